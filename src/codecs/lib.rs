@@ -1,0 +1,1 @@
+//! Text to values and back, for readers and functions alike.

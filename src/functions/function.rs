@@ -1,0 +1,146 @@
+//! What a function declares, and how the planner and the executor call it.
+
+use firesteel_types::{DataType, Result, Semantics, Value};
+use firesteel_vector::Vector;
+use serde::{Deserialize, Serialize};
+
+use crate::BoundAggregate;
+
+/// A built-in function. Write one as `Function { .., ..Function::scalar(bind) }`.
+pub struct Function {
+    /// In lower case. Plans use the first; the rest are synonyms.
+    pub names: &'static [&'static str],
+    /// The definitions in `firesteel.sql.functions`, such as `upper(col: ColumnOrName)`.
+    pub python: &'static [&'static str],
+    /// One sentence.
+    pub doc: &'static str,
+    /// A call in SQL and its result cast to a string, which the tests check.
+    pub example: (&'static str, &'static str),
+    pub notation: Notation,
+    /// Whether any null argument makes the result null.
+    pub strict: bool,
+    /// Whether equal arguments always give equal results.
+    pub deterministic: bool,
+    pub body: Body,
+}
+
+/// How a call is spelled in a generated column name.
+pub enum Notation {
+    /// `name(a, b)`, under the name that the user wrote.
+    Call,
+    /// `(a name b)`
+    Infix,
+    /// From the name that the user wrote and the spelled arguments.
+    Custom(fn(&str, &[String]) -> String),
+}
+
+/// Binding checks the arguments' types and picks a kernel. The analyzer binds a call to learn its
+/// signature; the executor binds it again with the arguments cast, and must get the same result.
+pub enum Body {
+    Scalar(fn(&CallSite) -> Result<BoundScalar>),
+    Aggregate(fn(&CallSite) -> Result<BoundAggregate>),
+    /// The call stands for other expressions, which the analyzer resolves in its place.
+    Rewrite(fn(&CallSite) -> Result<Template>),
+}
+
+/// One call of a function.
+pub struct CallSite<'a> {
+    pub name: &'a str,
+    pub arguments: &'a [Argument],
+    pub semantics: &'a Semantics,
+}
+
+#[derive(Clone, Debug)]
+pub struct Argument {
+    pub data_type: DataType,
+    pub nullable: bool,
+    /// The value, if it is the same for every row and known while planning.
+    pub constant: Option<Value>,
+}
+
+pub struct Signature {
+    /// The type that each argument must be cast to.
+    pub parameters: Vec<DataType>,
+    pub returns: DataType,
+    pub nullable: bool,
+}
+
+pub struct BoundScalar {
+    pub signature: Signature,
+    /// Whether some value makes it raise, so that it must not see rows that it would not have.
+    pub can_fail: bool,
+    pub kernel: Kernel,
+}
+
+/// Computes one batch. Each argument is flat or constant; the evaluator deals with dictionaries.
+pub type Kernel = Box<dyn Fn(&[Vector], Rows) -> Result<Vector> + Send + Sync>;
+
+/// The rows that a kernel is called for.
+#[derive(Clone, Copy, Debug)]
+pub struct Rows {
+    pub count: usize,
+    /// Their Spark partition.
+    pub partition: u32,
+}
+
+/// What a cast does with a value that the target cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum CastMode {
+    /// Raises.
+    Ansi,
+    /// Gives null or wraps around, as with ANSI mode off.
+    Legacy,
+    /// Gives null where `Ansi` raises.
+    Try,
+}
+
+/// An expression over a call's arguments.
+#[derive(Clone, Debug)]
+pub enum Template {
+    Argument(usize),
+    Literal(Value, DataType),
+    Call(&'static str, Vec<Template>),
+    Cast(Box<Template>, DataType, CastMode),
+    And(Vec<Template>),
+    Or(Vec<Template>),
+    /// Condition, result, condition, result, ..., and last the result for all other rows.
+    Case(Vec<Template>),
+    /// The first that is not null. The later ones are evaluated only where they are needed.
+    Coalesce(Vec<Template>),
+}
+
+impl Function {
+    const fn with_body(body: Body, strict: bool) -> Self {
+        Self {
+            names: &[],
+            python: &[],
+            doc: "",
+            example: ("", ""),
+            notation: Notation::Call,
+            strict,
+            deterministic: true,
+            body,
+        }
+    }
+
+    pub const fn scalar(bind: fn(&CallSite) -> Result<BoundScalar>) -> Self {
+        Self::with_body(Body::Scalar(bind), true)
+    }
+
+    pub const fn aggregate(bind: fn(&CallSite) -> Result<BoundAggregate>) -> Self {
+        Self::with_body(Body::Aggregate(bind), false)
+    }
+
+    pub const fn rewrite(expand: fn(&CallSite) -> Result<Template>) -> Self {
+        Self::with_body(Body::Rewrite(expand), false)
+    }
+
+    /// How Spark names a column that is this call.
+    pub fn spell(&self, name: &str, arguments: &[String]) -> String {
+        match self.notation {
+            Notation::Call => format!("{name}({})", arguments.join(", ")),
+            Notation::Infix => format!("({})", arguments.join(&format!(" {name} "))),
+            Notation::Custom(spell) => spell(name, arguments),
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! Unresolved, logical and physical plans, as plain data that serde can ship.
+//!
+//! SQL and the DataFrame API both build an [`unresolved`] plan. The analyzer makes a [`logical`]
+//! plan of it, and the optimizer a [`physical`] one. Those two share one [`Expr`], and refer to
+//! columns by [`ColumnId`], never by name.
+
+mod attribute;
+mod expr;
+pub mod logical;
+pub mod physical;
+mod source;
+pub mod unresolved;
+
+pub use attribute::{Attribute, ColumnId, ColumnSet};
+pub use expr::{
+    AggregateCall, Expr, ExprKind, ExprNode, SortKey, SortOrder, Subquery, SubqueryKind,
+};
+pub use firesteel_functions::CastMode;
+pub use source::{
+    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, RangeSource, Source,
+    Statistics, TableStatistics,
+};

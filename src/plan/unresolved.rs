@@ -1,0 +1,281 @@
+//! A query as the user wrote it, in SQL or with DataFrames, before any name is looked up.
+
+use std::sync::Arc;
+
+use firesteel_types::{DataType, Origin, Value};
+use serde::{Deserialize, Serialize};
+
+use crate::logical::PlanRef;
+use crate::{Attribute, SortOrder};
+
+pub type Name = Arc<str>;
+
+/// An analyzed relation: what a DataFrame or a view holds, and what later calls build on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Analyzed {
+    pub plan: PlanRef,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Statement {
+    Query(Relation),
+    Explain {
+        query: Relation,
+        mode: ExplainMode,
+    },
+    CreateTemporaryView {
+        name: Vec<Name>,
+        columns: Vec<Name>,
+        query: Relation,
+        replace: bool,
+    },
+    DropView {
+        name: Vec<Name>,
+        if_exists: bool,
+    },
+    /// `SET key=value` or, without a value, `SET key`.
+    Set {
+        key: String,
+        value: Option<String>,
+    },
+    Reset {
+        key: Option<String>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ExplainMode {
+    Simple,
+    Extended,
+    Cost,
+    Formatted,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Relation {
+    Analyzed(Arc<Analyzed>),
+    /// A view or a CTE or, as in ``parquet.`/path` ``, files.
+    Table {
+        name: Vec<Name>,
+        origin: Option<Origin>,
+    },
+    /// `range(10)`
+    TableFunction {
+        name: Name,
+        arguments: Vec<Expression>,
+        origin: Option<Origin>,
+    },
+    /// What a SELECT without FROM reads.
+    OneRow,
+    Values(Vec<Vec<Expression>>),
+    /// `AS name(columns)`. With no name, it only renames columns, as `toDF` does.
+    Alias {
+        input: Box<Relation>,
+        name: Option<Name>,
+        columns: Vec<Name>,
+    },
+    With {
+        definitions: Vec<(Name, Relation)>,
+        body: Box<Relation>,
+    },
+    /// A select list. If it holds an aggregate, all rows are one group.
+    Project {
+        input: Box<Relation>,
+        items: Vec<Expression>,
+    },
+    /// WHERE, or a DataFrame's `filter`.
+    Filter {
+        input: Box<Relation>,
+        condition: Expression,
+    },
+    /// `items` is the whole select list. Only SQL has `Ordinal` keys, and keys that name its items.
+    Aggregate {
+        input: Box<Relation>,
+        grouping: Grouping,
+        items: Vec<Expression>,
+        having: Option<Expression>,
+    },
+    Join {
+        left: Box<Relation>,
+        right: Box<Relation>,
+        kind: JoinKind,
+        criteria: JoinCriteria,
+    },
+    Sort {
+        input: Box<Relation>,
+        keys: Vec<SortItem>,
+        global: bool,
+    },
+    Limit {
+        input: Box<Relation>,
+        offset: Option<Expression>,
+        count: Option<Expression>,
+    },
+    /// One row for each value of `columns`, or of all columns.
+    Distinct {
+        input: Box<Relation>,
+        columns: Option<Vec<Name>>,
+    },
+    SetOperation {
+        left: Box<Relation>,
+        right: Box<Relation>,
+        operator: SetOperator,
+        all: bool,
+    },
+    UnionByName {
+        left: Box<Relation>,
+        right: Box<Relation>,
+        allow_missing: bool,
+    },
+    /// Replaces the columns of these names, and appends the others.
+    WithColumns {
+        input: Box<Relation>,
+        columns: Vec<(Name, Expression)>,
+    },
+    RenameColumns {
+        input: Box<Relation>,
+        renames: Vec<(Name, Name)>,
+    },
+    /// `names` are whole names, where a dot is no separator.
+    DropColumns {
+        input: Box<Relation>,
+        names: Vec<Name>,
+        columns: Vec<Expression>,
+    },
+    /// By the hash of `keys`, or evenly without them.
+    Repartition {
+        input: Box<Relation>,
+        partitions: Option<usize>,
+        keys: Vec<Expression>,
+    },
+    Coalesce {
+        input: Box<Relation>,
+        partitions: usize,
+    },
+    /// `summary` and `describe`. With no `columns`, every numeric and string column.
+    Summary {
+        input: Box<Relation>,
+        statistics: Vec<Name>,
+        columns: Vec<Name>,
+    },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Grouping {
+    Keys(Vec<Expression>),
+    /// GROUP BY ALL
+    All,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum JoinKind {
+    Inner,
+    Left,
+    Right,
+    Full,
+    Semi,
+    Anti,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum JoinCriteria {
+    None,
+    On(Expression),
+    Using(Vec<Name>),
+    Natural,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum SetOperator {
+    Union,
+    Intersect,
+    Except,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SortItem {
+    pub expression: Expression,
+    pub order: SortOrder,
+}
+
+/// A shared tree, so that a Python `Column` is cheap to build on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Expression {
+    pub syntax: Arc<Syntax>,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Syntax {
+    Literal(Value, DataType),
+    /// `a`, `t.a` or `t.a.field`.
+    Name(Vec<Name>),
+    /// `df["a"]`: a column of one particular DataFrame.
+    Attribute {
+        attribute: Attribute,
+        frame: Arc<Analyzed>,
+    },
+    /// `*`, `t.*` or `s.*`; also the argument of `count(*)`.
+    Star {
+        qualifier: Vec<Name>,
+        except: Vec<Vec<Name>>,
+    },
+    /// `df["*"]`
+    FrameStar(Arc<Analyzed>),
+    /// A position in the select list, from one, as a whole key of GROUP BY or ORDER BY.
+    Ordinal(i64),
+    /// `:name`, or `?` under its number from zero.
+    Parameter(Name),
+    /// A function or an operator, under the name that the user wrote, in lower case.
+    Call {
+        name: Name,
+        arguments: Vec<Expression>,
+        distinct: bool,
+        filter: Option<Expression>,
+    },
+    Cast {
+        input: Expression,
+        target: DataType,
+        try_cast: bool,
+    },
+    And(Expression, Expression),
+    Or(Expression, Expression),
+    Case {
+        branches: Vec<(Expression, Expression)>,
+        otherwise: Option<Expression>,
+    },
+    /// `base[key]` or `base.key`: an array's element, a map's value or a struct's field.
+    Extract {
+        base: Expression,
+        key: Expression,
+    },
+    /// `metadata` is a JSON object.
+    Alias {
+        input: Expression,
+        name: Name,
+        metadata: Option<Arc<str>>,
+    },
+    ScalarSubquery(Relation),
+    Exists(Relation),
+    InSubquery {
+        values: Vec<Expression>,
+        query: Relation,
+    },
+}
+
+impl From<Syntax> for Expression {
+    fn from(syntax: Syntax) -> Self {
+        Self { syntax: Arc::new(syntax), origin: None }
+    }
+}
+
+impl Expression {
+    /// A plain call, without DISTINCT or FILTER.
+    pub fn call(name: &str, arguments: Vec<Expression>) -> Self {
+        Syntax::Call { name: name.into(), arguments, distinct: false, filter: None }.into()
+    }
+
+    pub fn literal(value: Value, data_type: DataType) -> Self {
+        Syntax::Literal(value, data_type).into()
+    }
+}

@@ -1,0 +1,1 @@
+//! The analyzer, the optimizer and physical planning.

@@ -1,0 +1,1 @@
+//! Sessions, the catalog and commands.

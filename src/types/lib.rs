@@ -1,0 +1,19 @@
+//! Spark's types, values, errors and settings: the words that every other crate speaks.
+
+mod data_type;
+mod error;
+mod settings;
+mod type_names;
+mod value;
+
+pub use data_type::{DataType, DayTimeField, DecimalType, Field, Fields, YearMonthField};
+pub use error::{Condition, Error, ErrorClass, Origin, Result};
+pub use settings::{Semantics, Settings};
+pub use type_names::quote_if_needed;
+pub use value::{CalendarInterval, Value};
+
+/// Runs one level of a recursion whose depth the user controls, growing the stack when it is low.
+#[inline]
+pub fn recurse<R>(level: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(256 << 10, 4 << 20, level)
+}

@@ -1,0 +1,62 @@
+//! The session's configuration, typed, as planning and execution read it.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+/// The settings that change what an expression means. A call keeps those it was analyzed under.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Semantics {
+    /// `spark.sql.ansi.enabled`
+    pub ansi: bool,
+    /// `spark.sql.session.timeZone`
+    pub time_zone: Arc<str>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    pub semantics: Semantics,
+    /// `spark.sql.caseSensitive`
+    pub case_sensitive: bool,
+    /// The N of `local[N]`: how many partitions a range or a local collection has.
+    pub parallelism: usize,
+    /// `spark.sql.shuffle.partitions`
+    pub shuffle_partitions: usize,
+    /// `spark.sql.files.maxPartitionBytes`
+    pub max_partition_bytes: u64,
+    /// `spark.firesteel.files.readLikeSpark`: take reader options at their defaults literally,
+    /// even where a file plainly says otherwise.
+    pub read_like_spark: bool,
+}
+
+impl Default for Semantics {
+    fn default() -> Self {
+        Self { ansi: true, time_zone: "UTC".into() }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            semantics: Semantics::default(),
+            case_sensitive: false,
+            parallelism: 1,
+            shuffle_partitions: 200,
+            max_partition_bytes: 128 << 20,
+            read_like_spark: false,
+        }
+    }
+}
+
+impl Settings {
+    /// Whether two identifiers name the same thing.
+    pub fn same_name(&self, left: &str, right: &str) -> bool {
+        if self.case_sensitive {
+            left == right
+        } else if left.is_ascii() && right.is_ascii() {
+            left.eq_ignore_ascii_case(right)
+        } else {
+            left.to_lowercase() == right.to_lowercase()
+        }
+    }
+}
