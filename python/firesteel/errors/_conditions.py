@@ -1,0 +1,66 @@
+"""The messages and SQLSTATEs of the conditions that are raised from Python."""
+
+from collections.abc import Mapping
+
+_MESSAGES = {
+    "ARGUMENT_REQUIRED": "`{arg_name}` is needed when {condition}.",
+    "ATTRIBUTE_NOT_SUPPORTED": "There is no attribute `{attr_name}`.",
+    "AXIS_LENGTH_MISMATCH": "{actual_length} names were given for {expected_length} columns.",
+    "CANNOT_BE_EMPTY": "At least one {item} is needed.",
+    "CANNOT_BE_NONE": "`{arg_name}` cannot be None.",
+    "CANNOT_CONVERT_TYPE": "A {from_type} cannot become a {to_type}.",
+    "CANNOT_DETERMINE_TYPE": "A column has only nulls to infer its type from. Pass a schema.",
+    "CANNOT_INFER_EMPTY_SCHEMA": "There are no rows to infer a schema from. Pass a schema.",
+    "CANNOT_INFER_SCHEMA_FOR_TYPE": "A row cannot be a `{data_type}`. Use tuples or pass a type.",
+    "CANNOT_INFER_TYPE_FOR_FIELD": "No Spark type fits the values of the field `{field_name}`.",
+    "CANNOT_MERGE_TYPE": "One column holds both `{data_type1}` and `{data_type2}`.",
+    "CANNOT_PARSE_DATATYPE": "`{msg}` is not a data type.",
+    "CANNOT_SET_TOGETHER": "{arg_list} cannot be given together.",
+    "DUPLICATED_FIELD_NAME_IN_ARROW_STRUCT": "A struct repeats a field name: {field_names}.",
+    "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME": (
+        "{field_name}: {data_type} can not accept object {obj} in type {obj_type}."
+    ),
+    "FIELD_NOT_NULLABLE": "A row cannot be None.",
+    "FIELD_NOT_NULLABLE_WITH_NAME": "{field_name}: the field is not nullable, and holds None.",
+    "FIELD_STRUCT_LENGTH_MISMATCH": "A row has {object_length} values for {field_length} fields.",
+    "FIELD_STRUCT_LENGTH_MISMATCH_WITH_NAME": (
+        "{field_name}: there are {object_length} values for {field_length} fields."
+    ),
+    "FIELD_DATA_TYPE_UNACCEPTABLE": "{data_type} can not accept object {obj} in type {obj_type}.",
+    "INDEX_OUT_OF_RANGE": "{arg_name} has no position {index}.",
+    "INVALID_INTERVAL_CASTING": "No interval runs from field {start_field} to field {end_field}.",
+    "INVALID_NDARRAY_DIMENSION": "A NumPy array needs {dimensions} dimensions here.",
+    "INVALID_TYPE": "`{arg_name}` cannot be a {arg_type}.",
+    "INVALID_TYPENAME_CALL": "A StructField has no type name. Ask its `dataType`.",
+    "KEY_NOT_EXISTS": "There is no key `{key}`.",
+    "KEY_VALUE_PAIR_REQUIRED": "Give either a key and a value, or a list of pairs.",
+    "NOT_EXPECTED_TYPE": "`{arg_name}` should be {expected_type}, not {arg_type}.",
+    "NOT_IMPLEMENTED": "{feature} is not implemented in firesteel.",
+    "NOT_ITERABLE": "{objectName} is not iterable.",
+    "READ_ONLY": "A {object} cannot be changed.",
+    "TOO_MANY_VALUES": "{actual} values were given for {expected} {item}.",
+    "UNSUPPORTED_DATA_TYPE": "`{data_type}` is not a supported data type.",
+    "VALUE_NOT_ALLOWED": "`{arg_name}` should be one of {allowed_values}.",
+    "VALUE_OUT_OF_BOUNDS": "`{arg_name}` is {actual}, outside {lower_bound} to {upper_bound}.",
+}
+
+SQL_STATES = {
+    "ATTRIBUTE_NOT_SUPPORTED": "0A000",
+    "CANNOT_INFER_EMPTY_SCHEMA": "42K09",
+    "CANNOT_INFER_SCHEMA_FOR_TYPE": "42K09",
+    "CANNOT_INFER_TYPE_FOR_FIELD": "42K09",
+    "CANNOT_MERGE_TYPE": "42K09",
+    "JVM_ATTRIBUTE_NOT_SUPPORTED": "0A000",
+    "NO_ACTIVE_OR_DEFAULT_SESSION": "08003",
+    "NOT_EXPECTED_TYPE": "42K09",
+    "NOT_IMPLEMENTED": "0A000",
+    "NOT_ITERABLE": "42K09",
+    "NOT_NUMERIC_COLUMNS": "42K09",
+}
+
+
+def describe(condition: str | None, parameters: Mapping[str, str]) -> str:
+    """The condition's message, or a list of its parameters if it has none."""
+    if condition in _MESSAGES:
+        return _MESSAGES[condition].format_map(parameters)
+    return ", ".join(f"{name}: {value}" for name, value in parameters.items())

@@ -1,0 +1,74 @@
+"""Spark's data types, and Row."""
+
+from firesteel.sql.types._atomic import (
+    AnsiIntervalType,
+    AtomicType,
+    BinaryType,
+    BooleanType,
+    ByteType,
+    CalendarIntervalType,
+    CharType,
+    DateType,
+    DatetimeType,
+    DayTimeIntervalType,
+    DecimalType,
+    DoubleType,
+    FloatType,
+    FractionalType,
+    IntegerType,
+    IntegralType,
+    LongType,
+    NullType,
+    NumericType,
+    ShortType,
+    StringType,
+    TimeType,
+    TimestampNTZType,
+    TimestampType,
+    VarcharType,
+    VariantType,
+    YearMonthIntervalType,
+)
+from firesteel.sql.types._base import DataType
+from firesteel.sql.types._nested import ArrayType, MapType, StructField, StructType
+from firesteel.sql.types._nested import _parse_datatype_json_string as _parse_datatype_json_string
+from firesteel.sql.types._row import Row
+
+__all__ = [
+    "AnsiIntervalType",
+    "ArrayType",
+    "AtomicType",
+    "BinaryType",
+    "BooleanType",
+    "ByteType",
+    "CalendarIntervalType",
+    "CharType",
+    "DataType",
+    "DateType",
+    "DatetimeType",
+    "DayTimeIntervalType",
+    "DecimalType",
+    "DoubleType",
+    "FloatType",
+    "FractionalType",
+    "IntegerType",
+    "IntegralType",
+    "LongType",
+    "MapType",
+    "NullType",
+    "NumericType",
+    "Row",
+    "ShortType",
+    "StringType",
+    "StructField",
+    "StructType",
+    "TimeType",
+    "TimestampNTZType",
+    "TimestampType",
+    "VarcharType",
+    "VariantType",
+    "YearMonthIntervalType",
+]
+
+# Private in PySpark, and yet what programs written before Spark 4 parse schemas with.
+_parse_datatype_string = DataType.fromDDL

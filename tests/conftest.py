@@ -1,0 +1,32 @@
+"""Fixtures for all tests, which run in UTC whatever the machine's time zone."""
+
+import os
+import time
+
+import pytest
+
+from firesteel.sql import SparkSession
+
+os.environ["TZ"] = "UTC"
+time.tzset()
+
+
+@pytest.fixture
+def spark():
+    """A session of its own for each test, so that no setting or view leaks into the next."""
+    builder = SparkSession.builder.master("local[2]").config("spark.sql.session.timeZone", "UTC")
+    session = builder.getOrCreate()
+    yield session
+    session.stop()
+
+
+@pytest.fixture
+def local_zone():
+    """A function that sets the process's time zone until the test ends."""
+
+    def set_zone(name):
+        os.environ["TZ"] = name
+        time.tzset()
+
+    yield set_zone
+    set_zone("UTC")
