@@ -1,1 +1,3 @@
 //! Text to values and back, for readers and functions alike.
+
+pub mod text;

@@ -1,0 +1,67 @@
+//! Floats and doubles as text, in Java's layout.
+
+use std::str::FromStr;
+
+use firesteel_types::DecimalType;
+
+use super::decimal::{DecimalText, parse_decimal};
+use super::integer::write_integer;
+
+/// Reads a number with an optional exponent and Java's `d` or `f` suffix, or an infinity or NaN.
+#[inline]
+pub fn parse_double(text: &[u8]) -> Option<f64> {
+    parse(text)
+}
+
+/// As [`parse_double`], rounding only once.
+#[inline]
+pub fn parse_float(text: &[u8]) -> Option<f32> {
+    parse(text)
+}
+
+#[inline]
+fn parse<F: FromStr>(text: &[u8]) -> Option<F> {
+    let number = match text {
+        [.., b'0'..=b'9' | b'.', b'd' | b'D' | b'f' | b'F'] => &text[..text.len() - 1],
+        _ => text,
+    };
+    // SAFETY: ASCII is valid UTF-8.
+    let number = number.is_ascii().then(|| unsafe { std::str::from_utf8_unchecked(number) })?;
+    number.parse().ok()
+}
+
+/// The unscaled decimal nearest to the digits that a double prints as, if it fits.
+pub fn float_to_decimal(value: f64, target: DecimalType) -> Option<i128> {
+    parse_decimal(ryu::Buffer::new().format(value).as_bytes(), target)
+}
+
+/// Writes the shortest digits that read back the same: `0.001`, `100.0`, `1.0E7`.
+pub fn write_double(value: f64, out: &mut Vec<u8>) {
+    // Java picks the nearest two digits where one would do, which shows in the least value.
+    let least = (value.abs().to_bits() == 1).then_some("4.9e-324");
+    lay_out(value, least.unwrap_or(ryu::Buffer::new().format(value.abs())), out);
+}
+
+/// As [`write_double`], with the digits that tell one float from the next.
+pub fn write_float(value: f32, out: &mut Vec<u8>) {
+    let least = (value.abs().to_bits() == 1).then_some("1.4e-45");
+    lay_out(value.into(), least.unwrap_or(ryu::Buffer::new().format(value.abs())), out);
+}
+
+fn lay_out(value: f64, shortest: &str, out: &mut Vec<u8>) {
+    out.extend((value.is_sign_negative() && !value.is_nan()).then_some(b'-'));
+    if value == 0.0 || (1e-3..1e7).contains(&value.abs()) {
+        return out.extend_from_slice(shortest.as_bytes());
+    }
+    let Some(number) = DecimalText::parse(shortest.as_bytes()) else {
+        return out.extend_from_slice(if value.is_nan() { b"NaN" } else { b"Infinity" });
+    };
+    let mut digits = number.significant_digits().map(|digit| b'0' + digit);
+    out.extend(digits.next());
+    out.push(b'.');
+    out.extend(digits);
+    while out.pop_if(|digit| *digit == b'0').is_some() {}
+    out.extend(out.ends_with(b".").then_some(b'0'));
+    out.push(b'E');
+    write_integer(number.precision() - 1 - number.scale(), out);
+}
