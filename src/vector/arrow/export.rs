@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use arrow_array::cast::AsArray;
 use arrow_array::types::{self, ByteArrayType};
 use arrow_array::{
     Array, ArrayRef, BinaryViewArray, BooleanArray, GenericByteArray, IntervalMonthDayNanoArray,
@@ -15,6 +16,7 @@ use arrow_schema::{ArrowError, DataType as Arrow, IntervalUnit, SchemaRef};
 use firesteel_types::{CalendarInterval, Result};
 
 use super::conversion_error;
+use super::import::used_bytes;
 use crate::flat::stored_otherwise;
 use crate::{Batch, Flat, Strings, Values, Vector, View, match_numbers, simd};
 
@@ -106,13 +108,6 @@ fn export_strings(
     nulls: &Option<NullBuffer>,
     target: &Arrow,
 ) -> Result<ArrayRef, ArrowError> {
-    let source = strings.source.as_ref().filter(|source| {
-        let same_nulls = source.nulls().filter(|nulls| nulls.null_count() > 0) == nulls.as_ref();
-        source.data_type() == target && same_nulls
-    });
-    if let Some(source) = source {
-        return Ok(source.clone());
-    }
     let (views, blocks, nulls) = (strings.views().clone(), strings.blocks().clone(), nulls.clone());
     match target {
         Arrow::Utf8View => StringViewArray::try_new(views, blocks, nulls).map(share),
@@ -131,7 +126,21 @@ fn with_offsets<T: ByteArrayType>(
     let lengths = strings.views().iter().map(|view| View::length(*view));
     let offsets = OffsetBuffer::<T::Offset>::try_from_lengths(lengths)
         .map_err(|overflow| ArrowError::InvalidArgumentError(overflow.to_string()))?;
-    let mut bytes = Vec::with_capacity(offsets.last().as_usize());
-    strings.iter().for_each(|value| bytes.extend_from_slice(value));
-    GenericByteArray::<T>::try_new(offsets, Buffer::from_vec(bytes), nulls).map(share)
+    let bytes = strings.source.as_ref().and_then(bytes_in_order).unwrap_or_else(|| {
+        let mut bytes = Vec::with_capacity(offsets.last().as_usize());
+        strings.iter().for_each(|value| bytes.extend_from_slice(value));
+        Buffer::from_vec(bytes)
+    });
+    GenericByteArray::<T>::try_new(offsets, bytes, nulls).map(share)
+}
+
+/// Just the bytes that the rows of a source use, so that a slice does not carry its whole parent.
+fn bytes_in_order(source: &ArrayRef) -> Option<Buffer> {
+    fn used<T: ByteArrayType>(source: &ArrayRef) -> Option<Buffer> {
+        source.as_bytes_opt::<T>().map(used_bytes)
+    }
+    used::<types::Utf8Type>(source)
+        .or_else(|| used::<types::LargeUtf8Type>(source))
+        .or_else(|| used::<types::BinaryType>(source))
+        .or_else(|| used::<types::LargeBinaryType>(source))
 }

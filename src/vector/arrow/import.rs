@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::types::{self, ByteArrayType, ByteViewType};
-use arrow_array::{Array, ArrayRef, GenericByteViewArray};
-use arrow_buffer::{ArrowNativeType, BooleanBuffer, ScalarBuffer};
+use arrow_array::{Array, ArrayRef, GenericByteArray, GenericByteViewArray};
+use arrow_buffer::{ArrowNativeType, BooleanBuffer, Buffer, ScalarBuffer};
 use arrow_cast::{CastOptions, cast_with_options};
 use arrow_schema::{DataType as Arrow, Field as ArrowField, TimeUnit};
 use firesteel_types::{CalendarInterval, DataType, Result};
@@ -151,7 +151,7 @@ fn from_offsets<T: ByteArrayType>(source: &ArrayRef) -> Strings {
     let array = source.as_bytes::<T>();
     let (offsets, bytes) = (array.offsets(), array.values());
     let first = offsets.first().as_usize();
-    let block = bytes.slice_with_length(first, offsets.last().as_usize() - first);
+    let block = used_bytes(array);
     let spans = offsets.windows(2).map(|span| span[0].as_usize()..span[1].as_usize());
     if block.len() > i32::MAX as usize {
         return spans.map(|span| &bytes[span]).collect();
@@ -160,4 +160,9 @@ fn from_offsets<T: ByteArrayType>(source: &ArrayRef) -> Strings {
     let mut strings = Strings::new(views.collect::<Vec<_>>().into(), Arc::new([block]));
     strings.source = Some(source.clone());
     strings
+}
+
+pub(super) fn used_bytes<T: ByteArrayType>(array: &GenericByteArray<T>) -> Buffer {
+    let (first, last) = (array.offsets().first().as_usize(), array.offsets().last().as_usize());
+    array.values().slice_with_length(first, last - first)
 }
