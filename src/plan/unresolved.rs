@@ -5,16 +5,10 @@ use std::sync::Arc;
 use firesteel_types::{DataType, Origin, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::logical::PlanRef;
+pub use crate::analyzed::{Analyzed, Derivation, Label};
 use crate::{Attribute, SortOrder};
 
 pub type Name = Arc<str>;
-
-/// An analyzed relation: what a DataFrame or a view holds, and what later calls build on.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Analyzed {
-    pub plan: PlanRef,
-}
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Statement {
@@ -208,6 +202,8 @@ pub struct Expression {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Syntax {
     Literal(Value, DataType),
+    /// `TIMESTAMP '2024-01-31 10:00'` or `DATE 'today'`: text that is read in the session's zone.
+    ZonedLiteral(Name, DataType),
     /// `a`, `t.a` or `t.a.field`.
     Name(Vec<Name>),
     /// `df["a"]`: a column of one particular DataFrame.

@@ -1,0 +1,172 @@
+//! Turns an unresolved plan into a logical one: finds names, checks types and names the results.
+//!
+//! Analysis is one bottom-up pass. A DataFrame call arrives as one new node over a
+//! [`Relation::Analyzed`], which is taken as it is, so a call costs the same at any depth.
+
+mod calls;
+mod columns;
+mod conditions;
+mod expression;
+mod grouping;
+mod join;
+mod lookup;
+mod missing;
+mod nested;
+mod renumber;
+mod rows;
+mod scope;
+mod select;
+mod set_operation;
+mod spelling;
+mod star;
+mod subquery;
+mod summary;
+mod tables;
+
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
+use firesteel_plan::{Attribute, Expr};
+use firesteel_types::{Result, Semantics, Settings, recurse};
+use scope::{Clause, Scope};
+pub use spelling::spell;
+use tables::CommonTable;
+
+/// Where the analyzer finds views.
+pub trait Catalog {
+    fn table(&self, name: &[Name]) -> Result<Option<Arc<Analyzed>>>;
+
+    /// What to suggest for a name that is not found.
+    fn table_names(&self) -> Vec<String>;
+}
+
+pub struct Analyzer<'a> {
+    pub catalog: &'a dyn Catalog,
+    pub settings: &'a Settings,
+    /// The values of `:name` and, under their numbers from zero, of `?`.
+    pub parameters: &'a [(Name, Expression)],
+}
+
+/// What one analysis has learned so far.
+#[derive(Default)]
+struct Progress {
+    /// Whether the plan holds the ids of an earlier analysis, so that any other must get new ones.
+    ids_taken: Cell<bool>,
+    /// Aggregates that a subquery takes over its enclosing query's rows, each with the column that
+    /// stands for it until that query lifts it.
+    outer_aggregates: RefCell<Vec<(Attribute, Expr)>>,
+}
+
+/// What surrounds a relation.
+#[derive(Clone, Copy)]
+struct Context<'a> {
+    analyzer: &'a Analyzer<'a>,
+    progress: &'a Progress,
+    /// The expression that this relation is a subquery of.
+    outer: Option<&'a Scope<'a>>,
+    /// Later ones hide earlier ones.
+    common_tables: &'a [CommonTable],
+}
+
+impl Analyzer<'_> {
+    pub fn analyze(&self, relation: &Relation) -> Result<Arc<Analyzed>> {
+        self.context(&Progress::default()).relation(relation)
+    }
+
+    /// `frame[name]`: a reference that keeps to that frame's column through later joins.
+    pub fn resolve_column(&self, frame: &Arc<Analyzed>, name: &str) -> Result<Expression> {
+        let written = firesteel_sql::parse_column_name(name)?;
+        let progress = Progress::default();
+        let scope = Scope::new(self.context(&progress), frame, Clause::Select);
+        match &*written.syntax {
+            Syntax::Star { qualifier, .. } if qualifier.is_empty() => {
+                Ok(Syntax::FrameStar(frame.clone()).into())
+            }
+            Syntax::Name(parts) => scope.frame_column(frame, parts),
+            _ => Ok(written),
+        }
+    }
+
+    fn context<'a>(&'a self, progress: &'a Progress) -> Context<'a> {
+        Context { analyzer: self, progress, outer: None, common_tables: &[] }
+    }
+}
+
+impl<'a> Context<'a> {
+    fn semantics(self) -> &'a Semantics {
+        &self.analyzer.settings.semantics
+    }
+
+    fn same_name(self, left: &str, right: &str) -> bool {
+        self.analyzer.settings.same_name(left, right)
+    }
+
+    fn relation(self, relation: &Relation) -> Result<Arc<Analyzed>> {
+        let of = |input: &Relation| recurse(|| self.relation(input));
+        let analyzed = match relation {
+            Relation::Analyzed(analyzed) => return self.adopt(analyzed),
+            Relation::With { definitions, body } => return self.with(definitions, body),
+            Relation::Table { name, origin } => {
+                self.table(name).map_err(|error| error.at(origin.as_ref()))
+            }
+            Relation::TableFunction { name, arguments, origin } => {
+                self.table_function(name, arguments).map_err(|error| error.at(origin.as_ref()))
+            }
+            Relation::OneRow => Ok(tables::one_row()),
+            Relation::Values(rows) => self.values(rows),
+            Relation::Alias { input, name, columns } => {
+                columns::alias(&of(input)?, name.as_ref(), columns)
+            }
+            Relation::Project { input, items } => self.select(&of(input)?, items),
+            Relation::Filter { input, condition } => {
+                self.filter(&of(input)?, condition, Clause::Filter)
+            }
+            Relation::Aggregate { input, grouping, items, having } => {
+                self.aggregate(&of(input)?, grouping, items, having.as_ref())
+            }
+            Relation::Join { left, right, kind, criteria } => {
+                self.join(&of(left)?, &of(right)?, *kind, criteria)
+            }
+            Relation::Sort { input, keys, global } => self.sort(&of(input)?, keys, *global),
+            Relation::Limit { input, offset, count } => {
+                self.limit(&of(input)?, offset.as_ref(), count.as_ref())
+            }
+            Relation::Distinct { input, columns } => {
+                let of_frame = matches!(**input, Relation::Analyzed(_));
+                self.distinct(&of(input)?, columns.as_deref(), of_frame)
+            }
+            Relation::SetOperation { left, right, operator, all } => {
+                self.set_operation(&of(left)?, &of(right)?, *operator, *all)
+            }
+            Relation::UnionByName { left, right, allow_missing } => {
+                self.union_by_name(&of(left)?, &of(right)?, *allow_missing)
+            }
+            Relation::WithColumns { input, columns } => self.with_columns(&of(input)?, columns),
+            Relation::RenameColumns { input, renames } => Ok(self.rename(&of(input)?, renames)),
+            Relation::DropColumns { input, names, columns } => {
+                self.drop_columns(&of(input)?, names, columns)
+            }
+            Relation::Repartition { input, partitions, keys } => {
+                self.repartition(&of(input)?, *partitions, keys)
+            }
+            Relation::Coalesce { input, partitions } => {
+                Ok(rows::coalesce(&of(input)?, *partitions))
+            }
+            Relation::Summary { input, statistics, columns } => {
+                self.summary(&of(input)?, statistics, columns)
+            }
+        };
+        analyzed.map(Arc::new)
+    }
+
+    /// A DataFrame or a view as part of this plan. The first keeps its ids and the others get new
+    /// ones, which spares a search of both for the ids that they share.
+    fn adopt(self, analyzed: &Arc<Analyzed>) -> Result<Arc<Analyzed>> {
+        if self.progress.ids_taken.replace(true) {
+            renumber::renumbered(analyzed).map(Arc::new)
+        } else {
+            Ok(analyzed.clone())
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! Takes structs, arrays and maps apart, and puts structs together.
+
+use firesteel_plan::Expr;
+use firesteel_plan::unresolved::{Expression, Name, Syntax};
+use firesteel_types::{DataType, Field, Result, Value};
+
+use super::Context;
+use super::conditions::{
+    AMBIGUOUS_REFERENCE_TO_FIELDS, FIELD_NOT_FOUND, INVALID_EXTRACT_BASE_FIELD_TYPE,
+    INVALID_EXTRACT_FIELD_TYPE, quote,
+};
+use super::scope::Scope;
+use super::select::Item;
+use super::star::is_star;
+use crate::build;
+
+/// A field's name as the key of a [`Syntax::Extract`].
+pub fn key(name: &str) -> Expression {
+    Expression::literal(Value::string(name), DataType::String)
+}
+
+/// The fields that a name picks among: a struct's, or those of each struct in an array.
+pub fn named_fields(data_type: &DataType) -> Option<&[Field]> {
+    let holder = if let DataType::Array { element, .. } = data_type { element } else { data_type };
+    if let DataType::Struct(fields) = holder { Some(fields) } else { None }
+}
+
+impl Scope<'_> {
+    /// `base[key]`, where `spelled` gives the base's name for an error.
+    pub fn extract(&self, base: Expr, key: Expr, spelled: impl Fn() -> String) -> Result<Expr> {
+        let context = self.context;
+        let name = key.as_literal().filter(|_| key.data_type == DataType::String);
+        if let Some(name) = name.and_then(Value::as_str)
+            && let Some(fields) = named_fields(&base.data_type)
+        {
+            return context.field(&base, context.field_position(fields, name)?);
+        }
+        let function = match &base.data_type {
+            DataType::Array { .. } => "get_array_item",
+            DataType::Map { .. } => "get_map_value",
+            DataType::Null => return Ok(base),
+            DataType::Struct(_) => {
+                let actual = key.data_type.quoted();
+                return Err(INVALID_EXTRACT_FIELD_TYPE
+                    .error(format!("A field's name must be a string literal, not a {actual}."))
+                    .with("extraction", actual));
+            }
+            other => {
+                let (base, other) = (format!("\"{}\"", spelled()), other.quoted());
+                return Err(INVALID_EXTRACT_BASE_FIELD_TYPE
+                    .error(format!("{base} is a {other}, not a struct, an array or a map."))
+                    .with("base", base)
+                    .with("other", other));
+            }
+        };
+        build::call(function, vec![base, key], context.semantics())
+    }
+
+    /// `struct(a, b + 1)`, whose fields are named after its arguments or else numbered.
+    pub fn make_struct(&self, arguments: &[Expression]) -> Result<Expr> {
+        let mut fields = Vec::with_capacity(arguments.len());
+        for argument in arguments {
+            if is_star(argument) {
+                fields.extend(self.expand_star(argument)?);
+                continue;
+            }
+            let name = field_name(argument);
+            let name = name.unwrap_or_else(|| format!("col{}", fields.len() + 1).into());
+            fields.push(Item::computed(self.resolve(argument)?, name, None));
+        }
+        self.context.named_struct(fields)
+    }
+}
+
+fn field_name(argument: &Expression) -> Option<Name> {
+    match &*argument.syntax {
+        Syntax::Alias { name, .. } => Some(name.clone()),
+        Syntax::Name(parts) => parts.last().cloned(),
+        Syntax::Attribute { attribute, .. } => Some(attribute.name().clone()),
+        Syntax::Extract { key, .. } => match &*key.syntax {
+            Syntax::Literal(name, DataType::String) => name.as_str().map(Name::from),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+impl Context<'_> {
+    pub(super) fn field_position(self, fields: &[Field], name: &str) -> Result<usize> {
+        let named = |position: &usize| self.same_name(&fields[*position].name, name);
+        match (0..fields.len()).filter(named).collect::<Vec<_>>()[..] {
+            [position] => Ok(position),
+            [] => {
+                let known = Vec::from_iter(fields.iter().map(|field| quote([&field.name])));
+                let (name, known) = (quote([name]), known.join(", "));
+                Err(FIELD_NOT_FOUND
+                    .error(format!("No such struct field {name} in {known}."))
+                    .with("fieldName", name)
+                    .with("fields", known))
+            }
+            ref several => Err(AMBIGUOUS_REFERENCE_TO_FIELDS
+                .error(format!("The struct has {} fields named `{name}`.", several.len()))
+                .with("field", quote([name]))
+                .with("count", several.len())),
+        }
+    }
+
+    /// A field of a struct, or of each struct in an array.
+    pub(super) fn field(self, base: &Expr, position: usize) -> Result<Expr> {
+        let of_array = matches!(base.data_type, DataType::Array { .. });
+        let function = if of_array { "get_array_struct_fields" } else { "get_struct_field" };
+        let position = Expr::literal(Value::Integer(position as i64), DataType::Integer);
+        build::call(function, vec![base.clone(), position], self.semantics())
+    }
+
+    /// An item for each field of a struct.
+    pub(super) fn field_items(self, parent: &Expr) -> Result<Vec<Item>> {
+        let DataType::Struct(fields) = &parent.data_type else { return Ok(Vec::new()) };
+        let item = |(position, field): (usize, &Field)| {
+            let expr = self.field(parent, position)?;
+            Ok(Item::computed(expr, field.name.clone(), field.metadata.clone()))
+        };
+        fields.iter().enumerate().map(item).collect()
+    }
+
+    /// In place of `original`, a struct of `fields` that is null wherever that one is.
+    pub(super) fn rebuilt_struct(self, original: &Item, fields: Vec<Item>) -> Result<Item> {
+        let mut rebuilt = self.named_struct(fields)?;
+        if original.expr.nullable {
+            let is_null = build::call("isnull", vec![original.expr.clone()], self.semantics())?;
+            let null = Expr::literal(Value::Null, rebuilt.data_type.clone());
+            rebuilt = build::case(vec![is_null, null, rebuilt], self.semantics())?;
+        }
+        Ok(Item::computed(rebuilt, original.attribute.name().clone(), None))
+    }
+
+    fn named_struct(self, fields: Vec<Item>) -> Result<Expr> {
+        let pair = |Item { attribute, expr, .. }| {
+            [Expr::literal(Value::string(attribute.name()), DataType::String), expr]
+        };
+        build::call("named_struct", fields.into_iter().flat_map(pair).collect(), self.semantics())
+    }
+}

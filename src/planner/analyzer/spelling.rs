@@ -1,0 +1,211 @@
+//! Spells an expression as Spark does in the name of a column that has no alias.
+//!
+//! Names lose their qualifiers and keep the user's letter case, strings lose their quotes, and
+//! casts that the analyzer added do not show.
+
+use std::sync::Arc;
+
+use firesteel_functions::lookup;
+use firesteel_plan::unresolved::{Expression, Name, Syntax};
+use firesteel_plan::{CastMode, Expr};
+use firesteel_types::{DataType, Semantics, Value, quote_if_needed, recurse};
+
+use super::calls::counts_rows;
+use super::expression::bare_function;
+use super::lookup::Reference;
+use super::nested::named_fields;
+use super::scope::{Place, Scope};
+use super::star::is_star;
+use crate::build;
+
+/// Spells an expression by itself, where nothing is known of its columns.
+pub fn spell(expression: &Expression) -> String {
+    Speller { scope: None }.spell(expression)
+}
+
+impl Scope<'_> {
+    pub fn spell(&self, expression: &Expression) -> String {
+        // Spelling looks at parts of the expression again, which must not count as using them.
+        let notes = self.notes.take();
+        self.notes.borrow_mut().correlations.clone_from(&notes.correlations);
+        let spelled = Speller { scope: Some(self) }.spell(expression);
+        self.notes.replace(notes);
+        spelled
+    }
+
+    /// The spelling in double quotes, as errors show it.
+    pub fn quoted(&self, expression: &Expression) -> String {
+        format!("\"{}\"", self.spell(expression))
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Speller<'a> {
+    scope: Option<&'a Scope<'a>>,
+}
+
+impl Speller<'_> {
+    fn spell(self, expression: &Expression) -> String {
+        let spell = |part| recurse(|| self.spell(part));
+        match &*expression.syntax {
+            Syntax::Literal(value, data_type) => self.literal(value, data_type),
+            Syntax::ZonedLiteral(text, data_type) => {
+                let literal = self.scope.and_then(|scope| scope.resolve(expression).ok());
+                match literal.as_ref().and_then(Expr::as_literal) {
+                    Some(value) => self.literal(value, data_type),
+                    None => format!("{} '{text}'", data_type.sql()),
+                }
+            }
+            Syntax::Name(parts) => self.name(parts).unwrap_or_else(|| parts.join(".")),
+            Syntax::Attribute { attribute, .. } => attribute.name().to_string(),
+            Syntax::Star { qualifier, .. } => {
+                qualifier.iter().map(|part| format!("{part}.")).chain(["*".into()]).collect()
+            }
+            Syntax::FrameStar(_) => "*".into(),
+            Syntax::Ordinal(position) => position.to_string(),
+            Syntax::Parameter(name) => match self.scope.map(|scope| scope.parameter(name)) {
+                Some(Ok(value)) => self::spell(value),
+                _ => format!(":{name}"),
+            },
+            Syntax::Call { name, arguments, distinct, filter } => {
+                let call = recurse(|| self.call(name, arguments, *distinct));
+                let filter = filter.as_ref().map(|own| format!(" FILTER (WHERE {})", spell(own)));
+                call + &filter.unwrap_or_default()
+            }
+            Syntax::Cast { input, target, try_cast } => {
+                let keyword = if *try_cast { "TRY_CAST" } else { "CAST" };
+                format!("{keyword}({} AS {})", spell(input), target.sql())
+            }
+            Syntax::And(left, right) => format!("({} AND {})", spell(left), spell(right)),
+            Syntax::Or(left, right) => format!("({} OR {})", spell(left), spell(right)),
+            Syntax::Case { branches, otherwise } => {
+                let branches = branches.iter().map(|(condition, result)| {
+                    format!(" WHEN {} THEN {}", spell(condition), spell(result))
+                });
+                let otherwise = otherwise.iter().map(|result| format!(" ELSE {}", spell(result)));
+                format!("CASE{} END", branches.chain(otherwise).collect::<String>())
+            }
+            Syntax::Extract { base, key } if self.picks_field(base, key) => {
+                format!("{}.{}", spell(base), spell(key))
+            }
+            Syntax::Extract { base, key } => format!("{}[{}]", spell(base), spell(key)),
+            Syntax::Alias { input, name, .. } => {
+                format!("{} AS {}", spell(input), quote_if_needed(name))
+            }
+            Syntax::ScalarSubquery(_) => {
+                format!("scalarsubquery({})", self.correlation(expression))
+            }
+            Syntax::Exists(_) => format!("exists({})", self.correlation(expression)),
+            Syntax::InSubquery { values, .. } => {
+                let value = match &values[..] {
+                    [value] => spell(value),
+                    _ => {
+                        let pairs = values.iter().map(spell).map(|own| format!("'{own}', {own}"));
+                        format!("named_struct({})", pairs.collect::<Vec<_>>().join(", "))
+                    }
+                };
+                format!("({value} IN (listquery({})))", self.correlation(expression))
+            }
+        }
+    }
+
+    fn name(self, parts: &[Name]) -> Option<String> {
+        let (scope, reference) = (self.scope?, Reference::Name(parts));
+        let Some(found) = scope.find(reference).ok()? else {
+            return bare_function(parts).map(|call| self.spell(&call));
+        };
+        let mut spelled = found.as_written(reference).name().to_string();
+        if found.depth > 0 {
+            let qualifier = found.column.label.qualifier.iter().map(|own| format!("{own}."));
+            spelled = format!("outer({}{spelled})", qualifier.collect::<String>());
+        } else if found.place == Place::Alias {
+            spelled = format!("lateralAliasReference({spelled})");
+        }
+        let mut expr = Expr::column(found.column.attribute);
+        for field in found.fields(reference) {
+            spelled = match named_fields(&expr.data_type) {
+                Some(_) => format!("{spelled}.{field}"),
+                None => format!("{spelled}[{field}]"),
+            };
+            let key = Expr::literal(Value::string(field), DataType::String);
+            expr = scope.extract(expr, key, String::new).ok()?;
+        }
+        Some(spelled)
+    }
+
+    fn picks_field(self, base: &Expression, key: &Expression) -> bool {
+        matches!(*key.syntax, Syntax::Literal(_, DataType::String))
+            && (self.scope.and_then(|scope| scope.resolve(base).ok()))
+                .is_some_and(|base| named_fields(&base.data_type).is_some())
+    }
+
+    fn call(self, name: &str, arguments: &[Expression], distinct: bool) -> String {
+        if counts_rows(name, arguments, distinct) {
+            return "count(1)".into();
+        }
+        let mut spelled: Vec<_> = arguments.iter().flat_map(|own| self.argument(own)).collect();
+        if let (true, Some(first)) = (distinct, spelled.first_mut()) {
+            first.insert_str(0, "DISTINCT ");
+        }
+        match lookup(name) {
+            Some(function) => function.spell(name, &spelled),
+            None => format!("{name}({})", spelled.join(", ")),
+        }
+    }
+
+    /// The spelling of an argument, or of each column that a star stands for.
+    fn argument(self, argument: &Expression) -> Vec<String> {
+        let scope = self.scope.filter(|_| is_star(argument));
+        let Some((scope, Ok(items))) = scope.map(|own| (own, own.expand_star(argument))) else {
+            return vec![self.spell(argument)];
+        };
+        let parent = match &*argument.syntax {
+            Syntax::Star { qualifier, .. } if !scope.names_table(qualifier) => self.name(qualifier),
+            _ => None,
+        };
+        let names = items.iter().map(|item| item.attribute.name());
+        let spell = |name: &Name| match &parent {
+            Some(parent) => format!("{parent}.{name} AS {}", quote_if_needed(name)),
+            None => name.to_string(),
+        };
+        names.map(spell).collect()
+    }
+
+    /// The outer columns that a subquery reads.
+    fn correlation(self, subquery: &Expression) -> String {
+        let Some(scope) = self.scope else { return String::new() };
+        let notes = scope.notes.borrow();
+        let found = notes.correlations.iter().find(|own| own.0 == Arc::as_ptr(&subquery.syntax));
+        found.map(|(_, names)| names.join(", ")).unwrap_or_default()
+    }
+
+    fn literal(self, value: &Value, data_type: &DataType) -> String {
+        let text = || self.as_string(value, data_type).unwrap_or_default();
+        match (value, data_type) {
+            (Value::Null, _) => "NULL".into(),
+            (Value::Integer(number), _) if data_type.is_integral() => number.to_string(),
+            (Value::Bytes(bytes), DataType::Binary) => {
+                format!("X'{}'", bytes.iter().map(|byte| format!("{byte:02X}")).collect::<String>())
+            }
+            (Value::Bytes(bytes), _) => String::from_utf8_lossy(bytes).into_owned(),
+            (Value::List(items), DataType::Array { element, .. }) => {
+                let items: Vec<_> = items.iter().map(|item| self.literal(item, element)).collect();
+                format!("ARRAY({})", items.join(", "))
+            }
+            (_, DataType::Date | DataType::Timestamp | DataType::TimestampNtz) => {
+                format!("{} '{}'", data_type.sql(), text())
+            }
+            (_, DataType::Time(_)) => format!("TIME '{}'", text()),
+            (_, DataType::CalendarInterval) => format!("INTERVAL '{}'", text()),
+            _ => text(),
+        }
+    }
+
+    fn as_string(self, value: &Value, data_type: &DataType) -> Option<String> {
+        let semantics =
+            self.scope.map_or_else(Semantics::default, |own| own.context.semantics().clone());
+        let literal = Expr::literal(value.clone(), data_type.clone());
+        let cast = build::cast_with_mode(literal, &DataType::String, CastMode::Legacy, &semantics);
+        Some(build::evaluate(&cast.ok()?).ok()?.as_str()?.to_string())
+    }
+}
