@@ -4,6 +4,7 @@
 //! plan of it, and the optimizer a [`physical`] one. Those two share one [`Expr`], and refer to
 //! columns by [`ColumnId`], never by name.
 
+mod analyzed;
 mod attribute;
 mod expr;
 pub mod logical;
