@@ -11,6 +11,11 @@ pub struct Function {
     /// In lower case. Plans use the first; the rest are synonyms.
     pub names: &'static [&'static str],
     /// The definitions in `firesteel.sql.functions`, such as `upper(col: ColumnOrName)`.
+    ///
+    /// A string names a column where the annotation has `ColumnOrName`, and is a literal elsewhere.
+    /// An argument whose default is `None` is left out when it is `None`. Write
+    /// `python_name=sql_name(...)` where the names differ, and end with `=> b, a` where the order of
+    /// the arguments does.
     pub python: &'static [&'static str],
     /// One sentence.
     pub doc: &'static str,
@@ -109,6 +114,40 @@ pub enum Template {
     Coalesce(Vec<Template>),
 }
 
+impl Notation {
+    /// `NAME(a, b)`
+    pub const CAPITALS: Self =
+        Self::Custom(|name, arguments| Self::call(&name.to_uppercase(), arguments, &[]));
+
+    /// `Infix` for a symbol, and `Call` for a word.
+    pub const SYMBOL_OR_CALL: Self = Self::Custom(|name, arguments| {
+        let word = name.starts_with(char::is_alphabetic);
+        if word { Self::Call } else { Self::Infix }.spell(name, arguments)
+    });
+
+    /// `name(a, b)`, where a missing argument shows as what `defaults` has at its position.
+    pub fn call(name: &str, arguments: &[String], defaults: &[&str]) -> String {
+        let missing = defaults.iter().skip(arguments.len()).copied();
+        let all = Vec::from_iter(arguments.iter().map(String::as_str).chain(missing));
+        format!("{name}({})", all.join(", "))
+    }
+
+    fn spell(&self, name: &str, arguments: &[String]) -> String {
+        match self {
+            Self::Call => Self::call(name, arguments, &[]),
+            Self::Infix => format!("({})", arguments.join(&format!(" {name} "))),
+            Self::Custom(spell) => spell(name, arguments),
+        }
+    }
+}
+
+impl Template {
+    /// A call of `function` on the arguments at these positions.
+    pub fn call_on(function: &'static str, positions: impl IntoIterator<Item = usize>) -> Self {
+        Self::Call(function, positions.into_iter().map(Self::Argument).collect())
+    }
+}
+
 impl Function {
     const fn with_body(body: Body, strict: bool) -> Self {
         Self {
@@ -137,10 +176,6 @@ impl Function {
 
     /// How Spark names a column that is this call.
     pub fn spell(&self, name: &str, arguments: &[String]) -> String {
-        match self.notation {
-            Notation::Call => format!("{name}({})", arguments.join(", ")),
-            Notation::Infix => format!("({})", arguments.join(&format!(" {name} "))),
-            Notation::Custom(spell) => spell(name, arguments),
-        }
+        self.notation.spell(name, arguments)
     }
 }

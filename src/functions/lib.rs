@@ -1,7 +1,13 @@
 //! Casts, and scalar and aggregate functions, each declared once beside its kernel.
 
+pub mod adapters;
 pub mod aggregate;
+mod call_site;
+pub mod cast;
+pub mod coercion;
+pub mod conditions;
 mod function;
+mod operators;
 mod registry;
 
 pub use aggregate::{Accumulator, BoundAggregate, Groups};

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use crate::Function;
 
-const FAMILIES: &[&[&[Function]]] = &[crate::aggregate::FAMILIES];
+const FAMILIES: &[&[&[Function]]] = &[crate::aggregate::FAMILIES, crate::operators::FAMILIES];
 
 pub fn functions() -> impl Iterator<Item = &'static Function> {
     FAMILIES.iter().copied().flatten().copied().flatten()

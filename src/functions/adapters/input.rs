@@ -1,0 +1,119 @@
+//! Reading a row's arguments as Rust values.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use firesteel_types::{Error, Result};
+use firesteel_vector::{BooleanBuffer, Flat, Strings, Values, Vector};
+
+use super::is_constant;
+
+/// What a row closure takes: a number of the stored width, a `bool`, a string as `&[u8]` or as
+/// `Cow<str>`, one of the types below, or a tuple with one of these for each argument.
+pub trait Input<'a>: Sized {
+    type Reader;
+
+    fn reader(arguments: &'a [Vector]) -> Result<Self::Reader>;
+
+    fn read(reader: &Self::Reader, row: usize) -> Self;
+}
+
+/// A decimal, however its vector stores it.
+#[derive(Clone, Copy)]
+pub struct Unscaled(pub i128);
+
+/// A trailing argument, which is `None` if the call left it out.
+pub struct Optional<T>(pub Option<T>);
+
+/// Where a value of any type is in its argument's [`Call::flat`](super::Call::flat).
+pub struct Row(pub usize);
+
+/// Where an array's elements or a map's entries are among the items of its argument.
+pub struct List(pub Range<usize>);
+
+/// The first argument's values, and the mask that turns a row into a position among them.
+fn first(arguments: &[Vector]) -> Result<(&Flat, usize)> {
+    let vector = arguments.first().ok_or_else(|| Error::internal("An argument is missing."))?;
+    Ok((vector.entries(), if is_constant(vector) { 0 } else { usize::MAX }))
+}
+
+macro_rules! input {
+    ($input:ty, $values:ty, |$flat:ident| $open:expr, |$stored:pat_param, $row:ident| $read:expr) => {
+        impl<'a> Input<'a> for $input {
+            type Reader = ($values, usize);
+
+            fn reader(arguments: &'a [Vector]) -> Result<Self::Reader> {
+                let ($flat, mask) = first(arguments)?;
+                Ok(($open, mask))
+            }
+
+            #[inline(always)]
+            fn read(($stored, mask): &Self::Reader, row: usize) -> Self {
+                let $row = row & mask;
+                $read
+            }
+        }
+    };
+    ($($native:ty),*) => {
+        $(input!($native, &'a [$native], |flat| flat.numbers()?, |values, row| values[row]);)*
+    };
+}
+
+input!(i8, i16, i32, i64, i128, f32, f64);
+input!(bool, &'a BooleanBuffer, |flat| flat.booleans()?, |bits, row| bits.value(row));
+input!(&'a [u8], &'a Strings, |flat| flat.strings()?, |text, row| text.get(row));
+input!(Cow<'a, str>, &'a Strings, |flat| flat.strings()?, |text, row| {
+    String::from_utf8_lossy(text.get(row))
+});
+input!(Unscaled, Cow<'a, [i128]>, |flat| flat.wide_decimals()?, |wide, row| Unscaled(wide[row]));
+input!(Row, (), |_flat| (), |_, row| Row(row));
+input!(List, &'a [i32], |flat| List::parts(flat)?.0, |offsets, row| {
+    List(offsets[row] as usize..offsets[row + 1] as usize)
+});
+
+impl List {
+    /// The offsets and the items of a vector of arrays or maps.
+    pub fn parts(flat: &Flat) -> Result<(&[i32], &Flat)> {
+        match flat.values() {
+            Values::List { offsets, items } => Ok((offsets, items)),
+            _ => Err(Error::internal("A vector does not hold the lists that its type calls for.")),
+        }
+    }
+}
+
+impl<'a, T: Input<'a>> Input<'a> for Optional<T> {
+    type Reader = Option<T::Reader>;
+
+    fn reader(arguments: &'a [Vector]) -> Result<Self::Reader> {
+        (!arguments.is_empty()).then(|| T::reader(arguments)).transpose()
+    }
+
+    #[inline(always)]
+    fn read(reader: &Self::Reader, row: usize) -> Self {
+        Self(reader.as_ref().map(|reader| T::read(reader, row)))
+    }
+}
+
+macro_rules! tuple {
+    ($($member:ident $index:tt),*) => {
+        impl<'a, $($member: Input<'a>),*> Input<'a> for ($($member,)*) {
+            type Reader = ($($member::Reader,)*);
+
+            fn reader(arguments: &'a [Vector]) -> Result<Self::Reader> {
+                Ok(($($member::reader(arguments.get($index..).unwrap_or_default())?,)*))
+            }
+
+            #[inline(always)]
+            fn read(reader: &Self::Reader, row: usize) -> Self {
+                ($($member::read(&reader.$index, row),)*)
+            }
+        }
+    };
+}
+
+tuple!(A 0, B 1);
+tuple!(A 0, B 1, C 2);
+tuple!(A 0, B 1, C 2, D 3);
+tuple!(A 0, B 1, C 2, D 3, E 4);
+tuple!(A 0, B 1, C 2, D 3, E 4, F 5);
+tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
