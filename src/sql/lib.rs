@@ -1,1 +1,57 @@
 //! SQL text to unresolved plans.
+//!
+//! Spark's grammar as a recursive descent over the tokens of `sqlparser`, a file for each part of
+//! the language. Syntax that Spark takes and the engine lacks is `NOT_IMPLEMENTED`, by name.
+//! Text may nest [`MAX_NESTING`] levels deep and chain [`MAX_HEIGHT`] operators. Lists, and chains
+//! of AND or OR, may be of any length.
+
+mod calls;
+mod conditions;
+mod data_types;
+mod hints;
+mod intervals;
+mod literals;
+mod names;
+mod operands;
+mod operators;
+mod parser;
+mod queries;
+mod relations;
+mod statements;
+mod tokens;
+
+use firesteel_plan::unresolved::{Expression, Name, Statement};
+use firesteel_types::{DataType, Result};
+
+use parser::parse;
+pub use parser::{MAX_HEIGHT, MAX_NESTING};
+
+/// One statement, which semicolons may follow.
+pub fn parse_statement(text: &str) -> Result<Statement> {
+    parse(text, |parser| parser.statement())
+}
+
+/// One item of a select list: an expression, `x AS y` or `*`.
+pub fn parse_expression(text: &str) -> Result<Expression> {
+    parse(text, |parser| parser.named_expression())
+}
+
+/// A type, such as `array<decimal(10, 2)>`.
+pub fn parse_data_type(text: &str) -> Result<DataType> {
+    parse(text, |parser| parser.data_type())
+}
+
+/// The struct of `a int, b string`, or a bare type.
+pub fn parse_schema(text: &str) -> Result<DataType> {
+    parse(text, |parser| parser.schema())
+}
+
+/// A column's name as `col` takes it: `a b`, `t.a`, `` `a.b` ``, `*` or `t.*`.
+pub fn parse_column_name(text: &str) -> Result<Expression> {
+    names::column_name(text)
+}
+
+/// The parts of `a.b.c`.
+pub fn parse_table_name(text: &str) -> Result<Vec<Name>> {
+    parse(text, |parser| parser.qualified_name())
+}

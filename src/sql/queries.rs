@@ -1,0 +1,259 @@
+//! Queries: WITH, set operations, SELECT and its clauses, ORDER BY and LIMIT.
+
+use firesteel_plan::SortOrder;
+use firesteel_plan::unresolved::{
+    Expression, Grouping, Name, Relation, SetOperator, SortItem, Syntax,
+};
+use firesteel_types::{DataType, Result, Value};
+
+use crate::conditions::{
+    COMBINATION_QUERY_RESULT_CLAUSES, DUPLICATED_CTE_NAMES, TRAILING_COMMA_IN_SELECT,
+};
+use crate::hints::Hint;
+use crate::parser::{MAX_NESTING, Parser};
+
+/// What stands between SELECT and the next clause.
+struct SelectList {
+    hints: Vec<Hint>,
+    distinct: bool,
+    items: Vec<Expression>,
+}
+
+impl Parser<'_> {
+    /// Whether the next token opens parentheses that hold a query and nothing else.
+    ///
+    /// `((SELECT 1) UNION (SELECT 2))` does, and `((SELECT 1) + 1)` does not.
+    pub fn at_subquery(&self) -> bool {
+        let depth = (0..=MAX_NESTING).take_while(|ahead| self.key(*ahead) == "(").count();
+        let continues_query = |inner: usize| {
+            let after = self.past_parentheses(inner);
+            matches!(self.key(after), ")" | "|>") || self.opens_clause(after)
+        };
+        depth > 0 && self.opens_query(depth) && (1..depth).rev().all(continues_query)
+    }
+
+    fn opens_query(&self, ahead: usize) -> bool {
+        match self.key(ahead) {
+            "SELECT" => !self.ends_item(ahead + 1),
+            "VALUES" => !self.ends_item(ahead + 1) && !self.is_operator(ahead + 1),
+            "WITH" | "FROM" | "TABLE" => self.is_name(ahead + 1) || self.key(ahead + 1) == "(",
+            _ => false,
+        }
+    }
+
+    pub fn subquery(&mut self) -> Result<Relation> {
+        self.parenthesized(Self::query)
+    }
+
+    pub fn query(&mut self) -> Result<Relation> {
+        self.nested(|parser| {
+            let definitions = if parser.eat("WITH") { parser.definitions()? } else { Vec::new() };
+            let body = parser.set_operations(&["UNION", "EXCEPT", "MINUS"], |parser| {
+                parser.nested(|parser| parser.set_operations(&["INTERSECT"], Self::simple_query))
+            })?;
+            parser.refuse(&["WINDOW"])?;
+            let body = parser.ordering(body)?;
+            let body = parser.limit(body)?;
+            if parser.at("|>") {
+                return Err(parser.lacks("The pipe operator |>"));
+            }
+            if definitions.is_empty() {
+                return Ok(body);
+            }
+            Ok(Relation::With { definitions, body: body.into() })
+        })
+    }
+
+    fn definitions(&mut self) -> Result<Vec<(Name, Relation)>> {
+        if self.at("RECURSIVE") && self.is_name(1) && self.key(1) != "AS" {
+            return Err(self.lacks("WITH RECURSIVE"));
+        }
+        let mut seen = std::collections::HashSet::new();
+        self.list(|parser| {
+            let start = parser.start();
+            let name = parser.whole_identifier()?;
+            if !seen.insert(name.to_lowercase()) {
+                let message = format!("WITH defines `{name}` more than once.");
+                let error = parser.error(DUPLICATED_CTE_NAMES, start, message);
+                return Err(error.with("duplicateNames", format!("`{name}`")));
+            }
+            let has_columns = parser.at("(") && !parser.at_subquery();
+            let columns = if has_columns { Some(parser.identifier_list()?) } else { None };
+            parser.eat("AS");
+            let mut query = parser.subquery()?;
+            if let Some(columns) = columns {
+                query = Relation::Alias { input: query.into(), name: Some(name.clone()), columns };
+            }
+            Ok((name, query))
+        })
+    }
+
+    /// Operands joined, from the left, by set operators of one precedence.
+    fn set_operations(
+        &mut self,
+        operators: &[&'static str],
+        operand: fn(&mut Self) -> Result<Relation>,
+    ) -> Result<Relation> {
+        let mut left = operand(self)?;
+        while let Some(word) = self.eat_any(operators) {
+            let operator = match word {
+                "UNION" => SetOperator::Union,
+                "INTERSECT" => SetOperator::Intersect,
+                _ => SetOperator::Except,
+            };
+            let all = self.eat_any(&["ALL", "DISTINCT"]) == Some("ALL");
+            let right = operand(self)?.into();
+            self.lengthen_chain()?;
+            left = Relation::SetOperation { left: left.into(), right, operator, all };
+        }
+        Ok(left)
+    }
+
+    fn simple_query(&mut self) -> Result<Relation> {
+        if self.at("SELECT") {
+            let list = self.select_list()?;
+            let input = if self.eat("FROM") { self.relations()? } else { Relation::OneRow };
+            self.select_clauses(list, input)
+        } else if self.eat("FROM") {
+            let input = self.relations()?;
+            self.refuse_command()?;
+            if !self.at("SELECT") {
+                return Ok(input);
+            }
+            let list = self.select_list()?;
+            self.select_clauses(list, input)
+        } else if self.eat("TABLE") {
+            let start = self.start();
+            Ok(Relation::Table { name: self.qualified_name()?, origin: Some(self.origin(start)) })
+        } else if self.at("VALUES") {
+            self.inline_table()
+        } else if self.at("(") {
+            self.subquery()
+        } else {
+            self.refuse_command()?;
+            Err(self.unexpected())
+        }
+    }
+
+    fn select_list(&mut self) -> Result<SelectList> {
+        self.expect("SELECT")?;
+        let hints = self.hints()?;
+        let distinct = self.distinct();
+        if self.at("TRANSFORM (") && self.key(self.past_parentheses(1)) == "USING" {
+            return Err(self.lacks("SELECT TRANSFORM"));
+        }
+        let items = self.list(Self::named_expression)?;
+        // In `SELECT a, FROM t`, the grammar sees a column `FROM` with the alias `t`.
+        if let [_, .., last] = &items[..]
+            && let Syntax::Alias { input, .. } = &*last.syntax
+            && matches!(&*input.syntax, Syntax::Name(name) if name[0].eq_ignore_ascii_case("from"))
+            && !self.at("FROM")
+        {
+            let message = "Remove the comma between the select list and FROM.";
+            return Err(TRAILING_COMMA_IN_SELECT.error(message).at(last.origin.as_ref()));
+        }
+        Ok(SelectList { hints, distinct, items })
+    }
+
+    /// Takes DISTINCT or ALL before a list, unless the word is the list's first column.
+    pub fn distinct(&mut self) -> bool {
+        let is_column = self.ends_item(1) || matches!(self.key(1), "FROM" | "AS" | ".");
+        !is_column && self.eat_any(&["DISTINCT", "ALL"]) == Some("DISTINCT")
+    }
+
+    fn select_clauses(&mut self, list: SelectList, mut input: Relation) -> Result<Relation> {
+        let SelectList { hints, distinct, items } = list;
+        self.refuse(&["LATERAL VIEW"])?;
+        if self.eat("WHERE") {
+            input = Relation::Filter { input: input.into(), condition: self.expression()? };
+        }
+        let grouping = if self.eat("GROUP BY") { Some(self.grouping()?) } else { None };
+        let having = if self.eat("HAVING") { Some(self.expression()?) } else { None };
+        self.refuse(&["WINDOW", "QUALIFY"])?;
+        let mut query = if grouping.is_some() || having.is_some() {
+            let grouping = grouping.unwrap_or(Grouping::Keys(Vec::new()));
+            Relation::Aggregate { input: input.into(), grouping, items, having }
+        } else {
+            Relation::Project { input: input.into(), items }
+        };
+        if distinct {
+            query = Relation::Distinct { input: query.into(), columns: None };
+        }
+        Ok(hints.into_iter().rev().fold(query, |query, hint| hint.apply(query)))
+    }
+
+    fn grouping(&mut self) -> Result<Grouping> {
+        if self.at("ALL") && self.key(1) != "," && self.ends_operand(1) {
+            self.advance(1);
+            return Ok(Grouping::All);
+        }
+        let keys = self.list(|parser| {
+            parser.refuse(&["GROUPING SETS"])?;
+            if parser.at("ROLLUP (") || parser.at("CUBE (") {
+                return Err(parser.lacks(parser.key(0)));
+            }
+            parser.expression().map(ordinal_or_key)
+        })?;
+        self.refuse(&["WITH ROLLUP", "WITH CUBE", "GROUPING SETS"])?;
+        Ok(Grouping::Keys(keys))
+    }
+
+    fn ordering(&mut self, mut query: Relation) -> Result<Relation> {
+        let distribute = |input: Relation, keys| Relation::Repartition {
+            input: input.into(),
+            partitions: None,
+            keys,
+        };
+        let sort =
+            |input: Relation, keys, global| Relation::Sort { input: input.into(), keys, global };
+        if self.eat("ORDER BY") {
+            query = sort(query, self.list(Self::sort_item)?, true);
+        } else if self.eat("CLUSTER BY") {
+            let keys = self.list(Self::expression)?;
+            let ascending = |expression| SortItem { expression, order: SortOrder::ASCENDING };
+            let sort_keys = keys.iter().cloned().map(ordinal_or_key).map(ascending).collect();
+            query = sort(distribute(query, keys), sort_keys, false);
+        } else {
+            if self.eat("DISTRIBUTE BY") {
+                query = distribute(query, self.list(Self::expression)?);
+            }
+            if self.eat("SORT BY") {
+                query = sort(query, self.list(Self::sort_item)?, false);
+            }
+        }
+        if self.at("CLUSTER BY") || self.at("DISTRIBUTE BY") || self.at("SORT BY") {
+            let message = "Of ORDER BY, CLUSTER BY, DISTRIBUTE BY and SORT BY, \
+                           only the last two can be combined.";
+            return Err(self.error(COMBINATION_QUERY_RESULT_CLAUSES, self.start(), message));
+        }
+        Ok(query)
+    }
+
+    fn sort_item(&mut self) -> Result<SortItem> {
+        let expression = ordinal_or_key(self.expression()?);
+        let descending = self.eat_any(&["ASC", "DESC"]) == Some("DESC");
+        let nulls = self.eat_any(&["NULLS FIRST", "NULLS LAST"]);
+        let nulls_first = nulls.map_or(!descending, |nulls| nulls == "NULLS FIRST");
+        Ok(SortItem { expression, order: SortOrder { descending, nulls_first } })
+    }
+
+    fn limit(&mut self, query: Relation) -> Result<Relation> {
+        let limited = !self.eat("LIMIT ALL") && self.eat("LIMIT");
+        let count = if limited { Some(self.expression()?) } else { None };
+        let offset = if self.eat("OFFSET") { Some(self.expression()?) } else { None };
+        if count.is_none() && offset.is_none() {
+            return Ok(query);
+        }
+        Ok(Relation::Limit { input: query.into(), offset, count })
+    }
+}
+
+/// An INT literal that is a whole key of GROUP BY or ORDER BY is a position in the select list.
+fn ordinal_or_key(key: Expression) -> Expression {
+    match *key.syntax {
+        Syntax::Literal(Value::Integer(position), DataType::Integer) => {
+            Expression { syntax: Syntax::Ordinal(position).into(), origin: key.origin }
+        }
+        _ => key,
+    }
+}

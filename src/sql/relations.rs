@@ -1,0 +1,149 @@
+//! What follows FROM: tables, subqueries, table functions, VALUES, and joins of them.
+
+use firesteel_plan::unresolved::{Expression, JoinCriteria, JoinKind, Relation};
+use firesteel_types::Result;
+
+use crate::conditions::{INCOMPATIBLE_JOIN_TYPES, UNRESOLVABLE_TABLE_VALUED_FUNCTION};
+use crate::parser::Parser;
+
+const JOINS: [(&str, JoinKind); 13] = [
+    ("JOIN", JoinKind::Inner),
+    ("INNER JOIN", JoinKind::Inner),
+    ("CROSS JOIN", JoinKind::Inner),
+    ("LEFT JOIN", JoinKind::Left),
+    ("LEFT OUTER JOIN", JoinKind::Left),
+    ("RIGHT JOIN", JoinKind::Right),
+    ("RIGHT OUTER JOIN", JoinKind::Right),
+    ("FULL JOIN", JoinKind::Full),
+    ("FULL OUTER JOIN", JoinKind::Full),
+    ("SEMI JOIN", JoinKind::Semi),
+    ("LEFT SEMI JOIN", JoinKind::Semi),
+    ("ANTI JOIN", JoinKind::Anti),
+    ("LEFT ANTI JOIN", JoinKind::Anti),
+];
+
+impl Parser<'_> {
+    /// Relations joined from the left. A comma binds as tightly as JOIN does.
+    pub fn relations(&mut self) -> Result<Relation> {
+        let mut left = self.nested(Self::relation)?;
+        loop {
+            if self.at_reshaping() {
+                return Err(self.lacks(self.key(0)));
+            }
+            let start = self.start();
+            let (kind, right, criteria) = if self.eat(",") {
+                (JoinKind::Inner, self.nested(Self::relation)?, JoinCriteria::None)
+            } else {
+                let natural = self.eat("NATURAL");
+                let Some((phrase, kind)) = JOINS.into_iter().find(|join| self.eat(join.0)) else {
+                    return if natural { Err(self.unexpected()) } else { Ok(left) };
+                };
+                if natural
+                    && (phrase == "CROSS JOIN" || matches!(kind, JoinKind::Semi | JoinKind::Anti))
+                {
+                    let other = phrase.trim_end_matches(" JOIN");
+                    let message = format!("A join cannot be both NATURAL and {other}.");
+                    let error = self.error(INCOMPATIBLE_JOIN_TYPES, start, message);
+                    return Err(error.with("joinType1", "NATURAL").with("joinType2", other));
+                }
+                let right = self.nested(Self::relation)?;
+                (kind, right, if natural { JoinCriteria::Natural } else { self.join_criteria()? })
+            };
+            self.lengthen_chain()?;
+            left = Relation::Join { left: left.into(), right: right.into(), kind, criteria };
+        }
+    }
+
+    fn join_criteria(&mut self) -> Result<JoinCriteria> {
+        Ok(match self.eat_any(&["ON", "USING"]) {
+            Some("ON") => JoinCriteria::On(self.expression()?),
+            Some(_) => JoinCriteria::Using(self.identifier_list()?),
+            None => JoinCriteria::None,
+        })
+    }
+
+    /// Whether PIVOT or UNPIVOT comes next.
+    pub fn at_reshaping(&self) -> bool {
+        matches!(self.key(0), "PIVOT" | "UNPIVOT")
+            && matches!(self.key(1), "(" | "INCLUDE" | "EXCLUDE")
+    }
+
+    fn relation(&mut self) -> Result<Relation> {
+        if self.at("LATERAL") {
+            return Err(self.lacks("A LATERAL join"));
+        }
+        if self.at("VALUES") && !self.ends_operand(1) && self.key(1) != "AS" {
+            return self.inline_table();
+        }
+        let is_subquery = self.at_subquery();
+        let relation = if is_subquery {
+            self.subquery()?
+        } else if self.at("(") {
+            self.parenthesized(Self::relations)?
+        } else {
+            self.table()?
+        };
+        if self.at("TABLESAMPLE (") {
+            return Err(self.lacks("TABLESAMPLE"));
+        }
+        // A subquery hides the names of the tables inside it, with an alias or without.
+        self.aliased(relation, is_subquery.then_some("__auto_generated_subquery_name"))
+    }
+
+    fn table(&mut self) -> Result<Relation> {
+        let start = self.start();
+        let name = self.qualified_name()?;
+        if !self.at("(") {
+            if self.at("WITH (") {
+                return Err(self.lacks("WITH options on a table"));
+            }
+            if (1..3).any(|ahead| self.key(ahead) == "AS" && self.key(ahead + 1) == "OF") {
+                return Err(self.lacks("Time travel (AS OF)"));
+            }
+            return Ok(Relation::Table { name, origin: Some(self.origin(start)) });
+        }
+        let [name] = &name[..] else {
+            let name = format!("`{}`", name.join("`.`"));
+            let message = format!("There is no table function {name}.");
+            let error = self.error(UNRESOLVABLE_TABLE_VALUED_FUNCTION, start, message);
+            return Err(error.with("name", name));
+        };
+        let arguments = self.arguments(|parser| {
+            if parser.at("TABLE") && (parser.is_name(1) || parser.key(1) == "(") {
+                return Err(parser.lacks("A TABLE argument"));
+            }
+            parser.argument()
+        })?;
+        let name = name.to_lowercase().into();
+        Ok(Relation::TableFunction { name, arguments, origin: Some(self.origin(start)) })
+    }
+
+    /// `VALUES (1, 'a'), (2, 'b') AS t(id, name)`
+    pub fn inline_table(&mut self) -> Result<Relation> {
+        self.expect("VALUES")?;
+        let rows = self.list(Self::row)?;
+        self.aliased(Relation::Values(rows), None)
+    }
+
+    fn row(&mut self) -> Result<Vec<Expression>> {
+        let after = self.past_parentheses(0);
+        let is_operand = self.is_operator(after) || matches!(self.key(after), "+" | "-");
+        if self.eat("STRUCT (") {
+            let cells = self.list(Self::named_expression)?;
+            self.expect(")")?;
+            Ok(cells)
+        } else if self.at("(") && !self.at_subquery() && !is_operand {
+            self.parenthesized(|parser| parser.list(Self::named_expression))
+        } else {
+            Ok(vec![self.expression()?])
+        }
+    }
+
+    fn aliased(&mut self, relation: Relation, default: Option<&str>) -> Result<Relation> {
+        let Some(name) = self.table_alias()?.or_else(|| default.map(Into::into)) else {
+            return Ok(relation);
+        };
+        let columns = if self.at("(") { self.identifier_list()? } else { Vec::new() };
+        Ok(Relation::Alias { input: relation.into(), name: Some(name), columns })
+    }
+}
