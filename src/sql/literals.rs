@@ -62,10 +62,7 @@ impl Parser<'_> {
         let invalid = || self.invalid_literal(start, "DECIMAL", number);
         let written = DecimalText::parse(number.as_bytes()).ok_or_else(invalid)?;
         let scale = written.scale().max(0);
-        let is_zero = number.split(['e', 'E']).next().is_some_and(|mantissa| {
-            mantissa.bytes().all(|byte| matches!(byte, b'0' | b'.' | b'-'))
-        });
-        let trailing_zeros = if is_zero { 0 } else { scale - written.scale() };
+        let trailing_zeros = scale - written.scale();
         let precision = (written.precision() + trailing_zeros).max(scale);
         let data_type = self.decimal_type(start, precision as u64, scale as u64)?;
         let unscaled = written.unscaled(DecimalType::new(precision as u8, scale as u8));

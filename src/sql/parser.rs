@@ -235,7 +235,7 @@ impl<'a> Parser<'a> {
     fn syntax_error(&self, hint: &str) -> Error {
         let start = self.start();
         let near = match self.kind(0) {
-            Kind::End if self.next == 0 => {
+            _ if self.next == 0 && matches!(self.key(0), "" | ";") => {
                 let message = "Syntax error, unexpected empty statement.";
                 return self.error(PARSE_EMPTY_STATEMENT, start, message);
             }
