@@ -5,7 +5,8 @@ use firesteel_types::ErrorClass::{
 };
 use firesteel_types::{Condition, Error};
 
-const fn mismatch(name: &'static str) -> Condition {
+/// One of the `DATATYPE_MISMATCH` conditions, by its full name.
+pub const fn mismatch(name: &'static str) -> Condition {
     Condition::new(Analysis, name, "42K09")
 }
 
@@ -70,4 +71,9 @@ pub fn invalid_parameter(
         .error(format!("The value of `{parameter}` in `{function}` is invalid: {problem}."))
         .with("parameter", format!("`{parameter}`"))
         .with("functionName", format!("`{function}`"))
+}
+
+#[cold]
+pub fn index_of_zero() -> Error {
+    INVALID_INDEX_OF_ZERO.error("The index 0 is invalid: count from 1, or back from -1.")
 }

@@ -5,14 +5,20 @@ pub mod aggregate;
 mod call_site;
 pub mod cast;
 pub mod coercion;
+mod conditional;
 pub mod conditions;
+mod environment;
 mod function;
+mod hashing;
+mod math;
+mod nested;
 mod operators;
 mod registry;
+mod strings;
 
 pub use aggregate::{Accumulator, BoundAggregate, Groups};
 pub use function::{
     Argument, Body, BoundScalar, CallSite, CastMode, Function, Kernel, Notation, Rows, Signature,
     Template,
 };
-pub use registry::{functions, lookup};
+pub use registry::{families, functions, lookup};

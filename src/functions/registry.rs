@@ -6,10 +6,24 @@ use foldhash::HashMap;
 
 use crate::Function;
 
-const FAMILIES: &[&[&[Function]]] = &[crate::aggregate::FAMILIES, crate::operators::FAMILIES];
+/// Each family has a Python module of its name.
+const FAMILIES: &[(&str, &[&[Function]])] = &[
+    ("aggregate", crate::aggregate::FAMILIES),
+    ("conditional", &[crate::conditional::FUNCTIONS]),
+    ("environment", &[crate::environment::FUNCTIONS]),
+    ("hashing", &[crate::hashing::FUNCTIONS]),
+    ("math", crate::math::FAMILIES),
+    ("nested", crate::nested::FAMILIES),
+    ("operator", crate::operators::FAMILIES),
+    ("string", crate::strings::FAMILIES),
+];
+
+pub fn families() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static Function>)> {
+    FAMILIES.iter().map(|(name, files)| (*name, files.iter().copied().flatten()))
+}
 
 pub fn functions() -> impl Iterator<Item = &'static Function> {
-    FAMILIES.iter().copied().flatten().copied().flatten()
+    families().flat_map(|(_, functions)| functions)
 }
 
 /// Finds a function by any of its names, in lower case.

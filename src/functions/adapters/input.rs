@@ -71,6 +71,20 @@ input!(List, &'a [i32], |flat| List::parts(flat)?.0, |offsets, row| {
     List(offsets[row] as usize..offsets[row + 1] as usize)
 });
 
+/// The row's number, for a closure that reads its arguments itself.
+impl Input<'_> for usize {
+    type Reader = ();
+
+    fn reader(_: &[Vector]) -> Result<()> {
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn read((): &(), row: usize) -> usize {
+        row
+    }
+}
+
 impl List {
     /// The offsets and the items of a vector of arrays or maps.
     pub fn parts(flat: &Flat) -> Result<(&[i32], &Flat)> {

@@ -100,6 +100,11 @@ impl<'a> Call<'a> {
         self.arguments.get(index).filter(|vector| is_constant(vector)).map(|v| &**v.entries())
     }
 
+    /// The call with just its first `count` arguments, so that nulls in the rest do not count.
+    pub fn leading(self, count: usize) -> Self {
+        Self { arguments: &self.arguments[..count], ..self }
+    }
+
     /// Null wherever any argument is.
     pub fn nulls(self) -> Option<NullBuffer> {
         let each = self.arguments.iter().filter_map(nulls_of);

@@ -18,21 +18,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "The bits that are set in both integers.",
         example: ("6 & 3", "2"),
         notation: Notation::Infix,
-        ..Function::scalar(|site| combine(site, |operands| operands.map(|left, right| left & right)))
+        ..Function::scalar(|site| {
+            combine(site, |operands| operands.map(|left, right| left & right))
+        })
     },
     Function {
         names: &["|"],
         doc: "The bits that are set in either integer.",
         example: ("6 | 3", "7"),
         notation: Notation::Infix,
-        ..Function::scalar(|site| combine(site, |operands| operands.map(|left, right| left | right)))
+        ..Function::scalar(|site| {
+            combine(site, |operands| operands.map(|left, right| left | right))
+        })
     },
     Function {
         names: &["^"],
         doc: "The bits that are set in just one of two integers.",
         example: ("6 ^ 3", "5"),
         notation: Notation::Infix,
-        ..Function::scalar(|site| combine(site, |operands| operands.map(|left, right| left ^ right)))
+        ..Function::scalar(|site| {
+            combine(site, |operands| operands.map(|left, right| left ^ right))
+        })
     },
     Function {
         names: &["~"],

@@ -52,7 +52,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("equal_null(NULL, NULL)", "true"),
         notation: Notation::SYMBOL_OR_CALL,
         strict: false,
-        ..Function::scalar(|site| signature(site, true)?.with_nullable(false).kernel(null_safe_equal))
+        ..Function::scalar(|site| {
+            signature(site, true)?.with_nullable(false).kernel(null_safe_equal)
+        })
     },
     Function {
         names: &["between"],
@@ -81,16 +83,22 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("isnull(NULL)", "true"),
         notation: Notation::Custom(|_, arguments| format!("({} IS NULL)", arguments.join(", "))),
         strict: false,
-        ..Function::scalar(|site| null_test(site)?.kernel(|call| Ok(Flat::new(!&valid(call, 0), None))))
+        ..Function::scalar(|site| {
+            null_test(site)?.kernel(|call| Ok(Flat::new(!&valid(call, 0), None)))
+        })
     },
     Function {
         names: &["isnotnull"],
         python: &["isnotnull(col: ColumnOrName)"],
         doc: "Whether a value is not null.",
         example: ("isnotnull(0)", "true"),
-        notation: Notation::Custom(|_, arguments| format!("({} IS NOT NULL)", arguments.join(", "))),
+        notation: Notation::Custom(|_, arguments| {
+            format!("({} IS NOT NULL)", arguments.join(", "))
+        }),
         strict: false,
-        ..Function::scalar(|site| null_test(site)?.kernel(|call| Ok(Flat::new(valid(call, 0), None))))
+        ..Function::scalar(|site| {
+            null_test(site)?.kernel(|call| Ok(Flat::new(valid(call, 0), None)))
+        })
     },
     Function {
         names: &["isnan"],
@@ -99,10 +107,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("isnan(sqrt(-1))", "true"),
         strict: false,
         ..Function::scalar(|site| {
-            site.signature(&[DataType::Double], DataType::Boolean)?.with_nullable(false).kernel(|call| {
-                let is_nan = simd::mask(call.flat(0).numbers()?, f64::is_nan);
-                Ok(Flat::new(&is_nan & &valid(call, 0), None))
-            })
+            site.signature(&[DataType::Double], DataType::Boolean)?.with_nullable(false).kernel(
+                |call| {
+                    let is_nan = simd::mask(call.flat(0).numbers()?, f64::is_nan);
+                    Ok(Flat::new(&is_nan & &valid(call, 0), None))
+                },
+            )
         })
     },
 ];
@@ -163,7 +173,9 @@ fn fits(argument: &Argument, decimal: DecimalType) -> bool {
 /// The rows where `left` is in the `order` to `right`. A row where either is null is arbitrary.
 pub(super) fn compare(left: &Vector, right: &Vector, order: Ordering) -> Result<BooleanBuffer> {
     match (left, right) {
-        (Vector::Constant { .. }, Vector::Flat(right)) => flats(right, left.entries(), order.reverse()),
+        (Vector::Constant { .. }, Vector::Flat(right)) => {
+            flats(right, left.entries(), order.reverse())
+        }
         _ => flats(&left.flatten(), right.entries(), order),
     }
 }
@@ -187,7 +199,9 @@ fn flats(left: &Flat, right: &Flat, order: Ordering) -> Result<BooleanBuffer> {
         _ => {
             let (rows, last) = (left.len(), right.len().saturating_sub(1));
             let (left, right) = (left.cells(), right.cells());
-            BooleanBuffer::collect_bool(rows, |row| left.compare(row, &right, row.min(last)) == order)
+            BooleanBuffer::collect_bool(rows, |row| {
+                left.compare(row, &right, row.min(last)) == order
+            })
         }
     })
 }

@@ -88,7 +88,9 @@ impl ItemSet {
         let has = |number: i128| self.numbers.contains(&number);
         let found = match (values.values(), values.integers()) {
             (_, Some(numbers)) => BooleanBuffer::collect_bool(rows, |row| has(numbers[row].into())),
-            (Values::I128(numbers), _) => BooleanBuffer::collect_bool(rows, |row| has(numbers[row])),
+            (Values::I128(numbers), _) => {
+                BooleanBuffer::collect_bool(rows, |row| has(numbers[row]))
+            }
             (Values::F32(numbers), _) => numbers.iter().map(|n| has(n.word().into())).collect(),
             (Values::F64(numbers), _) => numbers.iter().map(|n| has(n.word().into())).collect(),
             _ => values.strings()?.iter().map(|text| self.strings.contains(text)).collect(),

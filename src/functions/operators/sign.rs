@@ -53,14 +53,14 @@ fn bind(site: &CallSite, absolute: bool) -> Result<BoundScalar> {
     match operand {
         DataType::CalendarInterval if absolute => Err(site.unexpected_type(0, "NUMERIC")),
         DataType::CalendarInterval => signature.fallible_kernel(true, negate_calendar_intervals),
-        DataType::Float | DataType::Double => signature.kernel(move |call| {
-            match (call.flat(0).values(), absolute) {
+        DataType::Float | DataType::Double => {
+            signature.kernel(move |call| match (call.flat(0).values(), absolute) {
                 (Values::F32(_), true) => call.map_numbers(f32::abs),
                 (Values::F32(_), false) => call.map_numbers(f32::neg),
                 (_, true) => call.map_numbers(f64::abs),
                 (_, false) => call.map_numbers(f64::neg),
-            }
-        }),
+            })
+        }
         DataType::Decimal(_) => signature.kernel(move |call| {
             let flip = if absolute { i128::wrapping_abs } else { i128::wrapping_neg };
             let flipped = call.flat(0).wide_decimals()?.iter().map(|&value| flip(value)).collect();
@@ -100,7 +100,9 @@ fn negate_calendar_intervals(call: Call) -> Result<Flat> {
         let CalendarInterval { months, days, microseconds } = CalendarInterval::unpack(packed);
         let negated = || {
             let (months, days) = (months.checked_neg()?, days.checked_neg()?);
-            Some(CalendarInterval { months, days, microseconds: microseconds.checked_neg()? }.pack())
+            Some(
+                CalendarInterval { months, days, microseconds: microseconds.checked_neg()? }.pack(),
+            )
         };
         negated().ok_or_else(|| overflow("interval", None))
     })

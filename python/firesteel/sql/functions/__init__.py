@@ -1,0 +1,19 @@
+"""The built-in functions, under PySpark's names.
+
+Those that firesteel lacks can be imported, and raise an error that names them when called.
+"""
+
+# ruff: noqa: F403
+from firesteel.sql.column import Column as Column
+from firesteel.sql.functions import _missing
+from firesteel.sql.functions._aggregate import *
+from firesteel.sql.functions._columns import *
+from firesteel.sql.functions._conditional import *
+from firesteel.sql.functions._environment import *
+from firesteel.sql.functions._hashing import *
+from firesteel.sql.functions._math import *
+from firesteel.sql.functions._nested import *
+from firesteel.sql.functions._operator import *
+from firesteel.sql.functions._string import *
+
+globals().update(_missing.refusals(globals()))

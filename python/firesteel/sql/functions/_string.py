@@ -1,0 +1,631 @@
+"""The string functions. `make generate` writes this file from `src/functions`."""
+
+from __future__ import annotations
+
+from firesteel.sql.column import Column, call, column_expression, value_expression
+from firesteel.sql.functions._arguments import column_or_value, optional
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firesteel.sql.column import ColumnOrName
+
+__all__ = [
+    "array_join",
+    "ascii",
+    "base64",
+    "bin",
+    "bit_length",
+    "btrim",
+    "char",
+    "char_length",
+    "character_length",
+    "chr",
+    "concat",
+    "concat_ws",
+    "contains",
+    "endswith",
+    "find_in_set",
+    "hex",
+    "ilike",
+    "initcap",
+    "instr",
+    "lcase",
+    "left",
+    "length",
+    "levenshtein",
+    "like",
+    "locate",
+    "lower",
+    "lpad",
+    "ltrim",
+    "octet_length",
+    "overlay",
+    "position",
+    "regexp",
+    "regexp_count",
+    "regexp_extract",
+    "regexp_extract_all",
+    "regexp_instr",
+    "regexp_like",
+    "regexp_replace",
+    "regexp_substr",
+    "repeat",
+    "replace",
+    "reverse",
+    "right",
+    "rlike",
+    "rpad",
+    "rtrim",
+    "split",
+    "split_part",
+    "startswith",
+    "substr",
+    "substring",
+    "substring_index",
+    "translate",
+    "trim",
+    "ucase",
+    "unhex",
+    "upper",
+]
+
+
+def array_join(col: ColumnOrName, delimiter: str, null_replacement: str | None = None) -> Column:
+    """An array's elements joined by a delimiter. Nulls are left out or replaced.
+
+    In SQL, `array_join(array('a', NULL), ',', '?')` gives `a,?`.
+    """
+    return call(
+        "array_join",
+        column_expression(col),
+        value_expression(delimiter),
+        *optional(null_replacement=(value_expression, null_replacement)),
+    )
+
+
+def ascii(col: ColumnOrName) -> Column:
+    """The code point of a string's first character, or 0 if it is empty.
+
+    In SQL, `ascii('A')` gives `65`.
+    """
+    return call("ascii", column_expression(col))
+
+
+def base64(col: ColumnOrName) -> Column:
+    """Some bytes in Base64, in lines of 76 characters.
+
+    In SQL, `base64('Hi')` gives `SGk=`.
+    """
+    return call("base64", column_expression(col))
+
+
+def bin(col: ColumnOrName) -> Column:
+    """The binary digits of a bigint.
+
+    In SQL, `bin(5)` gives `101`.
+    """
+    return call("bin", column_expression(col))
+
+
+def bit_length(col: ColumnOrName) -> Column:
+    """How many bits a string or a binary has.
+
+    In SQL, `bit_length('ab')` gives `16`.
+    """
+    return call("bit_length", column_expression(col))
+
+
+def btrim(str: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
+    """As `trim`, with the string before the characters.
+
+    In SQL, `btrim('0070', '0')` gives `7`.
+    """
+    return call("btrim", column_expression(str), *optional(trim=(column_expression, trim)))
+
+
+def char(col: ColumnOrName) -> Column:
+    """The character whose code point is a number's lowest byte.
+
+    In SQL, `chr(65)` gives `A`.
+    """
+    return call("char", column_expression(col))
+
+
+def char_length(str: ColumnOrName) -> Column:
+    """How many characters a string has, or how many bytes a binary has.
+
+    In SQL, `length('été')` gives `3`.
+    """
+    return call("char_length", column_expression(str))
+
+
+def character_length(str: ColumnOrName) -> Column:
+    """How many characters a string has, or how many bytes a binary has.
+
+    In SQL, `length('été')` gives `3`.
+    """
+    return call("character_length", column_expression(str))
+
+
+def chr(n: ColumnOrName) -> Column:
+    """The character whose code point is a number's lowest byte.
+
+    In SQL, `chr(65)` gives `A`.
+    """
+    return call("chr", column_expression(n))
+
+
+def concat(*cols: ColumnOrName) -> Column:
+    """Strings, binaries or arrays joined end to end.
+
+    In SQL, `concat('fire', 'steel')` gives `firesteel`.
+    """
+    return call("concat", *map(column_expression, cols))
+
+
+def concat_ws(sep: str, *cols: ColumnOrName) -> Column:
+    """Strings and arrays of strings joined by a separator, leaving out nulls.
+
+    In SQL, `concat_ws('-', 'a', NULL, array('b', 'c'))` gives `a-b-c`.
+    """
+    return call("concat_ws", value_expression(sep), *map(column_expression, cols))
+
+
+def contains(left: ColumnOrName, right: ColumnOrName) -> Column:
+    """Whether the second string occurs in the first.
+
+    In SQL, `contains('firesteel', 'rest')` gives `true`.
+    """
+    return call("contains", column_expression(left), column_expression(right))
+
+
+def endswith(str: ColumnOrName, suffix: ColumnOrName) -> Column:
+    """Whether the first string ends with the second.
+
+    In SQL, `endswith('firesteel', 'fire')` gives `false`.
+    """
+    return call("endswith", column_expression(str), column_expression(suffix))
+
+
+def find_in_set(str: ColumnOrName, str_array: ColumnOrName) -> Column:
+    """Which item of a comma-separated list a string is, counted from 1, or else 0.
+
+    In SQL, `find_in_set('b', 'a,b,c')` gives `2`.
+    """
+    return call("find_in_set", column_expression(str), column_expression(str_array))
+
+
+def hex(col: ColumnOrName) -> Column:
+    """The hexadecimal digits of a bigint, or of a string's or a binary's bytes.
+
+    In SQL, `hex(255)` gives `FF`.
+    """
+    return call("hex", column_expression(col))
+
+
+def ilike(str: ColumnOrName, pattern: ColumnOrName, escapeChar: Column | None = None) -> Column:
+    """As `like`, ignoring case.
+
+    In SQL, `'Fire' ILIKE 'fI%'` gives `true`.
+    """
+    return call(
+        "ilike",
+        column_expression(str),
+        column_expression(pattern),
+        *optional(escapeChar=(value_expression, escapeChar)),
+    )
+
+
+def initcap(col: ColumnOrName) -> Column:
+    """A string in lower case, with a capital at the start and after each space.
+
+    In SQL, `initcap('new YORK')` gives `New York`.
+    """
+    return call("initcap", column_expression(col))
+
+
+def instr(
+    str: ColumnOrName,
+    substr: Column | str,
+    start: Column | int | None = None,
+    occurrence: Column | int | None = None,
+) -> Column:
+    """Where the second string first occurs in the first, counted from 1, or else 0.
+
+    In SQL, `instr('firesteel', 'e')` gives `4`.
+    """
+    return call(
+        "instr",
+        column_expression(str),
+        value_expression(substr),
+        *optional(start=(value_expression, start), occurrence=(value_expression, occurrence)),
+    )
+
+
+def lcase(str: ColumnOrName) -> Column:
+    """A string in lower case.
+
+    In SQL, `lower('ÉTÉ')` gives `été`.
+    """
+    return call("lcase", column_expression(str))
+
+
+def left(str: ColumnOrName, len: ColumnOrName) -> Column:
+    """The first characters of a string.
+
+    In SQL, `left('firesteel', 4)` gives `fire`.
+    """
+    return call("left", column_expression(str), column_expression(len))
+
+
+def length(col: ColumnOrName) -> Column:
+    """How many characters a string has, or how many bytes a binary has.
+
+    In SQL, `length('été')` gives `3`.
+    """
+    return call("length", column_expression(col))
+
+
+def levenshtein(left: ColumnOrName, right: ColumnOrName, threshold: int | None = None) -> Column:
+    """How many edits turn one string into another, or -1 if more than a threshold.
+
+    In SQL, `levenshtein('kitten', 'sitting')` gives `3`.
+    """
+    return call(
+        "levenshtein",
+        column_expression(left),
+        column_expression(right),
+        *optional(threshold=(value_expression, threshold)),
+    )
+
+
+def like(str: ColumnOrName, pattern: ColumnOrName, escapeChar: Column | None = None) -> Column:
+    """Whether a string fits a pattern, where `_` is any character and `%` any run of them.
+
+    In SQL, `'firesteel' LIKE 'f_re%'` gives `true`.
+    """
+    return call(
+        "like",
+        column_expression(str),
+        column_expression(pattern),
+        *optional(escapeChar=(value_expression, escapeChar)),
+    )
+
+
+def locate(substr: str, str: ColumnOrName, pos: int = 1) -> Column:
+    """Where the first string next occurs in the second, counted from 1, or else 0.
+
+    In SQL, `locate('e', 'firesteel', 5)` gives `7`.
+    """
+    return call("locate", value_expression(substr), column_expression(str), value_expression(pos))
+
+
+def lower(col: ColumnOrName) -> Column:
+    """A string in lower case.
+
+    In SQL, `lower('ÉTÉ')` gives `été`.
+    """
+    return call("lower", column_expression(col))
+
+
+def lpad(col: ColumnOrName, len: Column | int, pad: Column | str) -> Column:
+    """A string padded at its start to a length, or cut to it.
+
+    In SQL, `lpad('7', 3, '0')` gives `007`.
+    """
+    return call("lpad", column_expression(col), value_expression(len), value_expression(pad))
+
+
+def ltrim(col: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
+    """A string without spaces, or other given characters, at its start.
+
+    In SQL, `ltrim('0', '0070')` gives `70`.
+    """
+    return call("ltrim", *optional(trim=(column_expression, trim)), column_expression(col))
+
+
+def octet_length(col: ColumnOrName) -> Column:
+    """How many bytes a string or a binary has.
+
+    In SQL, `octet_length('été')` gives `5`.
+    """
+    return call("octet_length", column_expression(col))
+
+
+def overlay(
+    src: ColumnOrName,
+    replace: ColumnOrName,
+    pos: ColumnOrName | int,
+    len: ColumnOrName | int = -1,
+) -> Column:
+    """A string with the characters at a position replaced.
+
+    In SQL, `overlay('abcd', 'X', 2, 2)` gives `aXd`.
+    """
+    return call(
+        "overlay",
+        column_expression(src),
+        column_expression(replace),
+        column_or_value(pos),
+        column_or_value(len),
+    )
+
+
+def position(substr: ColumnOrName, str: ColumnOrName, start: ColumnOrName | None = None) -> Column:
+    """Where the first string next occurs in the second, counted from 1, or else 0.
+
+    In SQL, `locate('e', 'firesteel', 5)` gives `7`.
+    """
+    return call(
+        "position",
+        column_expression(substr),
+        column_expression(str),
+        *optional(start=(column_expression, start)),
+    )
+
+
+def regexp(str: ColumnOrName, regexp: ColumnOrName) -> Column:
+    """Whether a regular expression matches anywhere in a string.
+
+    In SQL, `'room 12' RLIKE '[0-9]+$'` gives `true`.
+    """
+    return call("regexp", column_expression(str), column_expression(regexp))
+
+
+def regexp_count(str: ColumnOrName, regexp: ColumnOrName) -> Column:
+    """How many times a regular expression matches in a string.
+
+    In SQL, `regexp_count('a1b22', '[0-9]+')` gives `2`.
+    """
+    return call("regexp_count", column_expression(str), column_expression(regexp))
+
+
+def regexp_extract(str: ColumnOrName, pattern: str, idx: int) -> Column:
+    """A group of a regular expression's first match, or an empty string.
+
+    In SQL, `regexp_extract('id=42', '([a-z]+)=([0-9]+)', 2)` gives `42`.
+    """
+    return call(
+        "regexp_extract",
+        column_expression(str),
+        value_expression(pattern),
+        value_expression(idx),
+    )
+
+
+def regexp_extract_all(
+    str: ColumnOrName,
+    regexp: ColumnOrName,
+    idx: Column | int | None = None,
+) -> Column:
+    """A group of each match of a regular expression, as an array.
+
+    In SQL, `regexp_extract_all('a1b22', '([0-9]+)')` gives `[1, 22]`.
+    """
+    return call(
+        "regexp_extract_all",
+        column_expression(str),
+        column_expression(regexp),
+        *optional(idx=(value_expression, idx)),
+    )
+
+
+def regexp_instr(
+    str: ColumnOrName,
+    regexp: ColumnOrName,
+    idx: Column | int | None = None,
+) -> Column:
+    """Where a regular expression first matches in a string, counted from 1, or else 0.
+
+    In SQL, `regexp_instr('a1b22', '[0-9]{2}')` gives `4`.
+    """
+    return call(
+        "regexp_instr",
+        column_expression(str),
+        column_expression(regexp),
+        *optional(idx=(value_expression, idx)),
+    )
+
+
+def regexp_like(str: ColumnOrName, regexp: ColumnOrName) -> Column:
+    """Whether a regular expression matches anywhere in a string.
+
+    In SQL, `'room 12' RLIKE '[0-9]+$'` gives `true`.
+    """
+    return call("regexp_like", column_expression(str), column_expression(regexp))
+
+
+def regexp_replace(
+    string: ColumnOrName,
+    pattern: Column | str,
+    replacement: Column | str,
+    position: Column | int | None = None,
+) -> Column:
+    """A string with each match of a regular expression replaced. `$1` is the first group.
+
+    In SQL, `regexp_replace('a1b22', '([0-9]+)', '<$1>')` gives `a<1>b<22>`.
+    """
+    return call(
+        "regexp_replace",
+        column_expression(string),
+        value_expression(pattern),
+        value_expression(replacement),
+        *optional(position=(value_expression, position)),
+    )
+
+
+def regexp_substr(str: ColumnOrName, regexp: ColumnOrName) -> Column:
+    """The first match of a regular expression in a string, or null.
+
+    In SQL, `regexp_substr('a1b22', '[0-9]{2}')` gives `22`.
+    """
+    return call("regexp_substr", column_expression(str), column_expression(regexp))
+
+
+def repeat(col: ColumnOrName, n: ColumnOrName | int) -> Column:
+    """A string several times over.
+
+    In SQL, `repeat('ab', 2)` gives `abab`.
+    """
+    return call("repeat", column_expression(col), column_or_value(n))
+
+
+def replace(src: ColumnOrName, search: ColumnOrName, replace: ColumnOrName | None = None) -> Column:
+    """A string with each occurrence of another replaced or removed.
+
+    In SQL, `replace('a-b-c', '-', '+')` gives `a+b+c`.
+    """
+    return call(
+        "replace",
+        column_expression(src),
+        column_expression(search),
+        *optional(replace=(column_expression, replace)),
+    )
+
+
+def reverse(col: ColumnOrName) -> Column:
+    """A string or an array, back to front.
+
+    In SQL, `reverse('stressed')` gives `desserts`.
+    """
+    return call("reverse", column_expression(col))
+
+
+def right(str: ColumnOrName, len: ColumnOrName) -> Column:
+    """The last characters of a string.
+
+    In SQL, `right('firesteel', 5)` gives `steel`.
+    """
+    return call("right", column_expression(str), column_expression(len))
+
+
+def rlike(str: ColumnOrName, regexp: ColumnOrName) -> Column:
+    """Whether a regular expression matches anywhere in a string.
+
+    In SQL, `'room 12' RLIKE '[0-9]+$'` gives `true`.
+    """
+    return call("rlike", column_expression(str), column_expression(regexp))
+
+
+def rpad(col: ColumnOrName, len: Column | int, pad: Column | str) -> Column:
+    """A string padded at its end to a length, or cut to it.
+
+    In SQL, `rpad('a', 4, 'xy')` gives `axyx`.
+    """
+    return call("rpad", column_expression(col), value_expression(len), value_expression(pad))
+
+
+def rtrim(col: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
+    """A string without spaces, or other given characters, at its end.
+
+    In SQL, `rtrim('0', '0070')` gives `007`.
+    """
+    return call("rtrim", *optional(trim=(column_expression, trim)), column_expression(col))
+
+
+def split(str: ColumnOrName, pattern: Column | str, limit: ColumnOrName | int = -1) -> Column:
+    """The parts of a string between the matches of a regular expression, up to a limit.
+
+    In SQL, `split('a, b,c', ', *')` gives `[a, b, c]`.
+    """
+    return call("split", column_expression(str), value_expression(pattern), column_or_value(limit))
+
+
+def split_part(src: ColumnOrName, delimiter: ColumnOrName, partNum: ColumnOrName) -> Column:
+    """One of the parts between delimiters, counted from 1 or back from -1.
+
+    In SQL, `split_part('a,b,c', ',', 2)` gives `b`.
+    """
+    return call(
+        "split_part",
+        column_expression(src),
+        column_expression(delimiter),
+        column_expression(partNum),
+    )
+
+
+def startswith(str: ColumnOrName, prefix: ColumnOrName) -> Column:
+    """Whether the first string starts with the second.
+
+    In SQL, `startswith('firesteel', 'fire')` gives `true`.
+    """
+    return call("startswith", column_expression(str), column_expression(prefix))
+
+
+def substr(str: ColumnOrName, pos: ColumnOrName, len: ColumnOrName | None = None) -> Column:
+    """Some characters of a string, from a position counted from 1 or back from -1.
+
+    In SQL, `substring('firesteel', 5, 3)` gives `ste`.
+    """
+    return call(
+        "substr",
+        column_expression(str),
+        column_expression(pos),
+        *optional(len=(column_expression, len)),
+    )
+
+
+def substring(str: ColumnOrName, pos: ColumnOrName | int, len: ColumnOrName | int) -> Column:
+    """Some characters of a string, from a position counted from 1 or back from -1.
+
+    In SQL, `substring('firesteel', 5, 3)` gives `ste`.
+    """
+    return call("substring", column_expression(str), column_or_value(pos), column_or_value(len))
+
+
+def substring_index(str: ColumnOrName, delim: str, count: int) -> Column:
+    """A string up to a delimiter's nth occurrence, or after it when counting from the end.
+
+    In SQL, `substring_index('a.b.c', '.', -2)` gives `b.c`.
+    """
+    return call(
+        "substring_index",
+        column_expression(str),
+        value_expression(delim),
+        value_expression(count),
+    )
+
+
+def translate(srcCol: ColumnOrName, matching: str, replace: str) -> Column:
+    """A string with characters of one list swapped for those of another, or removed.
+
+    In SQL, `translate('abc', 'ab', 'x')` gives `xc`.
+    """
+    return call(
+        "translate",
+        column_expression(srcCol),
+        value_expression(matching),
+        value_expression(replace),
+    )
+
+
+def trim(col: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
+    """A string without spaces, or other given characters, at either end.
+
+    In SQL, `trim('  a b ')` gives `a b`.
+    """
+    return call("trim", *optional(trim=(column_expression, trim)), column_expression(col))
+
+
+def ucase(str: ColumnOrName) -> Column:
+    """A string in upper case.
+
+    In SQL, `upper('straße')` gives `STRASSE`.
+    """
+    return call("ucase", column_expression(str))
+
+
+def unhex(col: ColumnOrName) -> Column:
+    """The bytes that hexadecimal digits stand for, or null if they are not such digits.
+
+    In SQL, `unhex('4869')` gives `Hi`.
+    """
+    return call("unhex", column_expression(col))
+
+
+def upper(col: ColumnOrName) -> Column:
+    """A string in upper case.
+
+    In SQL, `upper('straße')` gives `STRASSE`.
+    """
+    return call("upper", column_expression(col))

@@ -1,0 +1,133 @@
+//! Choosing among values: by a condition, by being null, or by order.
+
+use std::cmp::Ordering;
+
+use firesteel_types::{DataType, Result, Value};
+
+use crate::Template::{self, Argument, Call, Case, Coalesce, Literal};
+use crate::nested::{Pool, take_or_null};
+use crate::{BoundScalar, CallSite, Function, Notation, coercion};
+
+pub(crate) const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["coalesce"],
+        python: &["coalesce(*cols: ColumnOrName)"],
+        doc: "The first value that is not null.",
+        example: ("coalesce(NULL, 2, 3)", "2"),
+        ..Function::rewrite(|site| {
+            site.arity(1..)?;
+            Ok(Coalesce((0..site.arguments.len()).map(Argument).collect()))
+        })
+    },
+    Function {
+        names: &["nvl", "ifnull"],
+        python: &[
+            "nvl(col1: ColumnOrName, col2: ColumnOrName)",
+            "ifnull(col1: ColumnOrName, col2: ColumnOrName)",
+        ],
+        doc: "The first value, or the second if the first is null.",
+        example: ("nvl(NULL, 'none')", "none"),
+        ..Function::rewrite(|site| {
+            site.arity(2..=2)?;
+            Ok(Coalesce(vec![Argument(0), Argument(1)]))
+        })
+    },
+    Function {
+        names: &["nvl2"],
+        python: &["nvl2(col1: ColumnOrName, col2: ColumnOrName, col3: ColumnOrName)"],
+        doc: "The second value if the first is not null, and otherwise the third.",
+        example: ("nvl2(NULL, 1, 2)", "2"),
+        ..Function::rewrite(|site| {
+            site.arity(3..=3)?;
+            Ok(Case(vec![Template::call_on("isnotnull", [0]), Argument(1), Argument(2)]))
+        })
+    },
+    Function {
+        names: &["nullif"],
+        python: &["nullif(col1: ColumnOrName, col2: ColumnOrName)"],
+        doc: "The first value, or null if it equals the second.",
+        example: ("nullif(3, 3)", "NULL"),
+        ..Function::rewrite(|site| site.arity(2..=2).map(|()| null_if_equal_to(Argument(1))))
+    },
+    Function {
+        names: &["nullifzero"],
+        python: &["nullifzero(col: ColumnOrName)"],
+        doc: "The value, or null if it is zero.",
+        example: ("nullifzero(0)", "NULL"),
+        ..Function::rewrite(|site| site.arity(1..=1).map(|()| null_if_equal_to(ZERO)))
+    },
+    Function {
+        names: &["zeroifnull"],
+        python: &["zeroifnull(col: ColumnOrName)"],
+        doc: "The value, or zero if it is null.",
+        example: ("zeroifnull(NULL)", "0"),
+        ..Function::rewrite(|site| site.arity(1..=1).map(|()| Coalesce(vec![Argument(0), ZERO])))
+    },
+    Function {
+        names: &["if"],
+        doc: "The second value if the condition is true, and otherwise the third.",
+        example: ("if(1 < 2, 'yes', 'no')", "yes"),
+        notation: Notation::Custom(|_, arguments| format!("(IF({}))", arguments.join(", "))),
+        ..Function::rewrite(|site| {
+            site.arity(3..=3)?;
+            if !matches!(site.data_type(0), DataType::Boolean | DataType::Null) {
+                return Err(site.unexpected_type(0, "BOOLEAN"));
+            }
+            Ok(Case((0..3).map(Argument).collect()))
+        })
+    },
+    Function {
+        names: &["nanvl"],
+        python: &["nanvl(col1: ColumnOrName, col2: ColumnOrName)"],
+        doc: "The first number, or the second if the first is NaN.",
+        example: ("nanvl(sqrt(-1), 0)", "0.0"),
+        ..Function::rewrite(|site| {
+            let floats = site.data_types().starts_with(&[DataType::Float])
+                && matches!(site.data_types().last(), Some(DataType::Float | DataType::Null));
+            let number = if floats { DataType::Float } else { DataType::Double };
+            site.signature(&[number.clone(), number.clone()], number.clone())?;
+            let cast =
+                |index| Template::Cast(Box::new(Argument(index)), number.clone(), site.mode());
+            Ok(Case(vec![Template::call_on("isnan", [0]), cast(1), cast(0)]))
+        })
+    },
+    Function {
+        names: &["greatest"],
+        python: &["greatest(*cols: ColumnOrName)"],
+        doc: "The greatest of the values that are not null.",
+        example: ("greatest(1, NULL, 3)", "3"),
+        strict: false,
+        ..Function::scalar(|site| extreme(site, Ordering::Greater))
+    },
+    Function {
+        names: &["least"],
+        python: &["least(*cols: ColumnOrName)"],
+        doc: "The least of the values that are not null.",
+        example: ("least('pear', 'fig')", "fig"),
+        strict: false,
+        ..Function::scalar(|site| extreme(site, Ordering::Less))
+    },
+];
+
+const ZERO: Template = Literal(Value::Integer(0), DataType::Integer);
+
+fn null_if_equal_to(other: Template) -> Template {
+    let null = Literal(Value::Null, DataType::Null);
+    Case(vec![Call("=", vec![Argument(0), other]), null, Argument(0)])
+}
+
+fn extreme(site: &CallSite, wanted: Ordering) -> Result<BoundScalar> {
+    site.arity(2..)?;
+    let types = site.data_types();
+    let common = coercion::common_type_without_strings(&types, site.semantics.ansi)
+        .ok_or_else(|| site.different_types(&types))?;
+    site.orderable(&common)?;
+    site.casting_to(vec![common.clone(); types.len()], common.clone())
+        .with_nullable(site.arguments.iter().all(|argument| argument.nullable))
+        .kernel(move |call| {
+            let pool = Pool::of(call.arguments.iter(), &common)?;
+            let cells = pool.values.cells();
+            let best = |row| crate::nested::extreme(&cells, pool.positions(row), wanted);
+            Ok(take_or_null(&pool.values, (0..call.rows).map(best), &common))
+        })
+}

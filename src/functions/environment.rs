@@ -1,0 +1,86 @@
+//! Functions that tell about a query, or stop it.
+
+use std::borrow::Cow;
+
+use firesteel_types::DataType::{Boolean, Integer, Null, String};
+use firesteel_types::{Condition, ErrorClass, Result, Value};
+use firesteel_vector::Vector;
+
+use crate::Template::{Argument, Call, Case, Literal};
+use crate::{BoundScalar, Function, Notation};
+
+const USER_RAISED_EXCEPTION: Condition =
+    Condition::new(ErrorClass::Runtime, "USER_RAISED_EXCEPTION", "P0001");
+
+pub(crate) const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["spark_partition_id"],
+        python: &["spark_partition_id()"],
+        doc: "The number of the partition that a row is in.",
+        example: ("spark_partition_id()", "0"),
+        notation: Notation::CAPITALS,
+        deterministic: false,
+        ..Function::scalar(|site| {
+            Ok(BoundScalar {
+                signature: site.signature(&[], Integer)?,
+                can_fail: false,
+                kernel: Box::new(|_, rows| {
+                    Vector::constant(&Value::Integer(rows.partition.into()), &Integer, rows.count)
+                }),
+            })
+        })
+    },
+    Function {
+        names: &["typeof"],
+        python: &["typeof(col: ColumnOrName)"],
+        doc: "The name of a value's type.",
+        example: ("typeof(array(1L))", "array<bigint>"),
+        strict: false,
+        ..Function::scalar(|site| {
+            site.arity(1..=1)?;
+            let name = site.data_type(0).to_string();
+            site.casting_to(site.data_types(), String)
+                .with_nullable(false)
+                .kernel(move |call| call.leading(0).map(|_: usize| name.as_bytes()))
+        })
+    },
+    Function {
+        names: &["raise_error"],
+        python: &["raise_error(errMsg: Column | str)"],
+        doc: "Fails the query with a message.",
+        example: ("if(true, 1, raise_error('never'))", "1"),
+        strict: false,
+        ..Function::scalar(|site| {
+            site.signature(&[String], Null)?.always_nullable().fallible_kernel(true, |call| {
+                let raise = |message: &str| {
+                    USER_RAISED_EXCEPTION.error(message).with("errorMessage", message)
+                };
+                let nulls =
+                    call.map(|message: Cow<str>| -> Result<bool> { Err(raise(&message)) })?;
+                if nulls.is_empty() { Ok(nulls) } else { Err(raise("null")) }
+            })
+        })
+    },
+    Function {
+        names: &["assert_true"],
+        python: &["assert_true(col: ColumnOrName, errMsg: Column | str | None = None)"],
+        doc: "Null if a condition is true, and otherwise fails the query.",
+        example: ("assert_true(1 < 2)", "NULL"),
+        notation: Notation::Custom(|name, arguments| {
+            let condition = arguments.first().map_or("", |condition| condition);
+            Notation::call(name, arguments, &["", &format!("'{condition}' is not true!")])
+        }),
+        ..Function::rewrite(|site| {
+            site.signature_from(1, &[Boolean, String], Null)?;
+            let message = match site.arguments.len() {
+                1 => Literal(Value::string("The asserted condition is not true!"), String),
+                _ => Argument(1),
+            };
+            Ok(Case(vec![
+                Argument(0),
+                Literal(Value::Null, Null),
+                Call("raise_error", vec![message]),
+            ]))
+        })
+    },
+];

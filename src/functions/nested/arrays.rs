@@ -1,0 +1,302 @@
+//! Building, searching and rearranging arrays.
+
+use std::cmp::Ordering;
+
+use firesteel_types::DataType::{self, Boolean, Integer, Long};
+use firesteel_types::{Condition, ErrorClass, Result};
+use firesteel_vector::Flat;
+
+use super::positions::{Pool, distinct, extreme, lists_of, pick};
+use crate::adapters::{Call, Input, List, Optional, Row};
+use crate::conditions::{invalid_parameter, mismatch};
+use crate::{BoundScalar, CallSite, Function, Notation, Signature, coercion};
+
+const START: Condition =
+    Condition::new(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.START", "22023");
+const LENGTH: Condition =
+    Condition::new(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.LENGTH", "22023");
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["array"],
+        python: &["array(*cols: ColumnsOrNames)"],
+        doc: "An array of some values.",
+        example: ("array(1, NULL, 2.5)", "[1.0, null, 2.5]"),
+        strict: false,
+        ..Function::scalar(|site| {
+            let element = site.common_type(&site.data_types())?;
+            let returns = DataType::array(element.clone(), site.any_nullable());
+            let signature = site.casting_to(vec![element.clone(); site.arguments.len()], returns);
+            signature.with_nullable(false).kernel(move |call| {
+                let pool = Pool::of(call.arguments.iter(), &element)?;
+                lists_of(call.leading(0), &pool.values, |row, out| out.extend(pool.positions(row)))
+            })
+        })
+    },
+    Function {
+        names: &["size", "cardinality"],
+        python: &["size(col: ColumnOrName)", "cardinality(col: ColumnOrName)"],
+        doc: "How many elements an array or a map has. With ANSI mode off, null has -1.",
+        example: ("size(array(7, 8))", "2"),
+        strict: false,
+        ..Function::scalar(|site| size(site, !site.semantics.ansi))
+    },
+    Function {
+        names: &["array_size"],
+        python: &["array_size(col: ColumnOrName)"],
+        doc: "How many elements an array has.",
+        example: ("array_size(array())", "0"),
+        ..Function::scalar(|site| same_array(site).and_then(|_| size(site, false)))
+    },
+    Function {
+        names: &["array_contains"],
+        python: &["array_contains(col: ColumnOrName, value: Any)"],
+        doc: "Whether an array has a value, or null if that depends on a null element.",
+        example: ("array_contains(array(1, 2), 2)", "true"),
+        ..Function::scalar(|site| {
+            let signature = search(site, Boolean)?;
+            signature.with_nullable(site.any_nullable() || site.array(0)?.1).kernel(|call| {
+                let (items, wanted) = (items(call)?.cells(), call.flat(1).cells());
+                call.map(|(List(mut span), Row(row))| {
+                    let found = span.clone().any(|item| items.compare(item, &wanted, row).is_eq());
+                    (found || span.all(|item| items.is_valid(item))).then_some(found)
+                })
+            })
+        })
+    },
+    Function {
+        names: &["array_position"],
+        python: &["array_position(col: ColumnOrName, value: Any)"],
+        doc: "Where a value first occurs in an array, counted from 1, or 0 if it does not.",
+        example: ("array_position(array('a', 'b'), 'b')", "2"),
+        ..Function::scalar(|site| {
+            search(site, Long)?.kernel(|call| {
+                let (items, wanted) = (items(call)?.cells(), call.flat(1).cells());
+                call.map(|(List(mut span), Row(row))| {
+                    let found = span.position(|item| items.compare(item, &wanted, row).is_eq());
+                    found.map_or(0, |position| position as i64 + 1)
+                })
+            })
+        })
+    },
+    Function {
+        names: &["array_remove"],
+        python: &["array_remove(col: ColumnOrName, element: Any)"],
+        doc: "An array without the elements that equal a value.",
+        example: ("array_remove(array(1, 2, 1), 1)", "[2]"),
+        ..Function::scalar(|site| {
+            let signature = search(site, DataType::Null)?;
+            Signature { returns: signature.parameters[0].clone(), ..signature }.kernel(|call| {
+                let (cells, unwanted) = (items(call)?.cells(), call.flat(1).cells());
+                lists_of(call, items(call)?, |(List(span), Row(row)), out| {
+                    out.extend(span.filter(|&item| cells.compare(item, &unwanted, row).is_ne()));
+                })
+            })
+        })
+    },
+    Function {
+        names: &["array_min"],
+        python: &["array_min(col: ColumnOrName)"],
+        doc: "The least element of an array that is not null.",
+        example: ("array_min(array(2, NULL, 1))", "1"),
+        ..Function::scalar(|site| extreme_element(site, Ordering::Less))
+    },
+    Function {
+        names: &["array_max"],
+        python: &["array_max(col: ColumnOrName)"],
+        doc: "The greatest element of an array that is not null.",
+        example: ("array_max(array(2, NULL, 1))", "2"),
+        ..Function::scalar(|site| extreme_element(site, Ordering::Greater))
+    },
+    Function {
+        names: &["sort_array"],
+        python: &["sort_array(col: ColumnOrName, asc: bool = True)"],
+        doc: "An array in ascending or descending order, where null is the least.",
+        example: ("sort_array(array(2, NULL, 1))", "[null, 1, 2]"),
+        notation: Notation::Custom(|name, arguments| {
+            Notation::call(name, arguments, &["", "true"])
+        }),
+        ..Function::scalar(|site| {
+            site.arity(1..=2)?;
+            let array = ordered_array(site)?;
+            site.signature_from(1, &[array.clone(), Boolean], array)?.kernel(|call| {
+                let cells = items(call)?.cells();
+                lists_of(call, items(call)?, |(List(span), Optional(ascending)), out| {
+                    let start = out.len();
+                    out.extend(span);
+                    out[start..].sort_by(|&left, &right| {
+                        let order = cells.compare(left, &cells, right);
+                        if ascending == Some(false) { order.reverse() } else { order }
+                    });
+                })
+            })
+        })
+    },
+    Function {
+        names: &["array_distinct"],
+        python: &["array_distinct(col: ColumnOrName)"],
+        doc: "An array without the elements that equal an earlier one.",
+        example: ("array_distinct(array(2, 1, 2))", "[2, 1]"),
+        ..Function::scalar(|site| {
+            let signature = same_array(site)?;
+            ordered_array(site)?;
+            signature.kernel(|call| {
+                let cells = items(call)?.cells();
+                lists_of(call, items(call)?, |List(span), out| out.extend(distinct(&cells, span)))
+            })
+        })
+    },
+    Function {
+        names: &["array_compact"],
+        python: &["array_compact(col: ColumnOrName)"],
+        doc: "An array without its nulls.",
+        example: ("array_compact(array(1, NULL))", "[1]"),
+        ..Function::scalar(|site| {
+            let signature = same_array(site)?;
+            let returns = DataType::array(site.array(0)?.0, false);
+            Signature { returns, ..signature }.kernel(|call| {
+                let items = items(call)?;
+                lists_of(call, items, |List(span), out| {
+                    out.extend(span.filter(|&item| !items.is_null(item)));
+                })
+            })
+        })
+    },
+    Function {
+        names: &["slice"],
+        python: &["slice(x: ColumnOrName, start: ColumnOrName | int, length: ColumnOrName | int)"],
+        doc: "Some elements of an array, from a start counted from 1 or back from -1.",
+        example: ("slice(array(1, 2, 3, 4), 2, 2)", "[2, 3]"),
+        ..Function::scalar(slice)
+    },
+    Function {
+        names: &["flatten"],
+        python: &["flatten(col: ColumnOrName)"],
+        doc: "The elements of an array of arrays as one array, or null if one of those is null.",
+        example: ("flatten(array(array(1), array(2, 3)))", "[1, 2, 3]"),
+        ..Function::scalar(|site| {
+            site.arity(1..=1)?;
+            let (inner @ DataType::Array { .. }, contains_null) = site.array(0)? else {
+                return Err(site.unexpected_type(0, "ARRAY<ARRAY>"));
+            };
+            site.casting_to(site.data_types(), inner)
+                .with_nullable(site.any_nullable() || contains_null)
+                .kernel(|call| join_lists(call, items(call)?, |List(span)| span))
+        })
+    },
+];
+
+fn items(call: Call<'_>) -> Result<&Flat> {
+    Ok(List::parts(call.flat(0))?.1)
+}
+
+fn array_type(site: &CallSite) -> Result<DataType> {
+    site.array(0).map(|(element, contains_null)| DataType::array(element, contains_null))
+}
+
+fn ordered_array(site: &CallSite) -> Result<DataType> {
+    site.orderable(site.data_type(0)).and_then(|()| array_type(site))
+}
+
+/// The signature of a function from one array to another of its type.
+fn same_array(site: &CallSite) -> Result<Signature> {
+    site.arity(1..=1)?;
+    Ok(site.casting_to(vec![array_type(site)?], array_type(site)?))
+}
+
+/// The signature of a function that looks for its second argument in its first.
+fn search(site: &CallSite, returns: DataType) -> Result<Signature> {
+    site.arity(2..=2)?;
+    let name = site.quoted_name();
+    if site.data_types().contains(&DataType::Null) {
+        return Err(mismatch("DATATYPE_MISMATCH.NULL_TYPE")
+            .error(format!("The arguments of {name} cannot be untyped nulls."))
+            .with("functionName", name));
+    }
+    let (element, contains_null) = site.array(0)?;
+    let types = [element, site.data_type(1).clone()];
+    let common = coercion::common_type_without_strings(&types, site.semantics.ansi);
+    let common = common.ok_or_else(|| {
+        let (array, value) = (site.data_type(0).quoted(), types[1].quoted());
+        mismatch("DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES")
+            .error(format!("{name} cannot look for {value} in {array}."))
+            .with("functionName", name)
+            .with("leftType", array)
+            .with("rightType", value)
+    })?;
+    site.orderable(&common)?;
+    Ok(site.casting_to(vec![DataType::array(common.clone(), contains_null), common], returns))
+}
+
+fn size(site: &CallSite, counts_null: bool) -> Result<BoundScalar> {
+    site.arity(1..=1)?;
+    let collection = match site.data_type(0) {
+        map @ DataType::Map { .. } => map.clone(),
+        _ => array_type(site)?,
+    };
+    let signature = site.casting_to(vec![collection], Integer);
+    signature.with_nullable(site.any_nullable() && !counts_null).kernel(move |call| {
+        let (lists, offsets) = (call.flat(0), List::parts(call.flat(0))?.0);
+        let size = |row| if lists.is_null(row) { -1 } else { offsets[row + 1] - offsets[row] };
+        let sizes = Vec::from_iter((0..call.rows).map(size));
+        Ok(Flat::new(sizes, call.nulls().filter(|_| !counts_null)))
+    })
+}
+
+fn extreme_element(site: &CallSite, wanted: Ordering) -> Result<BoundScalar> {
+    site.arity(1..=1)?;
+    let element = site.array(0)?.0;
+    let signature = site.casting_to(vec![ordered_array(site)?], element.clone());
+    signature.always_nullable().kernel(move |call| {
+        let cells = items(call)?.cells();
+        pick(call, items(call)?, &element, |List(span)| Ok(extreme(&cells, span, wanted)))
+    })
+}
+
+fn slice(site: &CallSite) -> Result<BoundScalar> {
+    site.arity(3..=3)?;
+    let array = array_type(site)?;
+    site.signature(&[array.clone(), Integer, Integer], array)?.fallible_kernel(true, |call| {
+        lists_of(call, items(call)?, |(List(span), start, length): (_, i32, i32), out| {
+            let skipped = match start {
+                0 => return Err(invalid_parameter(START, "slice", "start", "it is 0")),
+                1.. => start as usize - 1,
+                _ => span.len().checked_sub(start.unsigned_abs() as usize).unwrap_or(span.len()),
+            };
+            let length = usize::try_from(length)
+                .map_err(|_| invalid_parameter(LENGTH, "slice", "length", "it is negative"))?;
+            out.extend(span.skip(skipped).take(length));
+            Ok(())
+        })
+    })
+}
+
+/// For each row, the elements of the `arrays` that `choose` gives, or null if one of those is.
+fn join_lists<'a, A: Input<'a>, I: Iterator<Item = usize>>(
+    call: Call<'a>,
+    arrays: &Flat,
+    choose: impl Fn(A) -> I,
+) -> Result<Flat> {
+    let (offsets, elements) = List::parts(arrays)?;
+    lists_of(call, elements, |input, out| {
+        choose(input).try_for_each(|array| {
+            let span = offsets[array] as usize..offsets[array + 1] as usize;
+            (!arrays.is_null(array)).then(|| out.extend(span))
+        })
+    })
+}
+
+/// `concat` of arrays.
+pub(crate) fn concatenate(site: &CallSite) -> Result<BoundScalar> {
+    let array = site.common_type(&site.data_types())?;
+    site.casting_to(vec![array.clone(); site.arguments.len()], array.clone()).kernel(move |call| {
+        let pool = Pool::of(call.arguments.iter(), &array)?;
+        join_lists(call, &pool.values, |row| pool.positions(row))
+    })
+}
+
+/// `reverse` of an array.
+pub(crate) fn reverse(site: &CallSite) -> Result<BoundScalar> {
+    same_array(site)?
+        .kernel(|call| lists_of(call, items(call)?, |List(span), out| out.extend(span.rev())))
+}
