@@ -6,6 +6,7 @@
 
 mod analyzed;
 mod attribute;
+pub mod explain;
 mod expr;
 pub mod logical;
 pub mod physical;

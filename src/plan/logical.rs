@@ -5,7 +5,7 @@ use std::sync::Arc;
 use firesteel_types::{Fields, Result, recurse};
 use serde::{Deserialize, Serialize};
 
-use crate::{AggregateCall, Attribute, Expr, SortKey, Source};
+use crate::{AggregateCall, Attribute, ColumnId, Expr, SortKey, Source};
 
 pub type PlanRef = Arc<LogicalPlan>;
 
@@ -60,6 +60,10 @@ pub enum Operator {
     },
     Except {
         all: bool,
+    },
+    /// Made by the optimizer: each row as many times as its BIGINT column `times` says.
+    Replicate {
+        times: ColumnId,
     },
     Repartition(Partitioning),
     /// One use of a subplan, such as a CTE. Uses with the same `id` have the same input, and each

@@ -2,3 +2,8 @@
 
 pub mod analyzer;
 pub mod build;
+mod optimizer;
+mod physical;
+
+pub use optimizer::optimize;
+pub use physical::plan_physically;

@@ -3,6 +3,7 @@
 //! Analysis is one bottom-up pass. A DataFrame call arrives as one new node over a
 //! [`Relation::Analyzed`], which is taken as it is, so a call costs the same at any depth.
 
+mod aggregation;
 mod calls;
 mod columns;
 mod conditions;
@@ -30,7 +31,9 @@ use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
 use firesteel_plan::{Attribute, Expr};
 use firesteel_types::{Result, Semantics, Settings, recurse};
 use scope::{Clause, Scope};
+pub(crate) use renumber::Renumbering;
 pub use spelling::spell;
+pub(crate) use subquery::outer_columns;
 use tables::CommonTable;
 
 /// Where the analyzer finds views.

@@ -48,6 +48,9 @@ impl Renumbering {
         for expr in operator.expressions_mut() {
             *expr = self.expr(expr)?;
         }
+        if let Operator::Replicate { times } = &mut operator {
+            *times = self.ids.get(times).copied().unwrap_or(*times);
+        }
         let output: Arc<[_]> = plan.output.iter().map(|own| self.attribute(own)).collect();
         Ok(LogicalPlan::new(operator, inputs, output))
     }

@@ -1,0 +1,110 @@
+//! Rewrites a logical plan to a cheaper one with the same result. Each rule has a file, and runs
+//! once, in the order that [`optimize`] gives.
+//!
+//! No rule evaluates an expression that can fail on a row that an earlier filter or join removed.
+
+mod collapse_projections;
+mod distinct_aggregates;
+mod eager_aggregation;
+pub(crate) mod estimate;
+pub(crate) mod expressions;
+mod implied_predicates;
+pub(crate) mod join_order;
+pub(crate) mod operators;
+mod outer_joins;
+mod partial_aggregates;
+mod prune_columns;
+mod push_filters;
+mod push_limits;
+mod set_operations;
+mod shared;
+mod simplify;
+mod subqueries;
+mod unwrap_casts;
+
+use std::sync::Arc;
+
+use firesteel_plan::Statistics;
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_types::{Result, Settings};
+use foldhash::HashMap;
+
+use operators::{select, transform, visit};
+use shared::Subplans;
+
+/// The result has no subquery, DISTINCT aggregate, `Intersect`, `Except` or right join, and the
+/// right input of an inner join is the one to build on. Its output is `plan`'s.
+pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Result<PlanRef> {
+    let survey = Survey::of(plan);
+    let mut subplans = Subplans::default();
+    let mut root = subplans.detach(plan, &survey.uses, &mut |plan, subplans| {
+        let plan = outer_joins::mirror(set_operations::rewrite(simplify::operator(&plan)?)?)?;
+        if survey.subqueries { subqueries::rewrite(plan, subplans) } else { Ok(plan) }
+    })?;
+    let streamline = |mut plan: PlanRef, subplans: &mut Subplans| {
+        if survey.joins {
+            plan = outer_joins::strengthen(&plan)?;
+        }
+        if survey.filters || survey.joins {
+            plan = push_filters::rewrite(&plan, subplans)?;
+        }
+        if survey.distinct_aggregates {
+            plan = transform(&plan, &mut distinct_aggregates::rewrite)?;
+        }
+        if survey.limits {
+            plan = transform(&plan, &mut push_limits::rewrite)?;
+        }
+        prune_columns::rewrite(&plan, subplans)
+    };
+    root = streamline(select(root, &plan.output), &mut subplans)?;
+    root = subplans.attach(root, streamline)?;
+    if survey.joins {
+        root = join_order::rewrite(&root, statistics)?;
+    }
+    let root = Arc::unwrap_or_clone(select(root, &plan.output));
+    Ok(Arc::new(LogicalPlan { output: plan.output.clone(), ..root }))
+}
+
+/// What a plan contains, so that a small query skips the rules that cannot apply.
+#[derive(Default)]
+struct Survey {
+    filters: bool,
+    limits: bool,
+    distinct_aggregates: bool,
+    subqueries: bool,
+    /// Also those that other operators will become.
+    joins: bool,
+    /// How many times each shared subplan is used.
+    uses: HashMap<u64, usize>,
+}
+
+impl Survey {
+    fn of(plan: &PlanRef) -> Self {
+        let mut survey = Self::default();
+        visit(plan, &mut |plan| survey.note(&plan.operator));
+        survey.joins |= survey.subqueries;
+        survey
+    }
+
+    /// Says whether what is below the operator is new.
+    fn note(&mut self, operator: &Operator) -> bool {
+        self.subqueries |= operator.expressions().into_iter().any(expressions::has_subquery);
+        match operator {
+            Operator::Filter(_) => self.filters = true,
+            Operator::Limit { .. } => self.limits = true,
+            Operator::Aggregate { aggregates, .. } => {
+                self.distinct_aggregates |= aggregates.iter().any(|call| call.distinct);
+            }
+            Operator::Join { .. } | Operator::Intersect { .. } | Operator::Except { .. } => {
+                self.joins = true;
+            }
+            Operator::Shared { id } => {
+                let uses = self.uses.entry(*id).or_default();
+                *uses += 1;
+                return *uses == 1;
+            }
+            _ => {}
+        }
+        true
+    }
+}

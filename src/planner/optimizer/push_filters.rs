@@ -1,0 +1,174 @@
+//! Moves each predicate as close to the scans as it can go.
+//!
+//! ```text
+//! Filter ((a = b) AND (c > 1))           Join Inner on (a = b)
+//! +- Join Inner                          :- left [a]
+//!    :- left [a]                   =>    +- Project [b, x AS c]
+//!    +- Project [b, x AS c]                 +- Filter (x > 1)
+//!       +- right [b, x]                        +- right [b, x]
+//! ```
+//!
+//! Predicates keep their order. One that can fail overtakes no other and goes below no join, since
+//! either may be what removes the rows that it fails on. None passes a random expression, whose
+//! values depend on which rows it sees.
+
+use firesteel_plan::logical::{JoinKind, Operator, PlanRef};
+use firesteel_plan::{ColumnSet, Expr};
+use firesteel_types::{Result, Value, recurse};
+
+use super::expressions::{
+    Substitution, can_fail, conjuncts, definitions, ids, is_larger, is_movable, reads_any,
+    reads_only, renaming, substitute,
+};
+use super::implied_predicates::{by_equality, restricted_to};
+use super::operators::{filter, input, join_like, map_inputs, no_rows, sides};
+use super::shared::Subplans;
+use super::simplify::simplify;
+
+/// How many nodes a predicate may grow to as definitions take the place of its columns.
+const LARGEST_PREDICATE: usize = 200;
+
+pub fn rewrite(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
+    push(plan, Vec::new(), subplans)
+}
+
+/// The rows of `plan` that pass `predicates`, which are deterministic.
+fn push(plan: &PlanRef, mut predicates: Vec<Expr>, subplans: &mut Subplans) -> Result<PlanRef> {
+    predicates.retain(|term| term.as_literal() != Some(&Value::Boolean(true)));
+    if predicates.iter().any(|term| term.as_literal().is_some()) {
+        return Ok(no_rows(&plan.output));
+    }
+    let (mut moved, kept) = match &plan.operator {
+        Operator::Filter(condition) => {
+            let (mut moved, mut kept) = (condition.conjuncts(), Vec::new());
+            if let Some(random) = moved.iter().position(|term| !term.is_deterministic()) {
+                kept = moved.split_off(random);
+            }
+            if kept.is_empty() { &mut moved } else { &mut kept }.extend(predicates);
+            let below = input(plan)?;
+            return Ok(filter(recurse(|| push(below, moved, subplans))?, kept));
+        }
+        Operator::Join { kind, condition } => {
+            return recurse(|| push_into_join(plan, *kind, condition, predicates, subplans));
+        }
+        Operator::Shared { id } => {
+            subplans.ask_for_rows(*id, &plan.output, &predicates)?;
+            (Vec::new(), predicates)
+        }
+        _ if predicates.is_empty() => (Vec::new(), predicates),
+        operator if !operator.expressions().iter().all(|expr| expr.is_deterministic()) => {
+            (Vec::new(), predicates)
+        }
+        Operator::Project(exprs) => {
+            divide(predicates, &definitions(exprs, &plan.output), |_| true)?
+        }
+        Operator::Aggregate { keys, .. } if !keys.is_empty() => {
+            let key_columns = ids(&plan.output[..keys.len()]);
+            let definitions = definitions(keys, &plan.output);
+            divide(predicates, &definitions, |term| reads_only(term, &key_columns))?
+        }
+        Operator::Union => {
+            return map_inputs(plan, |input| {
+                let renaming = renaming(&plan.output, &input.output);
+                let renamed = predicates.iter().map(|term| substitute(term, &renaming));
+                push(input, renamed.collect::<Result<_>>()?, subplans)
+            });
+        }
+        Operator::Sort { .. } | Operator::Repartition(_) => (predicates, Vec::new()),
+        _ => (Vec::new(), predicates),
+    };
+    Ok(filter(map_inputs(plan, |input| push(input, std::mem::take(&mut moved), subplans))?, kept))
+}
+
+/// The predicates that go below an operator with these `definitions`, and those that stay above.
+fn divide(
+    predicates: Vec<Expr>,
+    definitions: &Substitution,
+    may_pass: impl Fn(&Expr) -> bool,
+) -> Result<(Vec<Expr>, Vec<Expr>)> {
+    let (mut moved, mut kept) = (Vec::new(), Vec::new());
+    for term in predicates {
+        let below = substitute(&term, definitions)?;
+        let grew = is_larger(&below, LARGEST_PREDICATE) && !is_larger(&term, LARGEST_PREDICATE);
+        let copies_large = !below.is(&term) && is_larger(&below, 10 * LARGEST_PREDICATE);
+        if !may_pass(&term) || grew || copies_large || !kept.is_empty() && can_fail(&below) {
+            kept.push(term);
+        } else if below.is(&term) {
+            moved.push(term);
+        } else {
+            moved.extend(simplify(&below)?.conjuncts());
+        }
+    }
+    Ok((moved, kept))
+}
+
+fn push_into_join(
+    plan: &PlanRef,
+    kind: JoinKind,
+    condition: &Option<Expr>,
+    mut above: Vec<Expr>,
+    subplans: &mut Subplans,
+) -> Result<PlanRef> {
+    let [left, right] = sides(plan)?;
+    let (mut into_left, mut into_right) = (Side::of(left), Side::of(right));
+    let mut condition = conjuncts(condition);
+    condition.retain(|term| term.as_literal() != Some(&Value::Boolean(true)));
+    match kind {
+        JoinKind::Full | JoinKind::Right => {}
+        JoinKind::Inner | JoinKind::Semi => {
+            if kind == JoinKind::Inner {
+                condition.append(&mut above);
+            }
+            let implied = by_equality(&[condition.as_slice(), &above].concat());
+            condition.extend(implied);
+            into_left.take(&mut condition)?;
+            into_right.take(&mut condition)?;
+            into_left.take(&mut above)?;
+        }
+        // These keep unmatched left rows, so the condition can filter only the right side.
+        JoinKind::Left | JoinKind::Anti | JoinKind::Mark | JoinKind::Single => {
+            into_left.take(&mut above)?;
+            let mut implied = by_equality(&[condition.as_slice(), &into_left.predicates].concat());
+            into_right.take(&mut condition)?;
+            into_right.take(&mut implied)?;
+        }
+    }
+    let left = push(left, into_left.predicates, subplans)?;
+    let right = push(right, into_right.predicates, subplans)?;
+    Ok(filter(join_like(plan, left, right, condition), above))
+}
+
+/// The predicates on their way to one input of a join.
+struct Side {
+    columns: ColumnSet,
+    predicates: Vec<Expr>,
+}
+
+impl Side {
+    fn of(input: &PlanRef) -> Self {
+        Self { columns: ids(&input.output), predicates: Vec::new() }
+    }
+
+    /// Takes the terms that this side can test alone, and what the others imply of it.
+    fn take(&mut self, terms: &mut Vec<Expr>) -> Result<()> {
+        for term in std::mem::take(terms) {
+            if reads_only(&term, &self.columns) && is_movable(&term) {
+                self.add(term);
+                continue;
+            }
+            if reads_any(&term, &self.columns)
+                && let Some(implied) = restricted_to(&term, &self.columns)
+            {
+                simplify(&implied)?.conjuncts().into_iter().for_each(|term| self.add(term));
+            }
+            terms.push(term);
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, term: Expr) {
+        if !self.predicates.contains(&term) {
+            self.predicates.push(term);
+        }
+    }
+}

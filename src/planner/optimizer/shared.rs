@@ -1,0 +1,172 @@
+//! Decides which shared subplans are computed once, and narrows those to what their uses need.
+//!
+//! ```text
+//! Join                                   Join
+//! :- Filter (year = 1)                   :- Filter (year = 1)
+//! :  +- Shared 1 [year, x, y]            :  +- Shared 1 [year, x]
+//! :     +- Aggregate ...           =>    :     +- Filter ((year = 1) OR (year = 2))
+//! +- Filter (year = 2)                   :        +- Aggregate ...
+//!    +- Shared 1 [year, x, y]            +- Filter (year = 2)
+//!                                           +- Shared 1 [year, x]
+//! ```
+//!
+//! A subplan is inlined if it is used once, is little more than a scan, or reads an enclosing
+//! query. The others are taken out of the tree while the rules run, so that each is rewritten once
+//! however deeply they nest. Meanwhile a `Shared` operator has no input.
+
+use std::sync::Arc;
+
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::{Attribute, ColumnSet, Expr};
+use firesteel_types::{Error, Result};
+use foldhash::HashMap;
+
+use super::expressions::{all_of, any_of, is_movable, references, renaming, substitute_all};
+use super::operators::{copy, filter, input, map_children, project, select, transform, twin};
+use super::simplify::simplify;
+use crate::analyzer::outer_columns;
+
+type Rule<'a> = dyn FnMut(PlanRef, &mut Subplans) -> Result<PlanRef> + 'a;
+
+#[derive(Default)]
+pub struct Subplans {
+    /// Indexed by the id of their `Shared` operators. Each uses only earlier ones.
+    computed_once: Vec<Subplan>,
+    /// What to copy for each further use, by the id that the analyzer gave.
+    models: HashMap<u64, PlanRef>,
+}
+
+struct Subplan {
+    plan: PlanRef,
+    /// For each column, whether some use reads it.
+    needed: Vec<bool>,
+    /// For each use, what it asks of a row.
+    conditions: Vec<Expr>,
+}
+
+impl Subplans {
+    /// Takes the shared subplans out of `plan`, and applies `rule` to every other operator,
+    /// children first.
+    pub fn detach(
+        &mut self,
+        plan: &PlanRef,
+        uses: &HashMap<u64, usize>,
+        rule: &mut Rule,
+    ) -> Result<PlanRef> {
+        let Operator::Shared { id } = plan.operator else {
+            let plan = map_children(plan, &mut |child| self.detach(child, uses, rule))?;
+            return rule(plan, self);
+        };
+        let used = match self.models.get(&id) {
+            Some(model) => copy(model)?,
+            None => {
+                let definition = input(plan)?;
+                let mut model = select(self.detach(definition, uses, rule)?, &definition.output);
+                if uses.get(&id) != Some(&1) {
+                    model = self.share(model);
+                    self.models.insert(id, model.clone());
+                }
+                model
+            }
+        };
+        let columns = references(&used.output);
+        Ok(project(used, columns, plan.output.clone()))
+    }
+
+    /// A plan with `plan`'s output, whose [copies](copy) repeat no work worth saving.
+    pub fn share(&mut self, plan: PlanRef) -> PlanRef {
+        if is_trivial(&plan) || !outer_columns(&plan).is_empty() {
+            return plan;
+        }
+        let id = self.computed_once.len() as u64;
+        let columns: Vec<_> = plan.output.iter().map(twin).collect();
+        let (output, needed) = (plan.output.clone(), vec![false; columns.len()]);
+        self.computed_once.push(Subplan { plan, needed, conditions: Vec::new() });
+        let exprs = references(&columns);
+        project(LogicalPlan::new(Operator::Shared { id }, Vec::new(), columns), exprs, output)
+    }
+
+    /// Notes that a use keeps only the rows that pass `predicates`.
+    pub fn ask_for_rows(
+        &mut self,
+        id: u64,
+        output: &[Attribute],
+        predicates: &[Expr],
+    ) -> Result<()> {
+        let subplan = self.subplan(id)?;
+        let movable: Vec<_> = predicates.iter().filter(|term| is_movable(term)).cloned().collect();
+        let renamed = substitute_all(&movable, &renaming(output, &subplan.plan.output))?;
+        subplan.conditions.push(all_of(renamed));
+        Ok(())
+    }
+
+    /// Notes that a use reads those of its columns that are `needed`.
+    pub fn ask_for_columns(
+        &mut self,
+        id: u64,
+        output: &[Attribute],
+        needed: &ColumnSet,
+    ) -> Result<()> {
+        for (flag, column) in self.subplan(id)?.needed.iter_mut().zip(output) {
+            *flag |= needed.contains(&column.id);
+        }
+        Ok(())
+    }
+
+    fn subplan(&mut self, id: u64) -> Result<&mut Subplan> {
+        (self.computed_once.get_mut(id as usize))
+            .ok_or_else(|| Error::internal("a shared subplan is used before it is defined"))
+    }
+
+    /// Narrows each subplan to what was asked of it, rewrites it, and puts it back under its uses.
+    pub fn attach(
+        mut self,
+        root: PlanRef,
+        rewrite: impl Fn(PlanRef, &mut Self) -> Result<PlanRef>,
+    ) -> Result<PlanRef> {
+        if self.computed_once.is_empty() {
+            return Ok(root);
+        }
+        let mut narrowed = Vec::new();
+        while let Some(mut subplan) = self.computed_once.pop() {
+            let columns = subplan.needed_of(&subplan.plan.output);
+            let condition = simplify(&any_of(std::mem::take(&mut subplan.conditions)))?;
+            let plan = select(filter(subplan.plan, condition.conjuncts()), &columns);
+            subplan.plan = select(rewrite(plan, &mut self)?, &columns);
+            narrowed.push(subplan);
+        }
+        while let Some(mut subplan) = narrowed.pop() {
+            subplan.plan = self.put_back(&subplan.plan)?;
+            self.computed_once.push(subplan);
+        }
+        self.put_back(&root)
+    }
+
+    fn put_back(&mut self, plan: &PlanRef) -> Result<PlanRef> {
+        transform(plan, &mut |plan| {
+            let Operator::Shared { id } = plan.operator else { return Ok(plan) };
+            let subplan = self.subplan(id)?;
+            let output = subplan.needed_of(&plan.output);
+            Ok(LogicalPlan::new(Operator::Shared { id }, vec![subplan.plan.clone()], output))
+        })
+    }
+}
+
+impl Subplan {
+    fn needed_of(&self, columns: &[Attribute]) -> Arc<[Attribute]> {
+        let needed = columns.iter().zip(&self.needed).filter(|(_, needed)| **needed);
+        needed.map(|(column, _)| column.clone()).collect()
+    }
+}
+
+/// Whether reading the source again costs less than keeping the rows would.
+fn is_trivial(mut plan: &PlanRef) -> bool {
+    while plan.operator.expressions().iter().all(|expr| expr.is_deterministic()) {
+        match (&plan.operator, plan.inputs.as_slice()) {
+            (_, []) => return true,
+            (Operator::Project(_) | Operator::Filter(_), [input]) => plan = input,
+            _ => break,
+        }
+    }
+    false
+}

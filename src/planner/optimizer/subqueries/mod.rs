@@ -1,0 +1,165 @@
+//! Turns subqueries into joins.
+//!
+//! ```text
+//! Filter ExistsSubquery()                  Join Semi on (b = a)
+//! :- outer [a]                       =>    :- outer [a]
+//! +- Filter ((b = a) AND (c > 0))          +- Filter (c > 0)
+//!    +- inner [b, c]                          +- inner [b, c]
+//! ```
+//!
+//! What a subquery reads of the outer row must become the join's condition. [`pull_up`] does that
+//! for the usual shapes, and [`dependent_join`] for any other. [`scalar`] and [`membership`] then
+//! choose the joins that give a value or a truth value. Inner subqueries go first, so the one at
+//! hand contains no other.
+
+mod dependent_join;
+mod membership;
+mod pull_up;
+mod scalar;
+
+use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
+use firesteel_plan::{ColumnSet, Expr, ExprKind, Subquery, SubqueryKind};
+use firesteel_types::{Error, Result};
+use foldhash::HashMap;
+
+use super::expressions::{conjuncts, has_subquery, ids, is_movable, reads_any};
+use super::operators::{copy, filter, input, join, sides, with_operator};
+use super::shared::Subplans;
+use crate::analyzer::outer_columns;
+
+/// Rewrites the subqueries in one operator's expressions.
+pub fn rewrite(plan: PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
+    if !plan.operator.expressions().into_iter().any(has_subquery) {
+        return Ok(plan);
+    }
+    match &plan.operator {
+        Operator::Filter(condition) => {
+            rewrite_filter(input(&plan)?.clone(), condition.conjuncts(), subplans)
+        }
+        Operator::Join { kind: JoinKind::Inner, condition } => {
+            let [left, right] = sides(&plan)?.clone();
+            let product = join(JoinKind::Inner, left, right, Vec::new());
+            rewrite_filter(product, conjuncts(condition), subplans)
+        }
+        _ => rewrite_values(&plan, subplans),
+    }
+}
+
+fn rewrite_filter(input: PlanRef, terms: Vec<Expr>, subplans: &mut Subplans) -> Result<PlanRef> {
+    // Plain terms go first where they may, so that subqueries are asked about fewer rows.
+    let (mut early, mut late) = (Vec::new(), Vec::new());
+    for term in terms {
+        let is_early = !has_subquery(&term) && (late.is_empty() || is_movable(&term));
+        if is_early { &mut early } else { &mut late }.push(term);
+    }
+    let mut outer = Outer::new(filter(input, early));
+    for term in late {
+        let (test, wanted) = match term.as_call() {
+            Some(("not", [test])) => (test, false),
+            _ => (&term, true),
+        };
+        match &test.kind {
+            ExprKind::Subquery(subquery) if subquery.kind != SubqueryKind::Scalar => {
+                let values = test.arguments.iter().map(|value| outer.value_of(value, subplans));
+                let values = values.collect::<Result<Vec<_>>>()?;
+                outer.plan =
+                    membership::keep(outer.plan, &values, &subquery.plan, wanted, subplans)?;
+            }
+            _ => {
+                let term = outer.value_of(&term, subplans)?;
+                outer.plan = filter(outer.plan, vec![term]);
+            }
+        }
+    }
+    Ok(outer.plan)
+}
+
+/// Joins each subquery to the input that it reads.
+fn rewrite_values(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
+    let mut inputs: Vec<_> = plan.inputs.iter().cloned().map(Outer::new).collect();
+    let mut operator = plan.operator.clone();
+    for slot in operator.expressions_mut() {
+        *slot = slot.transform(&mut |expr| {
+            let ExprKind::Subquery(subquery) = &expr.kind else { return Ok(expr) };
+            let reads = |side: &Outer| {
+                let columns = ids(&side.plan.output);
+                reads_any(&expr, &columns) || is_correlated(&subquery.plan, &columns)
+            };
+            let outer = match inputs.as_mut_slice() {
+                [only] => only,
+                [left, right] if !reads(right) => left,
+                [left, right] if !reads(left) => right,
+                [] => return Err(Error::not_implemented("A subquery in VALUES")),
+                _ => {
+                    let feature = "A subquery that reads both sides of an outer, semi or anti join";
+                    return Err(Error::not_implemented(feature));
+                }
+            };
+            outer.add(&expr, subquery, subplans)
+        })?;
+    }
+    Ok(with_operator(plan, operator, inputs.into_iter().map(|outer| outer.plan).collect()))
+}
+
+/// The rows that subqueries are evaluated for, with the subqueries joined to them so far.
+struct Outer {
+    plan: PlanRef,
+    values: HashMap<Expr, Expr>,
+}
+
+impl Outer {
+    fn new(plan: PlanRef) -> Self {
+        Self { plan, values: HashMap::default() }
+    }
+
+    fn value_of(&mut self, expr: &Expr, subplans: &mut Subplans) -> Result<Expr> {
+        expr.transform(&mut |expr| match &expr.kind {
+            ExprKind::Subquery(subquery) => self.add(&expr, subquery, subplans),
+            _ => Ok(expr),
+        })
+    }
+
+    fn add(&mut self, expr: &Expr, subquery: &Subquery, subplans: &mut Subplans) -> Result<Expr> {
+        if let Some(value) = self.values.get(expr) {
+            return Ok(value.clone());
+        }
+        // A rewrite such as BETWEEN may have put one subquery in several places.
+        let (outer, plan) = (self.plan.clone(), &copy(&subquery.plan)?);
+        let (joined, value) = match subquery.kind {
+            SubqueryKind::Scalar => scalar::add(outer, plan, subplans)?,
+            _ => membership::add(outer, &expr.arguments, plan, subplans)?,
+        };
+        self.plan = joined;
+        self.values.insert(expr.clone(), value.clone());
+        Ok(value)
+    }
+}
+
+/// A subquery that no longer reads the outer row. Its rows for one outer row are those of `inner`
+/// that pass `condition`.
+struct Decorrelated {
+    outer: PlanRef,
+    /// Has the subquery's columns, and any that `condition` needs.
+    inner: PlanRef,
+    condition: Vec<Expr>,
+}
+
+fn decorrelate(
+    outer: PlanRef,
+    subquery: &PlanRef,
+    subplans: &mut Subplans,
+) -> Result<Decorrelated> {
+    match pull_up::pull_up(subquery, &ids(&outer.output))? {
+        Some((inner, condition)) => Ok(Decorrelated { outer, inner, condition }),
+        None => dependent_join::rewrite(outer, subquery, subplans),
+    }
+}
+
+/// Whether any operator of `plan` reads one of the `outer` columns.
+fn is_correlated(plan: &PlanRef, outer: &ColumnSet) -> bool {
+    !outer_columns(plan).is_disjoint(outer)
+}
+
+fn operator_reads(plan: &LogicalPlan, outer: &ColumnSet) -> bool {
+    plan.operator.expressions().into_iter().any(|expr| reads_any(expr, outer))
+}

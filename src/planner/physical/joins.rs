@@ -1,0 +1,100 @@
+//! Plans a join: which side is built, which terms are keys, and which keys filter the other side.
+
+use std::sync::Arc;
+
+use firesteel_plan::logical::{self, PlanRef};
+use firesteel_plan::physical::{Join, JoinKey, JoinKind, Operator, PhysicalPlan, RuntimeFilterId};
+use firesteel_plan::{CastMode, Expr, ExprKind};
+use firesteel_types::{DataType, Error, Result};
+
+use super::runtime_filters::{RuntimeFilters, drops_rows};
+use super::{Physical, Planner};
+use crate::build;
+use crate::optimizer::expressions::{Equality, SEMANTICS, conjuncts};
+use crate::optimizer::join_order::builds_left;
+use crate::optimizer::operators::sides;
+
+impl Planner<'_> {
+    pub(super) fn join(
+        &mut self,
+        plan: &PlanRef,
+        kind: logical::JoinKind,
+        condition: &Option<Expr>,
+        filters: RuntimeFilters,
+    ) -> Result<Physical> {
+        let [left, right] = sides(plan)?;
+        let rows = Some(self.estimator.of(plan)?.rows);
+        let swap = builds_left(kind, self.estimator.of(left)?.rows, self.estimator.of(right)?.rows);
+        let (probe, build) = if swap { (right, left) } else { (left, right) };
+        let kind = physical_kind(plan, kind, swap)?;
+        let output = self.needed_of(&plan.output);
+        self.need(condition);
+
+        let (keys, residual) = Equality::split(conjuncts(condition), &probe.output);
+        let mut keys = keys.into_iter().map(join_key).collect::<Result<Vec<_>>>()?;
+        let filters = filters.across(&keys);
+        let built = self.plan_narrowly(build, filters.within(build))?;
+        let mut filters = filters.within(probe);
+        let (probe_estimate, build_estimate) =
+            (self.estimator.of(probe)?, self.estimator.of(build)?);
+        for key in keys.iter_mut().filter(|key| !key.null_safe && drops_unmatched_probe_rows(kind))
+        {
+            let Some(column) = key.probe.as_column() else { continue };
+            let wanted = probe_estimate.column(&key.probe).distinct;
+            let offered = build_estimate.column(&key.build).distinct;
+            let has_all = wanted.zip(offered).is_some_and(|(wanted, offered)| offered >= wanted);
+            if !has_all || drops_rows(&built) {
+                self.filters_made += 1;
+                key.runtime_filter = Some(RuntimeFilterId(self.filters_made));
+                filters.add(RuntimeFilterId(self.filters_made), column);
+            }
+        }
+        let probed = self.plan(probe, filters)?;
+        for key in &mut keys {
+            key.runtime_filter.take_if(|id| !self.filters_used.contains(id));
+        }
+        let operator = Operator::Join(Join { kind, keys, residual: Expr::all(residual) });
+        Ok(Arc::new(PhysicalPlan { operator, inputs: vec![probed, built], output, rows }))
+    }
+}
+
+fn physical_kind(plan: &PlanRef, kind: logical::JoinKind, builds_left: bool) -> Result<JoinKind> {
+    use logical::JoinKind as Logical;
+    Ok(match (kind, builds_left, plan.output.last()) {
+        (Logical::Inner, ..) => JoinKind::Inner,
+        (Logical::Full, ..) => JoinKind::FullOuter,
+        (Logical::Left, false, _) => JoinKind::ProbeOuter,
+        (Logical::Left, true, _) => JoinKind::BuildOuter,
+        (Logical::Semi, false, _) => JoinKind::ProbeSemi,
+        (Logical::Semi, true, _) => JoinKind::BuildSemi,
+        (Logical::Anti, false, _) => JoinKind::ProbeAnti,
+        (Logical::Anti, true, _) => JoinKind::BuildAnti,
+        (Logical::Single, ..) => JoinKind::ProbeSingle,
+        (Logical::Mark, _, Some(mark)) => JoinKind::ProbeMark(mark.id),
+        (Logical::Mark | Logical::Right, ..) => {
+            return Err(Error::internal("a plan must be optimized before it is run"));
+        }
+    })
+}
+
+fn drops_unmatched_probe_rows(kind: JoinKind) -> bool {
+    use JoinKind::{BuildAnti, BuildOuter, BuildSemi, Inner, ProbeSemi};
+    matches!(kind, Inner | BuildOuter | ProbeSemi | BuildSemi | BuildAnti)
+}
+
+fn join_key(
+    Equality { left: mut probe, right: mut build, null_safe }: Equality,
+) -> Result<JoinKey> {
+    let try_cast =
+        |expr, target: &DataType| build::cast_with_mode(expr, target, CastMode::Try, &SEMANTICS);
+    match (&probe.kind, probe.arguments.as_slice(), &probe.data_type, &build.data_type) {
+        // A scan can filter only by a bare column. A key that does not fit it has no match anyway.
+        (ExprKind::Cast { .. }, [narrow], DataType::Long, _)
+            if narrow.data_type.is_integral() && !null_safe =>
+        {
+            (build, probe) = (try_cast(build, &narrow.data_type)?, narrow.clone());
+        }
+        _ => {}
+    }
+    Ok(JoinKey { probe, build, null_safe, runtime_filter: None })
+}
