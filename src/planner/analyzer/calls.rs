@@ -56,7 +56,7 @@ impl Scope<'_> {
             self.in_aggregate.set(outside);
             return aggregate;
         }
-        if function.is_none() && &**name != "struct" {
+        if function.is_none() {
             return Err(unknown_function(name));
         }
         if distinct || filter.is_some() {

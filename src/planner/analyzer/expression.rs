@@ -1,5 +1,6 @@
 //! Resolves and types an expression.
 
+use firesteel_codecs::text::{Zone, parse_special_date, parse_special_timestamp};
 use firesteel_functions::coercion::can_cast_implicitly;
 use firesteel_functions::conditions::{
     BINARY_OP_DIFF_TYPES, BINARY_OP_WRONG_TYPE, UNEXPECTED_INPUT_TYPE,
@@ -101,7 +102,14 @@ impl Scope<'_> {
             Syntax::Call { name, arguments, distinct, filter } => {
                 self.call(expression, name, arguments, *distinct, filter.as_ref())
             }
-            Syntax::Cast { input, target, try_cast } => self.cast(input, target, *try_cast),
+            Syntax::Cast { input, target, try_cast } => {
+                let mode = build::cast_mode(self.context.semantics());
+                self.cast(
+                    self.resolve(input)?,
+                    target,
+                    if *try_cast { CastMode::Try } else { mode },
+                )
+            }
             Syntax::And(left, right) => self.connective(ExprKind::And, left, right),
             Syntax::Or(left, right) => self.connective(ExprKind::Or, left, right),
             Syntax::Case { branches, otherwise } => self.case(branches, otherwise.as_ref()),
@@ -130,19 +138,34 @@ impl Scope<'_> {
 
     fn zoned_literal(&self, text: &str, data_type: &DataType) -> Result<Expr> {
         let string = Expr::literal(Value::string(text), DataType::String);
-        let cast =
-            build::cast_with_mode(string, data_type, CastMode::Ansi, self.context.semantics());
-        Ok(Expr::literal(build::evaluate(&cast?)?, data_type.clone()))
+        let cast = self.cast(string, data_type, CastMode::Ansi)?;
+        Ok(Expr::literal(build::evaluate(&cast)?, data_type.clone()))
     }
 
-    fn cast(&self, input: &Expression, target: &DataType, try_cast: bool) -> Result<Expr> {
-        let (input, semantics) = (self.resolve(input)?, self.context.semantics());
+    /// The value of a constant such as `'today'` or `'epoch'` as a date or a timestamp.
+    fn special_datetime(&self, input: &Expr, target: &DataType) -> Option<i64> {
+        let text =
+            input.as_literal().filter(|_| input.data_type == DataType::String)?.as_bytes()?;
+        let zone = || Zone::parse(&self.context.semantics().time_zone).ok();
+        match target {
+            DataType::Date => parse_special_date(text, &zone()?).map(i64::from),
+            DataType::Timestamp => parse_special_timestamp(text, &zone()?),
+            DataType::TimestampNtz if text.trim_ascii().eq_ignore_ascii_case(b"epoch") => Some(0),
+            DataType::TimestampNtz => zone()?.to_local(parse_special_timestamp(text, &zone()?)?),
+            _ => None,
+        }
+    }
+
+    fn cast(&self, input: Expr, target: &DataType, mode: CastMode) -> Result<Expr> {
+        if let Some(value) = self.special_datetime(&input, target) {
+            let literal = ExprKind::Literal(Value::Integer(value));
+            return Ok(Expr::new(literal, Vec::new(), target.clone(), true));
+        }
         // A literal keeps its cast, since only a bare literal narrows beside a decimal.
-        if input.data_type == *target && !try_cast && input.as_literal().is_none() {
+        if input.data_type == *target && mode != CastMode::Try && input.as_literal().is_none() {
             return Ok(input);
         }
-        let mode = if try_cast { CastMode::Try } else { build::cast_mode(semantics) };
-        build::cast_with_mode(input, target, mode, semantics)
+        build::cast_with_mode(input, target, mode, self.context.semantics())
     }
 
     fn connective(&self, kind: ExprKind, left: &Expression, right: &Expression) -> Result<Expr> {
@@ -176,7 +199,7 @@ impl Scope<'_> {
         let mut parts = Vec::with_capacity(2 * branches.len() + 1);
         for (position, (condition, result)) in branches.iter().enumerate() {
             let condition = self.resolve(condition)?;
-            if !matches!(condition.data_type, DataType::Boolean | DataType::Null) {
+            if condition.data_type != DataType::Boolean {
                 let (index, actual) = (ordinal(position), condition.data_type.quoted());
                 return Err(UNEXPECTED_INPUT_TYPE
                     .error(format!("The {index} condition must be \"BOOLEAN\", not {actual}."))

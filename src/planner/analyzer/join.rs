@@ -133,9 +133,8 @@ impl Context<'_> {
     }
 
     fn side(self, relation: &Analyzed) -> Result<Side> {
-        let hidden: Vec<_> = relation.hidden.iter().map(|(attribute, _)| attribute.id).collect();
         let columns = relation.columns().map(|(own, label)| (own.clone(), label.clone())).collect();
-        let (plan, _) = self.pass_up(&relation.plan, &hidden)?;
+        let plan = self.with_hidden_columns(&relation.plan, relation)?;
         Ok(Side { plan, columns, hidden: relation.hidden.clone() })
     }
 

@@ -8,6 +8,7 @@
 //! ```
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::unresolved::Analyzed;
 use firesteel_plan::{Attribute, ColumnId, Expr};
 use firesteel_types::{Error, Result, recurse};
 
@@ -38,12 +39,18 @@ impl Scope<'_> {
 }
 
 impl Context<'_> {
-    /// `plan` with the `wanted` columns in its output, and what each of them is there.
-    pub(super) fn pass_up(
+    /// `plan`, which has the rows of `relation`, with its hidden columns in the output.
+    pub(super) fn with_hidden_columns(
         self,
         plan: &PlanRef,
-        wanted: &[ColumnId],
-    ) -> Result<(PlanRef, Vec<Attribute>)> {
+        relation: &Analyzed,
+    ) -> Result<PlanRef> {
+        let hidden: Vec<_> = relation.hidden.iter().map(|(attribute, _)| attribute.id).collect();
+        Ok(self.pass_up(plan, &hidden)?.0)
+    }
+
+    /// `plan` with the `wanted` columns in its output, and what each of them is there.
+    fn pass_up(self, plan: &PlanRef, wanted: &[ColumnId]) -> Result<(PlanRef, Vec<Attribute>)> {
         let present = |id: &ColumnId| plan.output.iter().find(|own| own.id == *id).cloned();
         let present: Vec<_> = wanted.iter().map(present).collect();
         let absent = wanted.iter().zip(&present).filter(|(_, present)| present.is_none());

@@ -107,10 +107,8 @@ impl Context<'_> {
 
     /// A field of a struct, or of each struct in an array.
     pub(super) fn field(self, base: &Expr, position: usize) -> Result<Expr> {
-        let of_array = matches!(base.data_type, DataType::Array { .. });
-        let function = if of_array { "get_array_struct_fields" } else { "get_struct_field" };
         let position = Expr::literal(Value::Integer(position as i64), DataType::Integer);
-        build::call(function, vec![base.clone(), position], self.semantics())
+        build::call("get_struct_field", vec![base.clone(), position], self.semantics())
     }
 
     /// An item for each field of a struct.

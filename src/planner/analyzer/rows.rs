@@ -9,12 +9,12 @@ use firesteel_plan::{Attribute, ColumnId, ColumnSet, Expr, SortKey};
 use firesteel_types::{Condition, DataType, Error, Result};
 
 use super::Context;
+use super::aggregation::holds_map;
 use super::conditions::{
     DATA_TYPE, FILTER_NOT_BOOLEAN, INVALID_WHERE_CONDITION, IS_NEGATIVE, IS_NULL, IS_UNFOLDABLE,
     ORDER_BY_POS_OUT_OF_RANGE, SET_OPERATION_ON_MAP_TYPE, UNRESOLVED_COLUMN_AMONG_FIELD_NAMES,
     UNSUPPORTED_EXPR_FOR_OPERATOR, quote,
 };
-use super::grouping::holds_map;
 use super::lookup::Reference;
 use super::scope::{Clause, Scope};
 use super::select::{Item, keep_columns, pass_through, project, read_all};
@@ -45,6 +45,10 @@ impl Context<'_> {
     ) -> Result<Analyzed> {
         let scope = Scope::new(self, input, clause);
         let mut resolved = [scope.resolve(condition)?];
+        if clause == Clause::Having {
+            let as_boolean = build::cast(resolved[0].clone(), &DataType::Boolean, self.semantics());
+            resolved = [as_boolean.map_err(|error| scope.locate(error, condition))?];
+        }
         if resolved[0].data_type != DataType::Boolean {
             let (spelled, actual) = (scope.quoted(condition), resolved[0].data_type.quoted());
             let error = FILTER_NOT_BOOLEAN

@@ -12,8 +12,8 @@ use firesteel_plan::{Attribute, ColumnId};
 use firesteel_types::{Field, Result};
 
 use super::Context;
+use super::aggregation::is_key;
 use super::conditions::{AMBIGUOUS_LATERAL_COLUMN_ALIAS, quote};
-use super::grouping::is_key;
 use super::lookup::{Match, Reference, not_found};
 use super::select::Item;
 

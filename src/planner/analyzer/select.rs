@@ -10,7 +10,7 @@ use firesteel_types::{Field, Result};
 use super::Context;
 use super::expression::as_reference;
 use super::nested::named_fields;
-use super::scope::{Clause, Place, Scope};
+use super::scope::{Clause, Scope};
 use super::star::is_star;
 use super::subquery::columns_read;
 
@@ -204,7 +204,7 @@ impl Scope<'_> {
         }
         let reference = as_reference(expression)?;
         let found = self.find(reference).ok()??;
-        let is_column = found.fields(reference).is_empty() && found.place != Place::Alias;
+        let is_column = found.fields(reference).is_empty();
         is_column.then(|| found.as_written(reference).name().clone())
     }
 }

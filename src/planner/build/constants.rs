@@ -91,4 +91,3 @@ pub(super) fn fold(expr: &Expr) -> Expr {
         _ => expr.clone(),
     }
 }
-

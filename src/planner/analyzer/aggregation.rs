@@ -1,0 +1,181 @@
+//! Builds an `Aggregate` operator by lifting keys and aggregates out of the expressions above it.
+//!
+//! ```text
+//!                                                  Project k, s / c
+//! SELECT a + 1, sum(b) / count(*)           =>     └ Aggregate k = a + 1; s = sum(b), c = count()
+//! FROM t GROUP BY a + 1                              └ t
+//! ```
+
+use std::iter::successors;
+
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::unresolved::Analyzed;
+use firesteel_plan::{AggregateCall, Attribute, ColumnId, Expr, ExprKind};
+use firesteel_types::{DataType, Error, Field, Result, recurse};
+use foldhash::HashMap;
+
+use super::Context;
+use super::subquery::{columns_read, outer_columns};
+use crate::build;
+
+/// The topmost aggregation, under operators of one input each.
+pub fn aggregation_under(plan: &PlanRef) -> Option<&PlanRef> {
+    successors(Some(plan), |plan| plan.inputs.first())
+        .find(|plan| matches!(plan.operator, Operator::Aggregate { .. }))
+}
+
+pub fn with_aggregation(plan: &PlanRef, aggregation: &PlanRef) -> Result<PlanRef> {
+    match plan.operator {
+        Operator::Aggregate { .. } => Ok(aggregation.clone()),
+        _ => plan.map_inputs(|input| with_aggregation(input, aggregation)),
+    }
+}
+
+/// Whether the aggregation under `plan` groups by the column `id`.
+pub fn is_key(plan: &PlanRef, id: ColumnId) -> bool {
+    aggregation_under(plan).is_some_and(|groups| groups.output.iter().any(|own| own.id == id))
+}
+
+pub fn holds_map(data_type: &DataType) -> bool {
+    match data_type {
+        DataType::Map { .. } => true,
+        DataType::Array { element, .. } => holds_map(element),
+        DataType::Struct(fields) => fields.iter().any(|field| holds_map(&field.data_type)),
+        _ => false,
+    }
+}
+
+/// An `Aggregate` operator in the making.
+pub struct Aggregation<'a> {
+    context: Context<'a>,
+    input: PlanRef,
+    /// The position of each of the input's columns.
+    positions: HashMap<ColumnId, usize>,
+    keys: Vec<Expr>,
+    aggregates: Vec<AggregateCall>,
+    output: Vec<Attribute>,
+    /// The position in the output of each aggregate.
+    known: HashMap<AggregateCall, usize>,
+    /// The columns of the output that lifted expressions read.
+    pub used: Vec<ColumnId>,
+    /// The first column of the input that a lifted expression still reads.
+    pub ungrouped: Option<Attribute>,
+}
+
+impl<'a> Aggregation<'a> {
+    pub(super) fn new(context: Context<'a>, input: PlanRef, keys: Vec<Expr>) -> Result<Self> {
+        let mut aggregation = Self::over(context, input);
+        for key in keys {
+            if holds_map(&key.data_type) {
+                return Err(Error::not_implemented("Grouping by a map"));
+            }
+            if !aggregation.keys.contains(&key) {
+                let column = key.as_column().and_then(|id| aggregation.input_column(id));
+                aggregation.output.push(column.cloned().unwrap_or_else(|| new_column("key", &key)));
+                aggregation.keys.push(key);
+            }
+        }
+        Ok(aggregation)
+    }
+
+    /// The operator `groups` over `rows`, ready to take more aggregates.
+    pub(super) fn reopen(
+        context: Context<'a>,
+        groups: &LogicalPlan,
+        rows: &Analyzed,
+    ) -> Result<Self> {
+        let (Operator::Aggregate { keys, aggregates }, [input]) =
+            (groups.operator.clone(), &groups.inputs[..])
+        else {
+            return Err(Error::internal("groups must come from an aggregation of one input"));
+        };
+        let known = aggregates.iter().cloned().zip(keys.len()..).collect();
+        let empty = Self::over(context, context.with_hidden_columns(input, rows)?);
+        Ok(Self { keys, aggregates, known, output: groups.output.to_vec(), ..empty })
+    }
+
+    fn over(context: Context<'a>, input: PlanRef) -> Self {
+        let positions = input.output.iter().map(|column| column.id).zip(0..).collect();
+        let (keys, aggregates, output, known, used, ungrouped) = Default::default();
+        Self { context, input, positions, keys, aggregates, output, known, used, ungrouped }
+    }
+
+    pub fn finish(self) -> PlanRef {
+        let operator = Operator::Aggregate { keys: self.keys, aggregates: self.aggregates };
+        LogicalPlan::new(operator, vec![self.input], self.output)
+    }
+
+    fn input_column(&self, id: ColumnId) -> Option<&Attribute> {
+        self.positions.get(&id).map(|position| &self.input.output[*position])
+    }
+
+    /// `expr` over this operator's output instead of its input.
+    pub fn lift(&mut self, expr: &Expr) -> Result<Expr> {
+        if expr.as_literal().is_some() {
+            return Ok(expr.clone());
+        }
+        if let Some(position) = self.keys.iter().position(|key| same_value(key, expr)) {
+            return Ok(self.read(position));
+        }
+        if let Some(call) = build::as_aggregate(expr) {
+            let position = self.known.get(&call).copied().unwrap_or_else(|| {
+                let column = new_column(&call.function, expr);
+                self.add(call, column)
+            });
+            return Ok(self.read(position));
+        }
+        match &expr.kind {
+            ExprKind::Column(id) => self.require(*id),
+            ExprKind::Subquery(subquery) => {
+                outer_columns(&subquery.plan).into_iter().for_each(|id| self.require(id));
+            }
+            _ => {}
+        }
+        expr.map_arguments(|argument| self.lift(argument))
+    }
+
+    /// Sees to it that the column `id`, which is read as it is, is at hand above this operator.
+    fn require(&mut self, id: ColumnId) {
+        let outer = self.context.progress.outer_aggregates.borrow();
+        if self.output.iter().any(|column| column.id == id) {
+            self.used.push(id);
+        } else if let Some(column) = self.input_column(id).cloned() {
+            self.ungrouped.get_or_insert(column);
+        } else if let Some((column, aggregate)) = outer.iter().find(|(own, _)| own.id == id)
+            && columns_read(aggregate).iter().all(|id| self.positions.contains_key(id))
+            && let Some(call) = build::as_aggregate(aggregate)
+        {
+            self.add(call, column.clone());
+            self.used.push(id);
+        }
+    }
+
+    fn add(&mut self, call: AggregateCall, column: Attribute) -> usize {
+        self.known.insert(call.clone(), self.output.len());
+        self.aggregates.push(call);
+        self.output.push(column);
+        self.output.len() - 1
+    }
+
+    fn read(&mut self, position: usize) -> Expr {
+        self.used.push(self.output[position].id);
+        Expr::column(&self.output[position])
+    }
+}
+
+fn new_column(name: &str, expr: &Expr) -> Attribute {
+    Attribute::fresh(Field::new(name, expr.data_type.clone(), expr.nullable))
+}
+
+/// Whether two expressions are equal, or differ only in the order of operands that commute.
+fn same_value(left: &Expr, right: &Expr) -> bool {
+    let (lefts, rights) = (&left.arguments, &right.arguments);
+    let commutes = matches!(left.kind, ExprKind::And | ExprKind::Or)
+        || matches!(left.as_call(), Some(("+" | "*" | "=" | "<=>", _)));
+    let same = |(left, right)| recurse(|| same_value(left, right));
+    left.kind == right.kind
+        && left.data_type == right.data_type
+        && lefts.len() == rights.len()
+        && (lefts.iter().zip(rights).all(same)
+            || commutes && lefts.iter().zip(rights.iter().rev()).all(same))
+}
