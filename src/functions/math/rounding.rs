@@ -56,7 +56,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Rounding {
+pub(crate) enum Rounding {
     HalfUp,
     HalfEven,
     Ceiling,
@@ -66,7 +66,7 @@ enum Rounding {
 impl Rounding {
     /// `value` over `divisor`, a power of ten that is `None` if it exceeds 128 bits.
     #[inline]
-    fn divide(self, value: i128, divisor: Option<i128>) -> i128 {
+    pub(crate) fn divide(self, value: i128, divisor: Option<i128>) -> i128 {
         let divisor = divisor.unwrap_or(i128::MAX);
         let quotient = value / divisor;
         let remainder = (value - quotient * divisor).abs();
@@ -113,12 +113,13 @@ fn nearest(site: &CallSite, rounding: Rounding) -> Result<BoundScalar> {
     let integers = match operand {
         DataType::Decimal(decimal) => return decimals(site, decimal, places, rounding),
         DataType::Double => {
-            return signature
-                .kernel(move |call| call.map(|value| double(value, places, scaling, rounding)));
+            return signature.kernel(move |call| {
+                call.map(|value| round_double(value, places, scaling, rounding))
+            });
         }
         DataType::Float => {
             return signature.kernel(move |call| {
-                call.map(|value: f32| double(value.into(), places, scaling, rounding) as f32)
+                call.map(|value: f32| round_double(value.into(), places, scaling, rounding) as f32)
             });
         }
         _ if places >= 0 => {
@@ -200,7 +201,7 @@ fn decimals(
 /// Rounds the shortest decimal that reads back as `value`, so 2.675 is a tie although the double
 /// lies just below it. `scaling` is ten to the power of `places`.
 #[inline]
-fn double(value: f64, places: i32, scaling: f64, rounding: Rounding) -> f64 {
+pub(crate) fn round_double(value: f64, places: i32, scaling: f64, rounding: Rounding) -> f64 {
     let scaled = value * scaling;
     let nearest = scaled.round_ties_even();
     // Powers of ten up to the 22nd are exact, and below 1e12 the product errs by under 0.001.
@@ -218,4 +219,23 @@ fn by_digits(value: f64, places: i32, rounding: Rounding) -> Option<f64> {
     let dropped = u32::try_from(fraction - exponent.parse::<i32>().ok()? - places).ok()?;
     let kept = rounding.divide(mantissa.replace('.', "").parse().ok()?, power_of_ten(dropped));
     format!("{kept}e{}", -places).parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn scaling_a_double_rounds_as_its_digits_do() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for _ in 0..20_000 {
+            let digits = random.i64(..) >> random.u32(10..64);
+            let value: f64 = format!("{digits}e{}", random.i32(-12..3)).parse().unwrap();
+            let places = random.i32(-2..12);
+            for rounding in [Rounding::HalfUp, Rounding::HalfEven] {
+                let expected = by_digits(value, places, rounding).unwrap_or(value);
+                assert_eq!(round_double(value, places, 10_f64.powi(places), rounding), expected);
+            }
+        }
+    }
 }

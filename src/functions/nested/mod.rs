@@ -4,6 +4,7 @@
 //! they are written once for every element type.
 
 mod arrays;
+mod combining;
 mod extraction;
 mod maps;
 mod positions;
@@ -14,8 +15,13 @@ pub(crate) use positions::{Pool, extreme, lists, take_or_null};
 
 use crate::{CallSite, Function};
 
-pub(crate) const FAMILIES: &[&[Function]] =
-    &[arrays::FUNCTIONS, extraction::FUNCTIONS, maps::FUNCTIONS, structs::FUNCTIONS];
+pub(crate) const FAMILIES: &[&[Function]] = &[
+    arrays::FUNCTIONS,
+    combining::FUNCTIONS,
+    extraction::FUNCTIONS,
+    maps::FUNCTIONS,
+    structs::FUNCTIONS,
+];
 
 pub(crate) use arrays::{concatenate, reverse};
 

@@ -7,6 +7,8 @@ mod decimal;
 mod membership;
 mod operands;
 mod sign;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use decimal::{out_of_range, power_of_ten};
 use firesteel_types::{DataType, Error};

@@ -4,6 +4,7 @@ mod building;
 mod case;
 mod characters;
 mod encoding;
+mod formatting;
 mod java_regex;
 mod like;
 mod regexp;
@@ -19,6 +20,7 @@ pub(crate) const FAMILIES: &[&[Function]] = &[
     building::FUNCTIONS,
     case::FUNCTIONS,
     encoding::FUNCTIONS,
+    formatting::FUNCTIONS,
     like::FUNCTIONS,
     regexp::FUNCTIONS,
     searching::FUNCTIONS,

@@ -1,0 +1,92 @@
+//! Making one array out of two, or out of an array and a value.
+
+use firesteel_types::{DataType, Result};
+
+use super::positions::{distinct, lists_of};
+use crate::Template::{self, Argument, Call};
+use crate::adapters::List;
+use crate::conditions::mismatch;
+use crate::{BoundScalar, CallSite, Function, coercion};
+
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["array_union"],
+        python: &["array_union(col1: ColumnOrName, col2: ColumnOrName)"],
+        doc: "The different elements that are in either of two arrays.",
+        example: ("array_union(array(1, 2), array(2, 3))", "[1, 2, 3]"),
+        ..Function::rewrite(|site| {
+            common_element(site)?;
+            Ok(Call("array_distinct", vec![Template::call_on("concat", [0, 1])]))
+        })
+    },
+    Function {
+        names: &["array_intersect"],
+        python: &["array_intersect(col1: ColumnOrName, col2: ColumnOrName)"],
+        doc: "The different elements of one array that are also in another.",
+        example: ("array_intersect(array(1, 2), array(2, 3))", "[2]"),
+        ..Function::scalar(|site| sift(site, true))
+    },
+    Function {
+        names: &["array_except"],
+        python: &["array_except(col1: ColumnOrName, col2: ColumnOrName)"],
+        doc: "The different elements of one array that are not in another.",
+        example: ("array_except(array(1, 2), array(2, 3))", "[1]"),
+        ..Function::scalar(|site| sift(site, false))
+    },
+    Function {
+        names: &["array_append"],
+        python: &["array_append(col: ColumnOrName, value: Any)"],
+        doc: "An array with a value added at its end.",
+        example: ("array_append(array(1), 2)", "[1, 2]"),
+        ..Function::rewrite(|site| extended(site, [Argument(0), Template::call_on("array", [1])]))
+    },
+    Function {
+        names: &["array_prepend"],
+        python: &["array_prepend(col: ColumnOrName, value: Any)"],
+        doc: "An array with a value added at its start.",
+        example: ("array_prepend(array(1), 2)", "[2, 1]"),
+        ..Function::rewrite(|site| extended(site, [Template::call_on("array", [1]), Argument(0)]))
+    },
+];
+
+fn wider(site: &CallSite, types: [DataType; 2]) -> Result<DataType> {
+    coercion::common_type_without_strings(&types, site.semantics.ansi).ok_or_else(|| {
+        let (left, right) = (site.data_type(0).quoted(), site.data_type(1).quoted());
+        mismatch("DATATYPE_MISMATCH.BINARY_ARRAY_DIFF_TYPES")
+            .error(format!("{} cannot combine {left} and {right}.", site.quoted_name()))
+    })
+}
+
+fn common_element(site: &CallSite) -> Result<DataType> {
+    site.arity(2..=2)?;
+    let element = wider(site, [site.array(0)?.0, site.array(1)?.0])?;
+    site.orderable(&element).and(Ok(element))
+}
+
+fn extended(site: &CallSite, parts: [Template; 2]) -> Result<Template> {
+    site.arity(2..=2)?;
+    let element = wider(site, [site.array(0)?.0, site.data_type(1).clone()])?;
+    let joined = Box::new(Call("concat", parts.into()));
+    Ok(Template::Cast(joined, DataType::array(element, true), site.mode()))
+}
+
+/// Keeps the elements of the first array whose presence in the second is as `wanted`.
+fn sift(site: &CallSite, wanted: bool) -> Result<BoundScalar> {
+    let element = common_element(site)?;
+    let nulls = [site.array(0)?.1, site.array(1)?.1];
+    let parameters = nulls.map(|contains_null| DataType::array(element.clone(), contains_null));
+    let returns = DataType::array(element, nulls[0] && (nulls[1] || !wanted));
+    site.casting_to(parameters.into(), returns).kernel(move |call| {
+        let (items, others) = (List::parts(call.flat(0))?.1, List::parts(call.flat(1))?.1);
+        let (cells, others) = (items.cells(), others.cells());
+        lists_of(call, items, |(List(span), List(other_span)), out| {
+            let mut sorted = Vec::from_iter(other_span);
+            sorted.sort_unstable_by(|&left, &right| others.compare(left, &others, right));
+            let present =
+                |item| sorted.binary_search_by(|&other| others.compare(other, &cells, item));
+            out.extend(
+                distinct(&cells, span).into_iter().filter(|&item| present(item).is_ok() == wanted),
+            );
+        })
+    })
+}
