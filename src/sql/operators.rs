@@ -237,7 +237,7 @@ impl<'a> Parser<'a> {
     fn unary(&mut self) -> Result<Expression> {
         let start = self.start();
         let function = match self.key(0) {
-            "-" if self.kind(1) != Kind::Number => "negative",
+            "-" if self.kind(1) != Kind::Number => "unary -",
             "+" => "positive",
             "~" => "~",
             _ => return self.operand(),

@@ -47,7 +47,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["log"],
-        python: &["log(arg1: ColumnOrName | float, arg2: ColumnOrName | None = None)"],
         doc: "The logarithm of the last number, to the base of the one before it or else to e.",
         example: ("log(2, 8)", "3.0"),
         notation: Notation::Custom(|_, arguments| match arguments {

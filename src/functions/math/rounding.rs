@@ -166,10 +166,17 @@ fn directed(site: &CallSite, rounding: Rounding) -> Result<BoundScalar> {
         _ if operand.is_integral() => {
             signature(site, DataType::Long, DataType::Long)?.kernel(|call| Ok(call.flat(0).clone()))
         }
-        _ => signature(site, DataType::Double, DataType::Long)?.kernel(move |call| {
-            let up = rounding == Rounding::Ceiling;
-            call.map_numbers(|value: f64| if up { value.ceil() } else { value.floor() } as i64)
-        }),
+        _ => {
+            let (up, ansi) = (rounding == Rounding::Ceiling, site.semantics.ansi);
+            signature(site, DataType::Double, DataType::Long)?.fallible_kernel(ansi, move |call| {
+                call.map(|value: f64| {
+                    if ansi && (value < i64::MIN as f64 || value >= i64::MAX as f64) {
+                        return Err(overflow("long", None));
+                    }
+                    Ok(if up { value.ceil() } else { value.floor() } as i64)
+                })
+            })
+        }
     }
 }
 

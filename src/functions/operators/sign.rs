@@ -11,10 +11,14 @@ use crate::{BoundScalar, CallSite, Function, Notation};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
-        names: &["negative"],
+        names: &["negative", "unary -"],
         python: &["negative(col: ColumnOrName)", "negate=negative(col: ColumnOrName)"],
         doc: "The value with the opposite sign.",
         example: ("negative(3)", "-3"),
+        notation: Notation::Custom(|name, arguments| match name {
+            "negative" => Notation::call(name, arguments, &[]),
+            _ => format!("(- {})", arguments.join(", ")),
+        }),
         ..Function::scalar(|site| bind(site, false))
     },
     Function {

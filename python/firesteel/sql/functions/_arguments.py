@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from firesteel.sql.column import column_expression, value_expression
-from firesteel.sql.unimplemented import not_implemented
+from firesteel._unimplemented import not_implemented
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

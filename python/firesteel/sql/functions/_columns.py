@@ -5,6 +5,7 @@ from __future__ import annotations
 from firesteel._native import Expression
 from firesteel.sql.arguments import checked
 from firesteel.sql.column import Column, call, column_expression, value_expression
+from firesteel.sql.functions._arguments import column_or_value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ __all__ = [
     "desc_nulls_last",
     "expr",
     "lit",
+    "log",
     "sumDistinct",
     "sum_distinct",
     "when",
@@ -61,6 +63,13 @@ def when(condition: Column, value: Any) -> Column:
 def call_function(funcName: str, *cols: ColumnOrName) -> Column:
     """A call of the SQL function of this name."""
     return call(funcName, *map(column_expression, cols))
+
+
+def log(arg1: ColumnOrName | float, arg2: ColumnOrName | None = None) -> Column:
+    """The natural logarithm of one column, or the logarithm of the second to the first as base."""
+    if arg2 is None:
+        return call("ln", column_expression(arg1))
+    return call("log", column_or_value(arg1), column_expression(arg2))
 
 
 def count_distinct(col: ColumnOrName, *cols: ColumnOrName) -> Column:

@@ -33,7 +33,6 @@ __all__ = [
     "floor",
     "hypot",
     "ln",
-    "log",
     "log1p",
     "log2",
     "log10",
@@ -41,6 +40,8 @@ __all__ = [
     "pow",
     "power",
     "radians",
+    "rand",
+    "randn",
     "rint",
     "round",
     "sec",
@@ -53,6 +54,7 @@ __all__ = [
     "tanh",
     "toDegrees",
     "toRadians",
+    "uuid",
 ]
 
 
@@ -240,14 +242,6 @@ def ln(col: ColumnOrName) -> Column:
     return call("ln", column_expression(col))
 
 
-def log(arg1: ColumnOrName | float, arg2: ColumnOrName | None = None) -> Column:
-    """The logarithm of the last number, to the base of the one before it or else to e.
-
-    In SQL, `log(2, 8)` gives `3.0`.
-    """
-    return call("log", column_or_value(arg1), *optional(arg2=(column_expression, arg2)))
-
-
 def log1p(col: ColumnOrName) -> Column:
     """The natural logarithm of a number plus one.
 
@@ -302,6 +296,22 @@ def radians(col: ColumnOrName) -> Column:
     In SQL, `radians(0)` gives `0.0`.
     """
     return call("radians", column_expression(col))
+
+
+def rand(seed: int | None = None) -> Column:
+    """A random number from 0 up to 1, all equally likely.
+
+    In SQL, `rand() < 1` gives `true`.
+    """
+    return call("rand", *optional(seed=(value_expression, seed)))
+
+
+def randn(seed: int | None = None) -> Column:
+    """A random number from the standard normal distribution.
+
+    In SQL, `abs(randn()) < 10` gives `true`.
+    """
+    return call("randn", *optional(seed=(value_expression, seed)))
 
 
 def rint(col: ColumnOrName) -> Column:
@@ -398,3 +408,11 @@ def toRadians(col: ColumnOrName) -> Column:
     In SQL, `radians(0)` gives `0.0`.
     """
     return call("radians", column_expression(col))
+
+
+def uuid(seed: Column | int | None = None) -> Column:
+    """A random identifier in the form of a version 4 UUID, which is not fit for secrets.
+
+    In SQL, `length(uuid())` gives `36`.
+    """
+    return call("uuid", *optional(seed=(value_expression, seed)))

@@ -15,14 +15,19 @@ if TYPE_CHECKING:
 
 __all__ = [
     "array",
+    "array_append",
     "array_compact",
     "array_contains",
     "array_distinct",
+    "array_except",
+    "array_intersect",
     "array_max",
     "array_min",
     "array_position",
+    "array_prepend",
     "array_remove",
     "array_size",
+    "array_union",
     "cardinality",
     "create_map",
     "element_at",
@@ -50,6 +55,14 @@ def array(*cols: ColumnsOrNames) -> Column:
     return call("array", *map(column_expression, unpacked(cols)))
 
 
+def array_append(col: ColumnOrName, value: Any) -> Column:
+    """An array with a value added at its end.
+
+    In SQL, `array_append(array(1), 2)` gives `[1, 2]`.
+    """
+    return call("array_append", column_expression(col), value_expression(value))
+
+
 def array_compact(col: ColumnOrName) -> Column:
     """An array without its nulls.
 
@@ -72,6 +85,22 @@ def array_distinct(col: ColumnOrName) -> Column:
     In SQL, `array_distinct(array(2, 1, 2))` gives `[2, 1]`.
     """
     return call("array_distinct", column_expression(col))
+
+
+def array_except(col1: ColumnOrName, col2: ColumnOrName) -> Column:
+    """The different elements of one array that are not in another.
+
+    In SQL, `array_except(array(1, 2), array(2, 3))` gives `[1]`.
+    """
+    return call("array_except", column_expression(col1), column_expression(col2))
+
+
+def array_intersect(col1: ColumnOrName, col2: ColumnOrName) -> Column:
+    """The different elements of one array that are also in another.
+
+    In SQL, `array_intersect(array(1, 2), array(2, 3))` gives `[2]`.
+    """
+    return call("array_intersect", column_expression(col1), column_expression(col2))
 
 
 def array_max(col: ColumnOrName) -> Column:
@@ -98,6 +127,14 @@ def array_position(col: ColumnOrName, value: Any) -> Column:
     return call("array_position", column_expression(col), value_expression(value))
 
 
+def array_prepend(col: ColumnOrName, value: Any) -> Column:
+    """An array with a value added at its start.
+
+    In SQL, `array_prepend(array(1), 2)` gives `[2, 1]`.
+    """
+    return call("array_prepend", column_expression(col), value_expression(value))
+
+
 def array_remove(col: ColumnOrName, element: Any) -> Column:
     """An array without the elements that equal a value.
 
@@ -112,6 +149,14 @@ def array_size(col: ColumnOrName) -> Column:
     In SQL, `array_size(array())` gives `0`.
     """
     return call("array_size", column_expression(col))
+
+
+def array_union(col1: ColumnOrName, col2: ColumnOrName) -> Column:
+    """The different elements that are in either of two arrays.
+
+    In SQL, `array_union(array(1, 2), array(2, 3))` gives `[1, 2, 3]`.
+    """
+    return call("array_union", column_expression(col1), column_expression(col2))
 
 
 def cardinality(col: ColumnOrName) -> Column:

@@ -25,6 +25,8 @@ __all__ = [
     "contains",
     "endswith",
     "find_in_set",
+    "format_number",
+    "format_string",
     "hex",
     "ilike",
     "initcap",
@@ -41,6 +43,7 @@ __all__ = [
     "octet_length",
     "overlay",
     "position",
+    "printf",
     "regexp",
     "regexp_count",
     "regexp_extract",
@@ -193,6 +196,22 @@ def find_in_set(str: ColumnOrName, str_array: ColumnOrName) -> Column:
     In SQL, `find_in_set('b', 'a,b,c')` gives `2`.
     """
     return call("find_in_set", column_expression(str), column_expression(str_array))
+
+
+def format_number(col: ColumnOrName, d: int) -> Column:
+    """A number with commas between thousands, rounded half to even to some places.
+
+    In SQL, `format_number(1234.567, 2)` gives `1,234.57`.
+    """
+    return call("format_number", column_expression(col), value_expression(d))
+
+
+def format_string(format: str, *cols: ColumnOrName) -> Column:
+    """Values put into a format with Java's `%s`, `%d`, `%f`, `%e`, `%x`, `%o` and `%b`.
+
+    In SQL, `format_string('%s: %05.1f', 'a', 2.25D)` gives `a: 002.3`.
+    """
+    return call("format_string", value_expression(format), *map(column_expression, cols))
 
 
 def hex(col: ColumnOrName) -> Column:
@@ -362,6 +381,14 @@ def position(substr: ColumnOrName, str: ColumnOrName, start: ColumnOrName | None
         column_expression(str),
         *optional(start=(column_expression, start)),
     )
+
+
+def printf(format: ColumnOrName, *cols: ColumnOrName) -> Column:
+    """Values put into a format with Java's `%s`, `%d`, `%f`, `%e`, `%x`, `%o` and `%b`.
+
+    In SQL, `format_string('%s: %05.1f', 'a', 2.25D)` gives `a: 002.3`.
+    """
+    return call("printf", column_expression(format), *map(column_expression, cols))
 
 
 def regexp(str: ColumnOrName, regexp: ColumnOrName) -> Column:
