@@ -10,6 +10,7 @@ mod decimal;
 mod float;
 mod integer;
 mod interval;
+mod pattern;
 mod scanner;
 mod zone;
 
@@ -26,6 +27,7 @@ pub use interval::{
     micros_per, parse_calendar_interval, parse_day_time_interval, parse_year_month_interval,
     write_calendar_interval, write_day_time_interval, write_year_month_interval,
 };
+pub use pattern::DatetimePattern;
 pub use scanner::trim;
 pub use zone::Zone;
 

@@ -148,6 +148,12 @@ impl Zone {
     }
 }
 
+/// Writes a name such as `PDT`.
+pub(super) fn write_abbreviation(region: &TimeZone, instant: i64, out: &mut Vec<u8>) {
+    let moment = within_rules(instant.div_euclid(MICROS_PER_SECOND));
+    out.extend_from_slice(region.to_offset_info(moment).abbreviation().as_bytes());
+}
+
 /// A moment within jiff's years at which the same rules hold: before the first rule nothing
 /// changes, and the last rule repeats with the calendar.
 fn within_rules(seconds: i64) -> Timestamp {
