@@ -18,6 +18,8 @@ mod parser;
 mod queries;
 mod relations;
 mod statements;
+#[cfg(test)]
+mod tests;
 mod tokens;
 
 use firesteel_plan::unresolved::{Expression, Name, Statement};
