@@ -1,0 +1,1 @@
+"""Times firesteel beside other engines, and checks every answer: python -m benchmarks --help."""
