@@ -1,4 +1,4 @@
-//! Interval literals: `INTERVAL 1 DAY 2 HOURS`, `INTERVAL '1-6' YEAR TO MONTH`, `INTERVAL '3 days'`.
+//! Interval literals: `INTERVAL 1 DAY 2 HOURS` and `INTERVAL '1-6' YEAR TO MONTH`.
 
 use firesteel_codecs::text;
 use firesteel_plan::unresolved::Syntax;

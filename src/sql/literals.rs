@@ -1,4 +1,4 @@
-//! Numbers, strings, and literals such as `DATE '2024-01-31'`, with the types that Spark gives them.
+//! Numbers, strings, and literals such as `DATE '2024-01-31'`, with Spark's types.
 
 use firesteel_codecs::text::{self, DecimalText, Zone};
 use firesteel_plan::unresolved::{Expression, Syntax};
@@ -9,6 +9,9 @@ use crate::conditions::{
 };
 use crate::parser::Parser;
 use crate::tokens::{Kind, split_suffix};
+
+const LITERAL_TYPES: &str =
+    r#""DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP", "INTERVAL", "X", "TIME""#;
 
 impl Parser<'_> {
     /// A number with its minus sign, which belongs to it so that `-2147483648` is an INT.
@@ -118,7 +121,7 @@ impl Parser<'_> {
             "X" => hexadecimal(bytes)
                 .map(|bytes| Syntax::Literal(Value::Bytes(bytes.into()), DataType::Binary)),
             _ => {
-                let known = r#""DATE", "TIMESTAMP_NTZ", "TIMESTAMP_LTZ", "TIMESTAMP", "INTERVAL", "X", "TIME""#;
+                let known = LITERAL_TYPES;
                 let message =
                     format!("There are no literals of the type \"{name}\", only {known}.");
                 return Err(self

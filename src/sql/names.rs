@@ -1,4 +1,4 @@
-//! Identifiers and aliases. Spark reserves no keyword: what follows a word says whether it is a name.
+//! Identifiers and aliases. No keyword is reserved: what follows a word says if it is a name.
 
 use firesteel_plan::unresolved::{Expression, Name, Syntax};
 use firesteel_types::{Error, Result};

@@ -229,6 +229,7 @@ impl<'a> Parser<'a> {
     pub fn is_operator(&self, ahead: usize) -> bool {
         match self.key(ahead) {
             "+" | "-" => false,
+            "NOT" => PREDICATES.contains(&self.key(ahead + 1)),
             "[" | "." | "::" | "IS" | "AND" | "OR" => true,
             word => PREDICATES.contains(&word) || self.operator(ahead).is_some(),
         }

@@ -1,5 +1,7 @@
 //! Queries: WITH, set operations, SELECT and its clauses, ORDER BY and LIMIT.
 
+use std::collections::HashSet;
+
 use firesteel_plan::SortOrder;
 use firesteel_plan::unresolved::{
     Expression, Grouping, Name, Relation, SetOperator, SortItem, Syntax,
@@ -35,7 +37,8 @@ impl Parser<'_> {
     fn opens_query(&self, ahead: usize) -> bool {
         match self.key(ahead) {
             "SELECT" => !self.ends_item(ahead + 1),
-            "VALUES" => !self.ends_item(ahead + 1) && !self.is_operator(ahead + 1),
+            _ if self.ends_item(ahead + 1) || self.is_operator(ahead + 1) => false,
+            "VALUES" => true,
             "WITH" | "FROM" | "TABLE" => self.is_name(ahead + 1) || self.key(ahead + 1) == "(",
             _ => false,
         }
@@ -68,7 +71,7 @@ impl Parser<'_> {
         if self.at("RECURSIVE") && self.is_name(1) && self.key(1) != "AS" {
             return Err(self.lacks("WITH RECURSIVE"));
         }
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.list(|parser| {
             let start = parser.start();
             let name = parser.whole_identifier()?;
@@ -157,13 +160,15 @@ impl Parser<'_> {
 
     /// Takes DISTINCT or ALL before a list, unless the word is the list's first column.
     pub fn distinct(&mut self) -> bool {
-        let is_column = self.ends_item(1) || matches!(self.key(1), "FROM" | "AS" | ".");
+        let is_column = match self.key(1) {
+            "FROM" => self.ends_operand(1),
+            following => self.ends_item(1) || matches!(following, "AS" | "."),
+        };
         !is_column && self.eat_any(&["DISTINCT", "ALL"]) == Some("DISTINCT")
     }
 
     fn select_clauses(&mut self, list: SelectList, mut input: Relation) -> Result<Relation> {
         let SelectList { hints, distinct, items } = list;
-        self.refuse(&["LATERAL VIEW"])?;
         if self.eat("WHERE") {
             input = Relation::Filter { input: input.into(), condition: self.expression()? };
         }

@@ -27,6 +27,7 @@ impl Parser<'_> {
     pub fn relations(&mut self) -> Result<Relation> {
         let mut left = self.nested(Self::relation)?;
         loop {
+            self.refuse(&["LATERAL VIEW"])?;
             if self.at_reshaping() {
                 return Err(self.lacks(self.key(0)));
             }

@@ -127,6 +127,9 @@ SELECT from FROM words WHERE order = 4 AND (values + 1) = 9 AND interval - 1 = 6
 SELECT CASE WHEN to > 1 THEN end ELSE date END end, max(all) FROM words GROUP BY 1;
 --: end: int | max(all): int
 --> 3 | 10
+SELECT DISTINCT from, to FROM words WHERE (from IS NOT NULL) AND (table NOT IN (1));
+--: from: int | to: int
+--> 1 | 2
 SELECT count(*) offset FROM words order;
 --: offset: bigint
 --> 1
