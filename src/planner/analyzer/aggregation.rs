@@ -11,12 +11,13 @@ use std::iter::successors;
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::unresolved::Analyzed;
 use firesteel_plan::{AggregateCall, Attribute, ColumnId, Expr, ExprKind};
-use firesteel_types::{DataType, Error, Field, Result, recurse};
+use firesteel_types::{DataType, Error, Result, recurse};
 use foldhash::HashMap;
 
 use super::Context;
 use super::subquery::{columns_read, outer_columns};
 use crate::build;
+use crate::optimizer::expressions::attribute_for;
 
 /// The topmost aggregation, under operators of one input each.
 pub fn aggregation_under(plan: &PlanRef) -> Option<&PlanRef> {
@@ -71,7 +72,9 @@ impl<'a> Aggregation<'a> {
             }
             if !aggregation.keys.contains(&key) {
                 let column = key.as_column().and_then(|id| aggregation.input_column(id));
-                aggregation.output.push(column.cloned().unwrap_or_else(|| new_column("key", &key)));
+                aggregation
+                    .output
+                    .push(column.cloned().unwrap_or_else(|| attribute_for("key", &key)));
                 aggregation.keys.push(key);
             }
         }
@@ -119,7 +122,7 @@ impl<'a> Aggregation<'a> {
         }
         if let Some(call) = build::as_aggregate(expr) {
             let position = self.known.get(&call).copied().unwrap_or_else(|| {
-                let column = new_column(&call.function, expr);
+                let column = attribute_for(&call.function, expr);
                 self.add(call, column)
             });
             return Ok(self.read(position));
@@ -161,10 +164,6 @@ impl<'a> Aggregation<'a> {
         self.used.push(self.output[position].id);
         Expr::column(&self.output[position])
     }
-}
-
-fn new_column(name: &str, expr: &Expr) -> Attribute {
-    Attribute::fresh(Field::new(name, expr.data_type.clone(), expr.nullable))
 }
 
 /// Whether two expressions are equal, or differ only in the order of operands that commute.

@@ -7,8 +7,7 @@ use firesteel_plan::{Attribute, Expr, ExprKind};
 use firesteel_types::{DataType, Error, Field, Result};
 
 use super::conditions::{
-    AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES,
-    AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION, CONTAINS_AGGREGATE, CORRELATED_REFERENCE,
+    AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES, CONTAINS_AGGREGATE, CORRELATED_REFERENCE,
     FUNCTION_WITH_UNSUPPORTED_SYNTAX, LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC,
     NESTED_AGGREGATE_FUNCTION, NOT_BOOLEAN, SEARCH_PATH, UNRESOLVED_ROUTINE, did_you_mean, quote,
 };
@@ -148,14 +147,6 @@ impl Scope<'_> {
                 "An aggregate function cannot be an argument of another. \
                  Compute the inner one in a subquery.",
             ));
-        }
-        if let Some((_, varying)) =
-            resolved.iter().zip(arguments).find(|(argument, _)| !argument.is_deterministic())
-        {
-            let spelled = self.quoted(varying);
-            return Err(AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION
-                .error(format!("The non-deterministic {spelled} cannot be aggregated directly."))
-                .with("sqlExpr", spelled));
         }
         Ok(resolved)
     }

@@ -15,8 +15,9 @@ use super::conditions::{
 };
 use super::lookup::{identity_in, lookup_identity};
 use super::scope::{Clause, Scope};
-use super::select::{Item, keep_columns, project};
+use super::select::{Item, project};
 use crate::build;
+use crate::optimizer::operators::select;
 
 type Column = (Attribute, Label);
 
@@ -96,7 +97,7 @@ fn side_by_side(
     inputs: Vec<Arc<Analyzed>>,
 ) -> Analyzed {
     let (output, labels): (Vec<_>, Vec<_>) = left.columns.into_iter().chain(right.columns).unzip();
-    let plan = keep_columns(plan, &output.into());
+    let plan = select(plan, &output);
     Analyzed::derived(plan, labels.into(), Derivation::Opaque, inputs)
         .with_hidden([left.hidden, right.hidden].concat())
 }

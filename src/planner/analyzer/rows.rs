@@ -17,16 +17,17 @@ use super::conditions::{
 };
 use super::lookup::Reference;
 use super::scope::{Clause, Scope};
-use super::select::{Item, keep_columns, pass_through, project, read_all};
+use super::select::{Item, pass_through, project, read_all};
 use super::spelling::spell;
 use super::star::is_star;
 use crate::build;
+use crate::optimizer::operators::select;
 
 /// `operator` over `plan`, which is the plan of `input` with any missing columns added.
 fn same_columns(input: &Arc<Analyzed>, plan: PlanRef, operator: Operator) -> Analyzed {
     let unchanged = Arc::ptr_eq(&plan, &input.plan);
     let plan = LogicalPlan::over(plan, operator);
-    let plan = if unchanged { plan } else { keep_columns(plan, &input.plan.output) };
+    let plan = if unchanged { plan } else { select(plan, &input.plan.output) };
     Analyzed::derived(plan, input.labels.clone(), Derivation::Rows, vec![input.clone()])
         .with_hidden(input.hidden.clone())
 }

@@ -60,15 +60,6 @@ pub fn read_all(plan: &LogicalPlan) -> impl Iterator<Item = Expr> {
     })
 }
 
-/// `plan` with just these of its columns.
-pub fn keep_columns(plan: PlanRef, columns: &Arc<[Attribute]>) -> PlanRef {
-    if plan.output.iter().map(|own| own.id).eq(columns.iter().map(|wanted| wanted.id)) {
-        return plan;
-    }
-    let exprs = columns.iter().map(Expr::column).collect();
-    LogicalPlan::new(Operator::Project(exprs), vec![plan], columns.clone())
-}
-
 /// The relation that computes `items` from `plan`, which stands on `inputs` as `derivation` says.
 pub fn project(
     plan: PlanRef,

@@ -7,11 +7,11 @@ use firesteel_functions::coercion::common_type_without_strings;
 use firesteel_functions::conditions::WRONG_NUM_ARGS;
 use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
-use firesteel_plan::{Attribute, ColumnId, Expr, RangeSource, Source};
+use firesteel_plan::{Attribute, Expr, RangeSource, Source};
 use firesteel_types::{DataType, Error, Field, Result, recurse};
 
 use super::Context;
-use super::calls::is_spark_function;
+use super::calls::{has_aggregate, is_spark_function};
 use super::columns::qualified;
 use super::conditions::{
     CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE, FAILED_FUNCTION_CALL,
@@ -21,8 +21,10 @@ use super::conditions::{
 use super::renumber::renumbered;
 use super::scope::{Clause, Scope};
 use super::spelling::spell;
-use super::subquery::outer_columns;
+use super::subquery::{columns_read, outer_columns};
 use crate::build;
+use crate::optimizer::expressions::has_subquery;
+use crate::optimizer::operators::{self, twin};
 
 /// One definition of a WITH clause.
 #[derive(Clone)]
@@ -34,15 +36,14 @@ pub struct CommonTable {
 }
 
 pub fn one_row() -> Analyzed {
-    Analyzed::new(LogicalPlan::new(Operator::Values(vec![Vec::new()]), Vec::new(), []))
+    Analyzed::new(operators::one_row())
 }
 
 impl CommonTable {
     fn instance(&self) -> Result<Analyzed> {
         let Some(id) = self.shared else { return renumbered(&self.query) };
         let plan = &self.query.plan;
-        let fresh = |column: &Attribute| Attribute { id: ColumnId::fresh(), ..column.clone() };
-        let output: Arc<[_]> = plan.output.iter().map(fresh).collect();
+        let output: Arc<[_]> = plan.output.iter().map(twin).collect();
         Ok(Analyzed::new(LogicalPlan::new(Operator::Shared { id }, vec![plan.clone()], output)))
     }
 }
@@ -189,7 +190,7 @@ impl Context<'_> {
 
 fn inline_value(scope: &Scope, cell: &Expression) -> Result<Expr> {
     let expr = scope.resolve(cell)?;
-    if build::is_constant(&expr) {
+    if !has_aggregate(&expr) && !has_subquery(&expr) && columns_read(&expr).is_empty() {
         return Ok(expr);
     }
     let spelled = format!("\"{}\"", spell(cell));
