@@ -1,0 +1,21 @@
+//! CSV text to vectors and back.
+//!
+//! A [`Dialect`] says where records and fields end, a [`Tokenizer`] finds those ends for a window
+//! of records at a time, and [`Conversion`] turns one column of a window into a vector.
+
+mod conversion;
+mod dialect;
+mod inference;
+mod layout;
+mod quoting;
+#[cfg(test)]
+mod tests;
+mod tokenizer;
+mod writer;
+
+pub use conversion::Conversion;
+pub use dialect::Dialect;
+pub use inference::Guess;
+pub use layout::{Layout, LayoutRules};
+pub use tokenizer::Tokenizer;
+pub use writer::Writer;

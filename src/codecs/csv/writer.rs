@@ -1,0 +1,147 @@
+//! Writes rows as CSV text, as Spark does.
+
+use std::sync::Arc;
+
+use firesteel_types::{DataType, Fields, Result};
+use firesteel_vector::{Batch, Flat, Values, Vector};
+
+use super::dialect::separator;
+use crate::options::OptionReader;
+use crate::spelling::{hexadecimal, spell};
+use crate::temporal::TemporalPatterns;
+
+pub struct Writer {
+    columns: Fields,
+    has_header: bool,
+    separator: Vec<u8>,
+    line_end: Vec<u8>,
+    quote: Option<u8>,
+    escape: Option<u8>,
+    comment: u8,
+    /// The bytes that may call for quotes around a field.
+    is_special: [bool; 256],
+    quotes_all: bool,
+    trim_start: bool,
+    trim_end: bool,
+    null_value: Vec<u8>,
+    empty_value: Vec<u8>,
+    patterns: TemporalPatterns,
+}
+
+impl Writer {
+    pub fn new(columns: Fields, options: OptionReader, time_zone: &str) -> Result<Self> {
+        options.refuse(&["charToEscapeQuoteEscaping"])?;
+        let word = |name, default: &str| options.text(name).unwrap_or(default).as_bytes().to_vec();
+        let separator = separator(options)?.unwrap_or_else(|| b",".to_vec());
+        let (quote, line_end) = (options.character("quote", Some(b'"'))?, word("lineSep", "\n"));
+        let escapes_quotes = options.flag("escapeQuotes")?.unwrap_or(true);
+        let mut is_special = [false; 256];
+        let always = [b'\n', b'\r', separator[0]].into_iter().chain(line_end.first().copied());
+        for byte in always.chain(quote.filter(|_| escapes_quotes)) {
+            is_special[usize::from(byte)] = true;
+        }
+        Ok(Self {
+            columns,
+            has_header: options.flag("header")?.unwrap_or(false),
+            separator,
+            line_end,
+            quote,
+            escape: options.character("escape", Some(b'\\'))?,
+            comment: options.character("comment", None)?.unwrap_or(b'#'),
+            is_special,
+            quotes_all: options.flag("quoteAll")?.unwrap_or(false),
+            trim_start: options.flag("ignoreLeadingWhiteSpace")?.unwrap_or(true),
+            trim_end: options.flag("ignoreTrailingWhiteSpace")?.unwrap_or(true),
+            null_value: word("nullValue", ""),
+            empty_value: word("emptyValue", "\"\""),
+            patterns: TemporalPatterns::for_writing(options, time_zone)?,
+        })
+    }
+
+    /// Appends what a file begins with.
+    pub fn header(&self, out: &mut Vec<u8>) {
+        if self.has_header {
+            for (position, column) in self.columns.iter().enumerate() {
+                self.field(position, Some(column.name.as_bytes()), out);
+            }
+            out.extend_from_slice(&self.line_end);
+        }
+    }
+
+    pub fn write(&self, batch: &Batch, out: &mut Vec<u8>) {
+        let columns: Vec<Arc<Flat>> = batch.columns.iter().map(Vector::flatten).collect();
+        let mut scratch = Vec::new();
+        for row in 0..batch.rows {
+            let start = out.len();
+            for (position, (column, field)) in columns.iter().zip(&*self.columns).enumerate() {
+                scratch.clear();
+                let text = match (column.values(), &field.data_type) {
+                    _ if column.is_null(row) => None,
+                    (Values::Strings(strings), DataType::String) => Some(strings.get(row)),
+                    (Values::Strings(bytes), _) => Some(bracketed(bytes.get(row), &mut scratch)),
+                    (_, data_type) => {
+                        spell((column, data_type), row, &self.patterns, &mut scratch);
+                        Some(&*scratch)
+                    }
+                };
+                self.field(position, text, out);
+            }
+            // Readers pass over an empty line, so a lone null is written as an empty field.
+            if out.len() == start {
+                out.extend(self.quote.iter().flat_map(|&quote| [quote; 2]));
+            }
+            out.extend_from_slice(&self.line_end);
+        }
+    }
+
+    #[inline]
+    fn field(&self, position: usize, value: Option<&[u8]>, out: &mut Vec<u8>) {
+        if position > 0 {
+            out.extend_from_slice(&self.separator);
+        }
+        let mut text = value.unwrap_or(&self.null_value);
+        while self.trim_start
+            && let [..=b' ', rest @ ..] = text
+        {
+            text = rest;
+        }
+        while self.trim_end
+            && let [rest @ .., ..=b' '] = text
+        {
+            text = rest;
+        }
+        if text.is_empty() && value.is_some() {
+            if !self.quotes_all || self.empty_value == b"\"\"" {
+                return out.extend_from_slice(&self.empty_value);
+            }
+            text = &self.empty_value;
+        }
+        let is_special = |(at, &byte): (usize, &u8)| {
+            self.is_special[usize::from(byte)]
+                && (byte != self.separator[0] || text[at..].starts_with(&self.separator))
+        };
+        let needs_quotes = self.quotes_all
+            || text.iter().enumerate().any(is_special)
+            || text.first().is_some_and(|&first| position == 0 && first == self.comment);
+        let Some(quote) = self.quote.filter(|_| needs_quotes) else {
+            return out.extend_from_slice(text);
+        };
+        out.push(quote);
+        for &byte in text {
+            out.extend(self.escape.filter(|&escape| byte == quote || byte == escape));
+            out.push(byte);
+        }
+        out.push(quote);
+    }
+}
+
+/// A binary as `[68 69]`.
+fn bracketed<'a>(bytes: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
+    out.push(b'[');
+    for (position, &byte) in bytes.iter().enumerate() {
+        out.extend((position > 0).then_some(b' '));
+        out.extend(hexadecimal(byte));
+    }
+    out.push(b']');
+    out
+}

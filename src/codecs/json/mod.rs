@@ -1,0 +1,16 @@
+//! JSON text to vectors and back.
+//!
+//! The tokenizer is our own because Spark's JSON is wider than the standard's: it has single
+//! quotes and NaN by default, and comments and bare names on request.
+
+mod cursor;
+mod framing;
+mod inference;
+mod parser;
+mod writer;
+
+pub use cursor::Syntax;
+pub use framing::{Framing, Records};
+pub use inference::{Inference, InferenceRules};
+pub use parser::{Parser, RowsBuilder};
+pub use writer::{Writer, write_string};

@@ -1,0 +1,125 @@
+//! Writes rows as JSON Lines, as Spark does.
+
+use std::sync::Arc;
+
+use base64::Engine;
+use firesteel_types::{DataType, Error, Field, Fields, Result, recurse};
+use firesteel_vector::{Batch, Flat, Values, Vector};
+
+use crate::options::OptionReader;
+use crate::spelling::{hexadecimal, spell};
+use crate::temporal::TemporalPatterns;
+
+pub struct Writer {
+    columns: Fields,
+    line_end: Vec<u8>,
+    omits_nulls: bool,
+    patterns: TemporalPatterns,
+}
+
+impl Writer {
+    pub fn new(columns: Fields, options: OptionReader, time_zone: &str) -> Result<Self> {
+        options.refuse_true(&["pretty", "sortKeys", "writeNonAsciiCharacterAsCodePoint"])?;
+        Ok(Self {
+            columns,
+            line_end: options.text("lineSep").unwrap_or("\n").into(),
+            omits_nulls: options.flag("ignoreNullFields")?.unwrap_or(true),
+            patterns: TemporalPatterns::for_writing(options, time_zone)?,
+        })
+    }
+
+    pub fn write(&self, batch: &Batch, out: &mut Vec<u8>) -> Result<()> {
+        let flat = |column: &Vector| Arc::unwrap_or_clone(column.flatten());
+        let columns: Vec<Flat> = batch.columns.iter().map(flat).collect();
+        for row in 0..batch.rows {
+            self.object(&columns, &self.columns, row, out)?;
+            out.extend_from_slice(&self.line_end);
+        }
+        Ok(())
+    }
+
+    fn object(&self, values: &[Flat], of: &[Field], row: usize, out: &mut Vec<u8>) -> Result<()> {
+        out.push(b'{');
+        let members = values.iter().zip(of);
+        let kept = members.filter(|(column, _)| !(self.omits_nulls && column.is_null(row)));
+        for (position, (column, field)) in kept.enumerate() {
+            out.extend((position > 0).then_some(b','));
+            write_string(field.name.as_bytes(), out);
+            out.push(b':');
+            self.value(column, &field.data_type, row, out)?;
+        }
+        out.push(b'}');
+        Ok(())
+    }
+
+    fn value(&self, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) -> Result<()> {
+        match (column.values(), of) {
+            _ if column.is_null(row) => out.extend_from_slice(b"null"),
+            (Values::Strings(strings), DataType::String) => write_string(strings.get(row), out),
+            (Values::Strings(bytes), _) => {
+                let encoded = base64::engine::general_purpose::STANDARD.encode(bytes.get(row));
+                write_string(encoded.as_bytes(), out);
+            }
+            (Values::Struct { fields, .. }, DataType::Struct(members)) => {
+                recurse(|| self.object(fields, members, row, out))?;
+            }
+            (Values::List { offsets, items }, _) => {
+                let brackets = if matches!(of, DataType::Map { .. }) { b"{}" } else { b"[]" };
+                out.push(brackets[0]);
+                for item in offsets[row]..offsets[row + 1] {
+                    out.extend((item > offsets[row]).then_some(b','));
+                    recurse(|| self.item(items, of, item as usize, out))?;
+                }
+                out.push(brackets[1]);
+            }
+            _ => {
+                let start = out.len();
+                spell((column, of), row, &self.patterns, out);
+                let is_number = of.is_numeric() && out.last().is_some_and(u8::is_ascii_digit);
+                if !is_number && *of != DataType::Boolean {
+                    write_string(&out.split_off(start), out);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// An element of an array, or an entry of a map.
+    fn item(&self, items: &Flat, of: &DataType, item: usize, out: &mut Vec<u8>) -> Result<()> {
+        let (fields, key, value) = match (items.values(), of) {
+            (_, DataType::Array { element, .. }) => return self.value(items, element, item, out),
+            (Values::Struct { fields, .. }, DataType::Map { key, value, .. }) => {
+                (fields, key, value)
+            }
+            _ => return Err(Error::internal("A list is neither an array nor a map.")),
+        };
+        let start = out.len();
+        self.value(&fields[0], key, item, out)?;
+        if out[start] != b'"' {
+            write_string(&out.split_off(start), out);
+        }
+        out.push(b':');
+        self.value(&fields[1], value, item, out)
+    }
+}
+
+/// Appends text in quotes, with the escapes that JSON calls for.
+pub fn write_string(mut text: &[u8], out: &mut Vec<u8>) {
+    out.push(b'"');
+    while let Some(at) = text.iter().position(|byte| matches!(byte, ..b' ' | b'"' | b'\\')) {
+        out.extend_from_slice(&text[..at]);
+        out.push(b'\\');
+        match text[at] {
+            0x08 => out.push(b'b'),
+            0x0c => out.push(b'f'),
+            b'\n' => out.push(b'n'),
+            b'\r' => out.push(b'r'),
+            b'\t' => out.push(b't'),
+            byte @ ..b' ' => out.extend(b"u00".iter().chain(&hexadecimal(byte))),
+            byte => out.push(byte),
+        }
+        text = &text[at + 1..];
+    }
+    out.extend_from_slice(text);
+    out.push(b'"');
+}

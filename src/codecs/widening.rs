@@ -1,0 +1,25 @@
+//! The type that inference gives to a column in which it has seen numbers of two types.
+
+use firesteel_types::{DataType, DecimalType};
+
+/// `None` unless both are among the numbers that inference gives: int, bigint, decimal, double.
+pub fn wider_number(left: &DataType, right: &DataType) -> Option<DataType> {
+    use DataType::{Decimal, Double, Integer, Long};
+    let digits = |data_type: &DataType| match data_type {
+        Integer => Some((10, 0)),
+        Long => Some((20, 0)),
+        Decimal(decimal) => Some((decimal.precision - decimal.scale, decimal.scale)),
+        _ => None,
+    };
+    Some(match (left, right) {
+        (Integer, Integer) => Integer,
+        (Integer | Long, Integer | Long) => Long,
+        (Double, other) | (other, Double) if other.is_numeric() => Double,
+        _ => {
+            let (left, right) = (digits(left)?, digits(right)?);
+            let (whole, scale) = (left.0.max(right.0), left.1.max(right.1));
+            let fits = whole + scale <= DecimalType::MAX_PRECISION;
+            if fits { DataType::decimal(whole + scale, scale) } else { Double }
+        }
+    })
+}

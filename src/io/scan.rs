@@ -1,0 +1,135 @@
+//! Lists the morsels of any source, and adds the columns that folders give.
+
+use std::sync::Arc;
+
+use firesteel_plan::{ColumnStatistics, FileFormat, FileSource, Source, TableStatistics};
+use firesteel_types::{DataType, Result, Settings, Value};
+use firesteel_vector::{Selection, Vector};
+use rayon::prelude::*;
+
+use crate::files::{Split, splits, stored_columns};
+use crate::{Morsel, MorselReader, csv, json, memory, parquet, range, text};
+
+/// The morsels of `source` in row order, which give the `columns` of its schema.
+pub fn morsels(
+    source: &Arc<Source>,
+    columns: &[usize],
+    settings: &Settings,
+) -> Result<Vec<Box<dyn Morsel>>> {
+    match &**source {
+        Source::Memory(rows) => Ok(memory::morsels(rows, columns)),
+        Source::Range(numbers) => Ok(range::morsels(numbers)),
+        Source::Files(files) => file_morsels(files, columns, settings),
+    }
+}
+
+pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
+    let counted = |rows| TableStatistics { rows, columns: Vec::new() };
+    Ok(Arc::new(match source {
+        Source::Memory(memory) => counted(memory.rows() as f64),
+        Source::Range(range) => counted(range.rows() as f64),
+        Source::Files(files) if files.format == FileFormat::Parquet => {
+            let mut statistics = parquet::statistics(files)?;
+            if !statistics.columns.is_empty() {
+                statistics.columns.resize(files.schema.len(), ColumnStatistics::default());
+            }
+            statistics
+        }
+        Source::Files(files) => counted(text::estimate_rows(files)),
+    }))
+}
+
+fn file_morsels(
+    files: &FileSource,
+    columns: &[usize],
+    settings: &Settings,
+) -> Result<Vec<Box<dyn Morsel>>> {
+    let width = stored_columns(files).len();
+    let stored: Vec<usize> = columns.iter().copied().filter(|&column| column < width).collect();
+    let can_cut =
+        |file: &_| files.format == FileFormat::Parquet || text::can_cut(file, &files.options);
+    let splits = splits(&files.files, can_cut, settings);
+    let by_split = match files.format {
+        FileFormat::Parquet => {
+            let list = |split| parquet::morsels(files, split, &stored, settings);
+            splits.par_iter().with_min_len(8).map(list).collect::<Result<_>>()?
+        }
+        FileFormat::Csv => csv::morsels(files, &splits, &stored, settings)?,
+        FileFormat::Json => json::morsels(files, &splits, &stored, settings)?,
+    };
+    if stored.len() == columns.len() {
+        return Ok(by_split.into_iter().flatten().collect());
+    }
+    let with_folders = |(split, morsels): (&Split, Vec<Box<dyn Morsel>>)| {
+        let values = &files.files[split.file].partition_values;
+        let mut next_stored = 0..;
+        let origin = |&column: &usize| match column.checked_sub(width) {
+            Some(key) => {
+                Origin::Folder(values[key].clone(), files.schema[column].data_type.clone())
+            }
+            None => Origin::Stored(next_stored.next().unwrap_or_default()),
+        };
+        let origins: Arc<[Origin]> = columns.iter().map(origin).collect();
+        morsels.into_iter().map(move |stored| {
+            Box::new(PartitionedMorsel { stored, origins: origins.clone() }) as Box<dyn Morsel>
+        })
+    };
+    Ok(splits.iter().zip(by_split).flat_map(with_folders).collect())
+}
+
+/// Where a column of the scan comes from.
+enum Origin {
+    Stored(usize),
+    Folder(Value, DataType),
+}
+
+struct PartitionedMorsel {
+    stored: Box<dyn Morsel>,
+    origins: Arc<[Origin]>,
+}
+
+struct PartitionedReader<'a> {
+    stored: Box<dyn MorselReader + 'a>,
+    origins: &'a [Origin],
+    window: usize,
+}
+
+impl Morsel for PartitionedMorsel {
+    fn partition(&self) -> u32 {
+        self.stored.partition()
+    }
+
+    fn rows(&self) -> usize {
+        self.stored.rows()
+    }
+
+    fn bounds(&self, column: usize) -> Option<(Value, Value)> {
+        match &self.origins[column] {
+            Origin::Stored(column) => self.stored.bounds(*column),
+            Origin::Folder(Value::Null, _) => None,
+            Origin::Folder(value, _) => Some((value.clone(), value.clone())),
+        }
+    }
+
+    fn open(&self) -> Result<Box<dyn MorselReader + '_>> {
+        let stored = self.stored.open()?;
+        Ok(Box::new(PartitionedReader { stored, origins: &self.origins, window: 0 }))
+    }
+}
+
+impl MorselReader for PartitionedReader<'_> {
+    fn advance(&mut self) -> Result<Option<usize>> {
+        let window = self.stored.advance()?;
+        self.window = window.unwrap_or(0);
+        Ok(window)
+    }
+
+    fn read(&mut self, column: usize, rows: Option<&Selection>) -> Result<Vector> {
+        match &self.origins[column] {
+            Origin::Stored(column) => self.stored.read(*column, rows),
+            Origin::Folder(value, data_type) => {
+                Vector::constant(value, data_type, rows.map_or(self.window, |rows| rows.len()))
+            }
+        }
+    }
+}

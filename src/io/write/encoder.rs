@@ -1,0 +1,168 @@
+//! Turns batches into the bytes of one file, in any format.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use firesteel_codecs::options::OptionReader;
+use firesteel_codecs::{csv, json};
+use firesteel_plan::FileFormat;
+use firesteel_types::{Error, Fields, Result, Settings};
+use firesteel_vector::Batch;
+use flate2::write::GzEncoder;
+
+use super::parquet::ParquetEncoding;
+use crate::conditions::{unknown_codec, unwritable};
+
+const BUFFER_BYTES: usize = 1 << 20;
+
+/// A format with its options, from which the files of a write are made.
+pub(super) enum Encoding {
+    Parquet(Box<ParquetEncoding>),
+    Text { writer: TextWriter, gzip: bool },
+}
+
+pub(super) enum TextWriter {
+    Csv(Box<csv::Writer>),
+    Json(Box<json::Writer>),
+}
+
+pub(super) trait Encoder: Send {
+    fn write(&mut self, batch: &Batch) -> Result<()>;
+
+    /// The memory taken by what is not in the file yet.
+    fn held_bytes(&self) -> usize;
+
+    fn close(self: Box<Self>) -> Result<()>;
+}
+
+impl Encoding {
+    pub fn new(
+        format: FileFormat,
+        columns: Fields,
+        options: OptionReader,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let zone = &settings.semantics.time_zone;
+        let writer = match format {
+            FileFormat::Parquet => {
+                return Ok(Self::Parquet(ParquetEncoding::new(&columns, options)?.into()));
+            }
+            FileFormat::Csv => TextWriter::Csv(csv::Writer::new(columns, options, zone)?.into()),
+            FileFormat::Json => TextWriter::Json(json::Writer::new(columns, options, zone)?.into()),
+        };
+        options.refuse(&["extension"])?;
+        if let Some(label) = options.text("encoding").or(options.text("charset"))
+            && encoding_rs::Encoding::for_label(label.as_bytes()) != Some(encoding_rs::UTF_8)
+        {
+            return Err(Error::not_implemented(format!("Writing with the `encoding` {label}")));
+        }
+        let codec = options.text("compression").or(options.text("codec")).unwrap_or("none");
+        let gzip = match codec.to_lowercase().as_str() {
+            "none" | "uncompressed" => false,
+            "gzip" | "org.apache.hadoop.io.compress.gzipcodec" => true,
+            "bzip2" | "deflate" | "lz4" | "snappy" | "zstd" => {
+                return Err(Error::not_implemented(format!("Compressing text with {codec}")));
+            }
+            _ => return Err(unknown_codec(codec, "none, uncompressed, gzip")),
+        };
+        Ok(Self::Text { writer, gzip })
+    }
+
+    pub fn extension(&self) -> String {
+        match self {
+            Self::Parquet(parquet) => format!("{}.parquet", parquet.codec_extension),
+            Self::Text { writer, gzip } => {
+                let format = if matches!(writer, TextWriter::Csv(_)) { ".csv" } else { ".json" };
+                format!("{format}{}", if *gzip { ".gz" } else { "" })
+            }
+        }
+    }
+
+    pub fn create(&self, path: PathBuf) -> Result<Box<dyn Encoder + '_>> {
+        File::create_new(&path).map_err(|cause| unwritable(&path, cause))?;
+        let output = Output { path, buffer: Vec::new() };
+        match self {
+            Self::Parquet(parquet) => parquet.create(output),
+            Self::Text { writer, gzip } => {
+                let mut text = Vec::new();
+                if let TextWriter::Csv(csv) = writer {
+                    csv.header(&mut text);
+                }
+                let gzip = gzip.then(|| GzEncoder::new(Vec::new(), flate2::Compression::default()));
+                Ok(Box::new(TextEncoder { writer, text, gzip, output }))
+            }
+        }
+    }
+}
+
+/// A file that is open only while a buffer is added to it, since a write may have thousands.
+pub(super) struct Output {
+    pub path: PathBuf,
+    buffer: Vec<u8>,
+}
+
+impl Output {
+    pub fn held_bytes(&self) -> usize {
+        self.buffer.capacity()
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.buffer.extend_from_slice(bytes);
+        if self.buffer.len() >= BUFFER_BYTES {
+            self.flush()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if !self.buffer.is_empty() {
+            OpenOptions::new().append(true).open(&self.path)?.write_all(&self.buffer)?;
+            self.buffer.clear();
+        }
+        Ok(())
+    }
+}
+
+struct TextEncoder<'a> {
+    writer: &'a TextWriter,
+    text: Vec<u8>,
+    gzip: Option<GzEncoder<Vec<u8>>>,
+    output: Output,
+}
+
+impl TextEncoder<'_> {
+    fn pass_on(&mut self, is_last: bool) -> io::Result<()> {
+        if let Some(gzip) = &mut self.gzip {
+            gzip.write_all(&self.text)?;
+            if is_last {
+                gzip.try_finish()?;
+            }
+            self.text.clear();
+            self.text.append(gzip.get_mut());
+        }
+        self.output.write_all(&self.text)?;
+        self.text.clear();
+        if is_last { self.output.flush() } else { Ok(()) }
+    }
+}
+
+impl Encoder for TextEncoder<'_> {
+    fn write(&mut self, batch: &Batch) -> Result<()> {
+        match self.writer {
+            TextWriter::Csv(csv) => csv.write(batch, &mut self.text),
+            TextWriter::Json(json) => json.write(batch, &mut self.text)?,
+        }
+        self.pass_on(false).map_err(|cause| unwritable(&self.output.path, cause))
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.text.capacity() + self.output.held_bytes()
+    }
+
+    fn close(mut self: Box<Self>) -> Result<()> {
+        self.pass_on(true).map_err(|cause| unwritable(&self.output.path, cause))
+    }
+}
