@@ -12,10 +12,19 @@ if TYPE_CHECKING:
     from firesteel._imports import install
     from firesteel._native import __version__
     from firesteel.conf import SparkConf
+    from firesteel.context import SparkContext
     from firesteel.sql.types import Row
     from firesteel.storagelevel import StorageLevel
 
-__all__ = ["SPARK_VERSION", "Row", "SparkConf", "StorageLevel", "__version__", "install"]
+__all__ = [
+    "SPARK_VERSION",
+    "Row",
+    "SparkConf",
+    "SparkContext",
+    "StorageLevel",
+    "__version__",
+    "install",
+]
 
 SPARK_VERSION = "4.3.0"
 """The release of Spark whose behaviour firesteel follows."""
@@ -23,6 +32,7 @@ SPARK_VERSION = "4.3.0"
 _HOMES = {
     "Row": "sql.types",
     "SparkConf": "conf",
+    "SparkContext": "context",
     "StorageLevel": "storagelevel",
     "__version__": "_native",
     "install": "_imports",

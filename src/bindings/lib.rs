@@ -1,1 +1,22 @@
-//! The Python extension module.
+//! The Python extension module, `firesteel._native`.
+
+mod errors;
+mod expression;
+mod frame;
+mod interchange;
+mod session;
+
+use pyo3::prelude::*;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    errors::silence_panics();
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<expression::PyExpression>()?;
+    module.add_class::<frame::PyFrame>()?;
+    module.add_class::<session::PySession>()?;
+    interchange::register(module)
+}

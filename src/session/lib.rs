@@ -1,1 +1,23 @@
-//! Sessions, the catalog and commands.
+//! Sessions, their configuration and views, and the way from a query to its result.
+//!
+//! A [`Session`] makes a [`Frame`] of SQL text, of files or of rows. A frame is an analyzed query:
+//! further nodes are analyzed over it one at a time, and an action optimizes, plans and runs it.
+
+mod application;
+mod catalog;
+mod conditions;
+mod configuration;
+mod files;
+mod frame;
+mod keywords;
+mod session;
+mod statements;
+
+pub use catalog::{Bindings, Scope};
+pub use conditions::illegal_argument;
+pub use configuration::{Configuration, is_fixed, is_modifiable};
+pub use files::Destination;
+pub use firesteel_planner::analyzer::spell;
+pub use frame::{Frame, Interrupted, Layout};
+pub use keywords::{explain_mode, join_kind, partition_count};
+pub use session::Session;

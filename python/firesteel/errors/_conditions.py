@@ -6,8 +6,11 @@ _MESSAGES = {
     "ARGUMENT_REQUIRED": "`{arg_name}` is needed when {condition}.",
     "ATTRIBUTE_NOT_SUPPORTED": "There is no attribute `{attr_name}`.",
     "AXIS_LENGTH_MISMATCH": "{actual_length} names were given for {expected_length} columns.",
+    "CANNOT_ACCESS_TO_DUNDER": "A Column has no special attribute of this name.",
+    "CANNOT_APPLY_IN_FOR_COLUMN": "`in` cannot test a Column. Use `contains` or `isin`.",
     "CANNOT_BE_EMPTY": "At least one {item} is needed.",
     "CANNOT_BE_NONE": "`{arg_name}` cannot be None.",
+    "CANNOT_CONVERT_COLUMN_INTO_BOOL": "{column} is no bool. Use &, | and ~ for and, or and not.",
     "CANNOT_CONVERT_TYPE": "A {from_type} cannot become a {to_type}.",
     "CANNOT_DETERMINE_TYPE": "A column has only nulls to infer its type from. Pass a schema.",
     "CANNOT_INFER_EMPTY_SCHEMA": "There are no rows to infer a schema from. Pass a schema.",
@@ -16,7 +19,9 @@ _MESSAGES = {
     "CANNOT_MERGE_TYPE": "One column holds both `{data_type1}` and `{data_type2}`.",
     "CANNOT_PARSE_DATATYPE": "`{msg}` is not a data type.",
     "CANNOT_SET_TOGETHER": "{arg_list} cannot be given together.",
+    "CONTEXT_ALREADY_EXISTS": "A SparkContext is running. Stop it, or use `getOrCreate`.",
     "DUPLICATED_FIELD_NAME_IN_ARROW_STRUCT": "A struct repeats a field name: {field_names}.",
+    "FIELD_DATA_TYPE_UNACCEPTABLE": "{data_type} can not accept object {obj} in type {obj_type}.",
     "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME": (
         "{field_name}: {data_type} can not accept object {obj} in type {obj_type}."
     ),
@@ -26,7 +31,7 @@ _MESSAGES = {
     "FIELD_STRUCT_LENGTH_MISMATCH_WITH_NAME": (
         "{field_name}: there are {object_length} values for {field_length} fields."
     ),
-    "FIELD_DATA_TYPE_UNACCEPTABLE": "{data_type} can not accept object {obj} in type {obj_type}.",
+    "INDEX_NOT_POSITIVE": "Positions count from one, and this is {index}.",
     "INDEX_OUT_OF_RANGE": "{arg_name} has no position {index}.",
     "INVALID_INTERVAL_CASTING": "No interval runs from field {start_field} to field {end_field}.",
     "INVALID_NDARRAY_DIMENSION": "A NumPy array needs {dimensions} dimensions here.",
@@ -34,14 +39,22 @@ _MESSAGES = {
     "INVALID_TYPENAME_CALL": "A StructField has no type name. Ask its `dataType`.",
     "KEY_NOT_EXISTS": "There is no key `{key}`.",
     "KEY_VALUE_PAIR_REQUIRED": "Give either a key and a value, or a list of pairs.",
+    "LENGTH_SHOULD_BE_THE_SAME": "`{arg1}` has {arg1_length} items and `{arg2}` has {arg2_length}.",
+    "MIXED_TYPE_REPLACEMENT": "The old and new values must be all strings, numbers or booleans.",
+    "NEGATIVE_VALUE": "`{arg_name}` cannot be negative, and is {arg_value}.",
     "NOT_EXPECTED_TYPE": "`{arg_name}` should be {expected_type}, not {arg_type}.",
     "NOT_IMPLEMENTED": "{feature} is not implemented in firesteel.",
     "NOT_ITERABLE": "{objectName} is not iterable.",
+    "NOT_SAME_TYPE": "`{arg_name1}` is a {arg_type1}, but `{arg_name2}` is a {arg_type2}.",
+    "NO_ACTIVE_OR_DEFAULT_SESSION": "No SparkSession is running. Get one from its builder.",
     "READ_ONLY": "A {object} cannot be changed.",
+    "SLICE_WITH_STEP": "A slice of a Column cannot have a step.",
     "TOO_MANY_VALUES": "{actual} values were given for {expected} {item}.",
     "UNSUPPORTED_DATA_TYPE": "`{data_type}` is not a supported data type.",
     "VALUE_NOT_ALLOWED": "`{arg_name}` should be one of {allowed_values}.",
+    "VALUE_NOT_PLAIN_COLUMN_REFERENCE": "`{field_name}` must name a column, and is {val}.",
     "VALUE_OUT_OF_BOUNDS": "`{arg_name}` is {actual}, outside {lower_bound} to {upper_bound}.",
+    "ZERO_INDEX": "Positions count from one, or from minus one to descend.",
 }
 
 SQL_STATES = {

@@ -1,0 +1,42 @@
+"""Sessions, DataFrames and columns, as in `pyspark.sql`."""
+
+from firesteel.sql.catalog import Catalog
+from firesteel.sql.column import Column
+from firesteel.sql.dataframe import DataFrame, DataFrameNaFunctions, DataFrameStatFunctions
+from firesteel.sql.group import GroupedData
+from firesteel.sql.readwriter import DataFrameReader, DataFrameWriter
+from firesteel.sql.session import SparkSession
+from firesteel.sql.types import Row
+
+__all__ = [
+    "Catalog",
+    "Column",
+    "DataFrame",
+    "DataFrameNaFunctions",
+    "DataFrameReader",
+    "DataFrameStatFunctions",
+    "DataFrameWriter",
+    "GroupedData",
+    "Row",
+    "SparkSession",
+    "is_remote",
+]
+
+_NOT_IMPLEMENTED = """
+    DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter Observation PandasCogroupedOps
+    SQLContext UDFRegistration UDTFRegistration VariantVal Window WindowSpec
+"""
+
+
+def is_remote() -> bool:
+    """Whether queries run on a Spark Connect server, which they never do."""
+    return False
+
+
+def __getattr__(name: str) -> type:
+    """A class that can be imported, as programs do without using it, and raises when used."""
+    from firesteel._unimplemented import lacking_class
+
+    if name not in _NOT_IMPLEMENTED.split():
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return globals().setdefault(name, lacking_class(name))  # type: ignore[no-any-return]

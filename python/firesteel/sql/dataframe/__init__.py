@@ -1,0 +1,114 @@
+"""`DataFrame`: a lazy query. Each module of this package holds one group of its methods."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, overload
+
+from firesteel._unimplemented import lacks
+from firesteel.errors import PySparkAssertionError, PySparkAttributeError, PySparkIndexError
+from firesteel.sql.arguments import unpacked, wrong_type
+from firesteel.sql.column import Column, column_expression
+from firesteel.sql.dataframe.actions import Actions
+from firesteel.sql.dataframe.columns import Columns
+from firesteel.sql.dataframe.combining import Combining
+from firesteel.sql.dataframe.display import Display
+from firesteel.sql.dataframe.missing import DataFrameNaFunctions, Missing
+from firesteel.sql.dataframe.reuse import Reuse
+from firesteel.sql.dataframe.rows import Rows
+from firesteel.sql.dataframe.statistics import DataFrameStatFunctions, Statistics
+from firesteel.sql.group import GroupedData
+from firesteel.sql.readwriter import DataFrameWriter
+
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
+
+    from firesteel.sql.column import ColumnOrName
+
+__all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions"]
+
+
+@lacks(
+    """
+    asTable checkpoint colRegex crosstab cube dropDuplicatesWithinWatermark foreach
+    foreachPartition freqItems groupingSets isLocal lateralJoin localCheckpoint mapInArrow
+    mapInPandas melt mergeInto metadataColumn nearestByJoin observe pandas_api randomSplit
+    repartitionById repartitionByRange rollup sameSemantics sample sampleBy semanticHash to toJSON
+    transpose unpivot withWatermark writeTo zip zipWithIndex
+    """,
+    properties="executionInfo plot rdd writeStream",
+)
+class DataFrame(Columns, Rows, Combining, Missing, Statistics, Actions, Display, Reuse):
+    """Rows under a schema. A transformation is checked at once, and runs when an action asks."""
+
+    def groupBy(self, *cols: ColumnOrName | int | Sequence[ColumnOrName | int]) -> GroupedData:
+        """Groups the rows by columns, their names, or their positions counted from one."""
+        keys = [column_expression(self._at_ordinal(key)) for key in unpacked(cols)]
+        return GroupedData(keys, self)
+
+    groupby = groupBy
+
+    def _at_ordinal(self, key: object) -> object:
+        if type(key) is not int:
+            return key
+        if key < 1:
+            raise PySparkIndexError(
+                errorClass="INDEX_NOT_POSITIVE", messageParameters={"index": str(key)}
+            )
+        return self[key - 1]
+
+    def agg(self, *exprs: Column | dict[str, str]) -> DataFrame:
+        """Aggregates all rows as one group."""
+        return self.groupBy().agg(*exprs)
+
+    def transform(self, func: Callable[..., DataFrame], *args: Any, **kwargs: Any) -> DataFrame:
+        """`func(self, *args, **kwargs)`, for use in a chain of calls."""
+        result = func(self, *args, **kwargs)
+        if not isinstance(result, DataFrame):
+            raise PySparkAssertionError(f"The function gave a {type(result)}, not a DataFrame.")
+        return result
+
+    @property
+    def na(self) -> DataFrameNaFunctions:
+        """`dropna`, `fillna` and `replace` under other names."""
+        return DataFrameNaFunctions(self)
+
+    @property
+    def stat(self) -> DataFrameStatFunctions:
+        """The statistics of columns."""
+        return DataFrameStatFunctions(self)
+
+    @property
+    def write(self) -> DataFrameWriter:
+        """A new writer of this DataFrame's rows."""
+        return DataFrameWriter(self)
+
+    @overload
+    def __getitem__(self, item: int | str) -> Column: ...
+    @overload
+    def __getitem__(self, item: Column | list[Any] | tuple[Any, ...]) -> DataFrame: ...
+    def __getitem__(self, item: object) -> Column | DataFrame:
+        """A column by name or position, a filter by a Column, or a selection by a list."""
+        if isinstance(item, str):
+            return Column(self._frame.column(item))
+        if isinstance(item, int):
+            return Column(self._column_at(item))
+        if isinstance(item, Column):
+            return self.filter(item)
+        if isinstance(item, (list, tuple)):
+            return self.select(*item)
+        raise wrong_type("item", "Column, float, integer, list or string", item)
+
+    def __getattr__(self, name: str) -> Column:
+        # A copy is asked for attributes before it has a frame.
+        if name == "_frame" or name not in self._frame.names():
+            raise PySparkAttributeError(
+                errorClass="ATTRIBUTE_NOT_SUPPORTED", messageParameters={"attr_name": name}
+            )
+        return Column(self._frame.column(name))
+
+    def __dir__(self) -> list[str]:
+        return sorted({*dir(type(self)), *filter(str.isidentifier, self.columns)})
+
+    def _ipython_key_completions_(self) -> list[str]:
+        return self.columns

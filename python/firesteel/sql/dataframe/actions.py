@@ -1,0 +1,68 @@
+"""The methods of `DataFrame` that run it and hand over the result."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, overload
+
+from firesteel.sql import interchange
+from firesteel.sql.arguments import checked
+from firesteel.sql.dataframe.base import Base
+
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    import pandas
+    import pyarrow
+
+    from firesteel.sql.types import Row
+
+
+class Actions(Base):
+    def count(self) -> int:
+        """The number of rows."""
+        return self._frame.count()
+
+    def isEmpty(self) -> bool:
+        """Whether there is no row."""
+        return self._frame.limit(None, 1).count() == 0
+
+    def collect(self) -> list[Row]:
+        """All rows."""
+        return interchange.collect(self._frame)
+
+    def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[Row]:
+        """All rows, one by one. The whole result is computed first."""
+        return iter(self.collect())
+
+    def take(self, num: int) -> list[Row]:
+        """The first `num` rows."""
+        return interchange.collect(self._frame.limit(None, checked("num", num, int)))
+
+    @overload
+    def head(self) -> Row | None: ...
+    @overload
+    def head(self, n: int) -> list[Row]: ...
+    def head(self, n: int | None = None) -> list[Row] | Row | None:
+        """As `take(n)` or, without `n`, as `first()`."""
+        return self.first() if n is None else self.take(n)
+
+    def first(self) -> Row | None:
+        """The first row, if there is one."""
+        return next(iter(self.take(1)), None)
+
+    def tail(self, num: int) -> list[Row]:
+        """The last `num` rows."""
+        skipped = max(self.count() - checked("num", num, int), 0)
+        return interchange.collect(self._frame.limit(skipped, None))
+
+    def toPandas(self) -> pandas.DataFrame:
+        """All rows, as a pandas frame."""
+        return interchange.to_pandas(self._frame)
+
+    def toArrow(self) -> pyarrow.Table:
+        """All rows, as an Arrow table."""
+        return interchange.to_arrow(self._frame)
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        """All rows, for any library that takes Arrow's C stream interface."""
+        return interchange.arrow_c_stream(self._frame, requested_schema)

@@ -1,0 +1,48 @@
+"""What every part of `DataFrame` builds on: the engine's frame, its session and its schema."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Self
+
+    from firesteel._native import Expression, Frame
+    from firesteel.sql.session import SparkSession
+    from firesteel.sql.types import StructType
+
+
+class Base:
+    isStreaming = False
+
+    _schema: StructType | None = None
+
+    def __init__(self, frame: Frame, session: SparkSession) -> None:
+        self._frame = frame
+        self.sparkSession = session
+
+    def _derive(self, frame: Frame) -> Self:
+        return type(self)(frame, self.sparkSession)
+
+    def _column_at(self, position: int) -> Expression:
+        return self._frame.column("`" + self.columns[position].replace("`", "``") + "`")
+
+    @property
+    def schema(self) -> StructType:
+        """The columns' names, types and nullability."""
+        if self._schema is None:
+            self._schema = self._frame.schema()
+        return self._schema
+
+    @property
+    def columns(self) -> list[str]:
+        """The columns' names."""
+        return self._frame.names()
+
+    @property
+    def dtypes(self) -> list[tuple[str, str]]:
+        """Each column's name, with the name of its type."""
+        return self._frame.type_names()
+
+    def inputFiles(self) -> list[str]:
+        """The URIs of the files that the query reads."""
+        return self._frame.input_files()

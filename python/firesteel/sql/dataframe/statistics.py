@@ -1,0 +1,84 @@
+"""The methods of `DataFrame` that describe its values, and `DataFrame.stat`."""
+
+from __future__ import annotations
+
+from firesteel._native import Expression
+from firesteel._unimplemented import lacks
+from firesteel.errors import PySparkValueError
+from firesteel.sql.arguments import checked, strings, unpacked, wrong_type
+from firesteel.sql.dataframe.base import Base
+from firesteel.sql.interchange import collect
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, Self
+
+_DESCRIBED = ("count", "mean", "stddev", "min", "max")
+_SUMMARIZED = ("count", "mean", "stddev", "min", "25%", "50%", "75%", "max")
+_BEST_ACCURACY = 2**31 - 1
+
+
+class Statistics(Base):
+    def describe(self, *cols: str | list[str]) -> Self:
+        """The count, mean, deviation and range of the named, or all numeric and string, columns."""
+        return self._derive(self._frame.summary(_DESCRIBED, strings("cols", unpacked(cols))))
+
+    def summary(self, *statistics: str) -> Self:
+        """As `describe`, with quartiles or with the named statistics, such as `"90%"`."""
+        chosen = strings("statistics", unpacked(statistics)) or _SUMMARIZED
+        return self._derive(self._frame.summary(chosen, ()))
+
+    def corr(self, col1: str, col2: str, method: str | None = None) -> float:
+        """Pearson's correlation of two columns, in which a null counts as zero."""
+        if method not in (None, "", "pearson"):
+            raise PySparkValueError(
+                errorClass="VALUE_NOT_ALLOWED",
+                messageParameters={"arg_name": "method", "allowed_values": "['pearson']"},
+            )
+        return self._of_pair("corr", col1, col2, undefined=float("nan"))
+
+    def cov(self, col1: str, col2: str) -> float:
+        """The sample covariance of two columns, in which a null counts as zero."""
+        return self._of_pair("covar_samp", col1, col2, undefined=0.0)
+
+    def approxQuantile(
+        self, col: str | Sequence[str], probabilities: Sequence[float], relativeError: float
+    ) -> list[Any]:
+        """A column's quantiles, or a list of them for each of several. Nulls are passed over."""
+        if not isinstance(probabilities, (list, tuple)):
+            raise wrong_type("probabilities", "list or tuple", probabilities)
+        if relativeError < 0:
+            raise PySparkValueError(
+                errorClass="NEGATIVE_VALUE",
+                messageParameters={"arg_name": "relativeError", "arg_value": str(relativeError)},
+            )
+        accuracy = Expression.literal(int(1 / max(min(relativeError, 1), 1 / _BEST_ACCURACY)))
+        points = Expression.call("array", [Expression.literal(float(p)) for p in probabilities])
+        numbers = (
+            Expression.call("nanvl", [column, Expression.literal(None)])
+            for column in self._doubles(strings("col", col))
+        )
+        calls = [Expression.call("percentile_approx", [each, points, accuracy]) for each in numbers]
+        quantiles = [each or [] for each in collect(self._frame.aggregate([], calls))[0]]
+        return quantiles[0] if isinstance(col, str) else quantiles
+
+    def _doubles(self, names: list[str]) -> list[Expression]:
+        return [column.cast("double", False) for column in self._frame.numeric_columns(names)]
+
+    def _of_pair(self, function: str, col1: str, col2: str, undefined: float) -> float:
+        columns = self._doubles([checked("col1", col1, str), checked("col2", col2, str)])
+        filled = [Expression.call("coalesce", [each, Expression.literal(0.0)]) for each in columns]
+        [(value,)] = collect(self._frame.aggregate([], [Expression.call(function, filled)]))
+        return undefined if value is None else float(value)
+
+
+@lacks("crosstab freqItems sampleBy")
+class DataFrameStatFunctions:
+    """What `DataFrame.stat` gives: the DataFrame's methods of the same names."""
+
+    def __init__(self, df: Statistics) -> None:
+        self.df = df
+        self.approxQuantile = df.approxQuantile
+        self.corr = df.corr
+        self.cov = df.cov

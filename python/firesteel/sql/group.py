@@ -1,0 +1,87 @@
+"""`GroupedData`: rows in groups, waiting for their aggregates."""
+
+from __future__ import annotations
+
+from firesteel._native import Expression
+from firesteel._unimplemented import lacks
+from firesteel.errors import PySparkAssertionError
+from firesteel.sql.arguments import checked
+from firesteel.sql.column import Column
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from firesteel.sql.dataframe import DataFrame
+
+__all__ = ["GroupedData"]
+
+_OTHER_NAMES = {"average": "avg", "mean": "avg", "size": "count", "std": "stddev"}
+
+
+@lacks(
+    """
+    apply applyInArrow applyInPandas applyInPandasWithState cogroup pivot transformWithState
+    transformWithStateInPandas
+    """
+)
+class GroupedData:
+    """What `DataFrame.groupBy` gives. Each method makes a DataFrame with a row for each group."""
+
+    def __init__(self, keys: list[Expression], df: DataFrame) -> None:
+        self._keys = keys
+        self._df = df
+
+    def agg(self, *exprs: Column | dict[str, str]) -> DataFrame:
+        """The keys and these aggregates: columns, or a dict of function names by column name."""
+        if len(exprs) == 1 and isinstance(exprs[0], dict):
+            from firesteel.sql.map_order import in_scala_order
+
+            functions = exprs[0]
+            names = in_scala_order([checked("exprs", name, str) for name in functions])
+            return self._aggregate([self._named(functions[name], name) for name in names])
+        items = [column._expression for column in exprs if isinstance(column, Column)]
+        if not exprs or len(items) != len(exprs):
+            raise PySparkAssertionError("agg takes one or more Columns, or one dict.")
+        return self._aggregate(items)
+
+    def count(self) -> DataFrame:
+        """The number of rows, as the column `count`."""
+        return self._aggregate([self._named("count", "*").alias("count", None)])
+
+    def sum(self, *cols: str) -> DataFrame:
+        """The sum of each named column, or of each numeric one."""
+        return self._of_numbers("sum", cols)
+
+    def avg(self, *cols: str) -> DataFrame:
+        """The mean of each named column, or of each numeric one."""
+        return self._of_numbers("avg", cols)
+
+    mean = avg
+
+    def min(self, *cols: str) -> DataFrame:
+        """The least value of each named numeric column, or of each numeric one."""
+        return self._of_numbers("min", cols)
+
+    def max(self, *cols: str) -> DataFrame:
+        """The greatest value of each named numeric column, or of each numeric one."""
+        return self._of_numbers("max", cols)
+
+    def _named(self, function: str, column: str) -> Expression:
+        function = checked("exprs", function, str).lower()
+        function = _OTHER_NAMES.get(function, function)
+        if (function, column) == ("count", "*"):
+            return Expression.call("count", [Expression.literal(1)])
+        return Expression.call(function, [self._df._frame.column(column)])
+
+    def _of_numbers(self, function: str, names: tuple[str, ...]) -> DataFrame:
+        columns = self._df._frame.numeric_columns([checked("cols", name, str) for name in names])
+        return self._aggregate([Expression.call(function, [column]) for column in columns])
+
+    def _aggregate(self, items: list[Expression]) -> DataFrame:
+        return self._df._derive(self._df._frame.aggregate(self._keys, items))
+
+    def __repr__(self) -> str:
+        columns = [f"{name}: {kind}" for name, kind in self._df.dtypes]
+        more = len(columns) - 2
+        rest = f" ... {more} more field{'s' * (more > 1)}" if more > 0 else ""
+        keys, value = ", ".join(map(str, self._keys)), ", ".join(columns[:2]) + rest
+        return f"GroupedData[grouping expressions: [{keys}], value: [{value}], type: GroupBy]"

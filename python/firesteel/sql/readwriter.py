@@ -1,0 +1,268 @@
+"""`DataFrameReader` and `DataFrameWriter`: DataFrames from files and to files."""
+
+from __future__ import annotations
+
+import os
+
+from firesteel._unimplemented import lacks, not_implemented
+from firesteel.sql.arguments import checked, option_text, unpacked, wrong_type
+from firesteel.sql.types import StructType
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any, Self, TypeAlias
+
+    from firesteel.sql.dataframe import DataFrame
+    from firesteel.sql.session import SparkSession
+
+    Option: TypeAlias = str | bool | float | None
+    Path: TypeAlias = str | os.PathLike[str]
+
+__all__ = ["DataFrameReader", "DataFrameWriter"]
+
+
+def _path_text(path: object) -> str:
+    if not isinstance(path, (str, os.PathLike)):
+        raise wrong_type("path", "str or list[str]", path)
+    return os.fsdecode(path)
+
+
+def _given(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Of a method's `locals()`, the arguments that are not at their default."""
+    return {
+        name: value for name, value in arguments.items() if name != "self" and value is not None
+    }
+
+
+class _Options:
+    """The format and the options of a reader or a writer."""
+
+    def __init__(self) -> None:
+        self._format: str | None = None
+        self._options: dict[str, str] = {}
+
+    def format(self, source: str) -> Self:
+        """Chooses `parquet`, `csv` or `json`."""
+        self._format = checked("source", source, str)
+        return self
+
+    def option(self, key: str, value: Option) -> Self:
+        """Sets one of the format's options or, with `None`, gives it its default again."""
+        key = checked("key", key, str).lower()
+        if value is None:
+            self._options.pop(key, None)
+        else:
+            self._options[key] = option_text(value)
+        return self
+
+    def options(self, **options: Option) -> Self:
+        """Sets several options."""
+        for key, value in options.items():
+            self.option(key, value)
+        return self
+
+
+@lacks("changes jdbc orc text xml")
+class DataFrameReader(_Options):
+    """Reads files. A path is a file, a folder or a glob."""
+
+    def __init__(self, spark: SparkSession) -> None:
+        super().__init__()
+        self._spark = spark
+        self._schema: StructType | str | None = None
+
+    def schema(self, schema: StructType | str) -> Self:
+        """Gives the columns, which saves inferring them."""
+        if not isinstance(schema, (StructType, str)):
+            raise wrong_type("schema", "str or struct type", schema)
+        self._schema = schema
+        return self
+
+    def load(
+        self,
+        path: Path | Sequence[Path] | None = None,
+        format: str | None = None,
+        schema: StructType | str | None = None,
+        **options: Option,
+    ) -> DataFrame:
+        """The rows of one or several paths."""
+        from firesteel.sql.dataframe import DataFrame
+
+        if isinstance(path, DataFrame):
+            raise not_implemented("Reading from a DataFrame of strings")
+        if format is not None:
+            self.format(format)
+        if schema is not None:
+            self.schema(schema)
+        self.options(**options)
+        paths = [] if path is None else [_path_text(each) for each in unpacked([path])]
+        frame = self._spark._engine.read(self._format, paths, self._schema, self._options)
+        return DataFrame(frame, self._spark)
+
+    def table(self, tableName: str) -> DataFrame:
+        """The view of this name."""
+        return self._spark.table(tableName)
+
+    def parquet(self, *paths: Path, **options: Option) -> DataFrame:
+        """The rows of Parquet files."""
+        return self.load(unpacked(paths), "parquet", **_given(options))
+
+    def csv(
+        self,
+        path: Path | Sequence[Path],
+        schema: StructType | str | None = None,
+        sep: Option = None,
+        encoding: Option = None,
+        quote: Option = None,
+        escape: Option = None,
+        comment: Option = None,
+        header: Option = None,
+        inferSchema: Option = None,
+        ignoreLeadingWhiteSpace: Option = None,
+        ignoreTrailingWhiteSpace: Option = None,
+        nullValue: Option = None,
+        nanValue: Option = None,
+        positiveInf: Option = None,
+        negativeInf: Option = None,
+        dateFormat: Option = None,
+        timestampFormat: Option = None,
+        maxColumns: Option = None,
+        maxCharsPerColumn: Option = None,
+        maxMalformedLogPerPartition: Option = None,
+        mode: Option = None,
+        columnNameOfCorruptRecord: Option = None,
+        multiLine: Option = None,
+        charToEscapeQuoteEscaping: Option = None,
+        samplingRatio: Option = None,
+        enforceSchema: Option = None,
+        emptyValue: Option = None,
+        locale: Option = None,
+        lineSep: Option = None,
+        pathGlobFilter: Option = None,
+        recursiveFileLookup: Option = None,
+        modifiedBefore: Option = None,
+        modifiedAfter: Option = None,
+        unescapedQuoteHandling: Option = None,
+    ) -> DataFrame:
+        """The rows of CSV files. Without `schema` or `inferSchema`, every column is a string."""
+        return self.load(format="csv", **_given(locals()))
+
+    def json(
+        self,
+        path: Path | Sequence[Path],
+        schema: StructType | str | None = None,
+        primitivesAsString: Option = None,
+        prefersDecimal: Option = None,
+        allowComments: Option = None,
+        allowUnquotedFieldNames: Option = None,
+        allowSingleQuotes: Option = None,
+        allowNumericLeadingZero: Option = None,
+        allowBackslashEscapingAnyCharacter: Option = None,
+        mode: Option = None,
+        columnNameOfCorruptRecord: Option = None,
+        dateFormat: Option = None,
+        timestampFormat: Option = None,
+        multiLine: Option = None,
+        allowUnquotedControlChars: Option = None,
+        lineSep: Option = None,
+        samplingRatio: Option = None,
+        dropFieldIfAllNull: Option = None,
+        encoding: Option = None,
+        locale: Option = None,
+        pathGlobFilter: Option = None,
+        recursiveFileLookup: Option = None,
+        modifiedBefore: Option = None,
+        modifiedAfter: Option = None,
+        allowNonNumericNumbers: Option = None,
+        useUnsafeRow: Option = None,
+    ) -> DataFrame:
+        """The rows of JSON files, which hold an object on each line unless `multiLine` is set."""
+        return self.load(format="json", **_given(locals()))
+
+
+@lacks("bucketBy clusterBy insertInto jdbc orc saveAsTable sortBy text xml")
+class DataFrameWriter(_Options):
+    """Writes a DataFrame to a folder: all of it or, if the write fails, nothing."""
+
+    def __init__(self, df: DataFrame) -> None:
+        super().__init__()
+        self._df = df
+        self._mode = "error"
+        self._partition_by: list[str] = []
+
+    def mode(self, saveMode: str | None) -> Self:
+        """Says what to do if the path exists: `error`, `overwrite`, `append` or `ignore`."""
+        if saveMode is not None:
+            self._mode = checked("saveMode", saveMode, str)
+        return self
+
+    def partitionBy(self, *cols: str | Sequence[str]) -> Self:
+        """Puts the rows into `column=value` folders."""
+        self._partition_by = [checked("cols", name, str) for name in unpacked(cols)]
+        return self
+
+    def save(
+        self,
+        path: Path | None = None,
+        format: str | None = None,
+        mode: str | None = None,
+        partitionBy: str | Sequence[str] | None = None,
+        **options: Option,
+    ) -> None:
+        """Writes the rows."""
+        self.mode(mode).options(**options)
+        if format is not None:
+            self.format(format)
+        if partitionBy is not None:
+            self.partitionBy(partitionBy)
+        folder = None if path is None else _path_text(path)
+        self._df._frame.write(self._format, folder, self._mode, self._partition_by, self._options)
+
+    def parquet(
+        self,
+        path: Path,
+        mode: str | None = None,
+        partitionBy: str | Sequence[str] | None = None,
+        compression: str | None = None,
+    ) -> None:
+        """Writes Parquet files."""
+        self.save(format="parquet", **_given(locals()))
+
+    def csv(
+        self,
+        path: Path,
+        mode: str | None = None,
+        compression: Option = None,
+        sep: Option = None,
+        quote: Option = None,
+        escape: Option = None,
+        header: Option = None,
+        nullValue: Option = None,
+        escapeQuotes: Option = None,
+        quoteAll: Option = None,
+        dateFormat: Option = None,
+        timestampFormat: Option = None,
+        ignoreLeadingWhiteSpace: Option = None,
+        ignoreTrailingWhiteSpace: Option = None,
+        charToEscapeQuoteEscaping: Option = None,
+        encoding: Option = None,
+        emptyValue: Option = None,
+        lineSep: Option = None,
+    ) -> None:
+        """Writes CSV files."""
+        self.save(format="csv", **_given(locals()))
+
+    def json(
+        self,
+        path: Path,
+        mode: str | None = None,
+        compression: Option = None,
+        dateFormat: Option = None,
+        timestampFormat: Option = None,
+        lineSep: Option = None,
+        encoding: Option = None,
+        ignoreNullFields: Option = None,
+    ) -> None:
+        """Writes JSON files, with an object on each line."""
+        self.save(format="json", **_given(locals()))

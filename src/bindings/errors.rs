@@ -1,0 +1,64 @@
+//! The engine's errors and panics as PySpark's exceptions.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Mutex;
+
+use firesteel_types::Error;
+use pyo3::prelude::*;
+use pyo3::types::IntoPyDict;
+
+/// Where the latest panic was, on whichever thread.
+static PANIC_LOCATION: Mutex<String> = Mutex::new(String::new());
+
+pub fn to_python(error: Error) -> PyErr {
+    Python::attach(|py| exception(py, &error).map_or_else(|failure| failure, PyErr::from_value))
+}
+
+fn exception<'py>(py: Python<'py>, error: &Error) -> PyResult<Bound<'py, PyAny>> {
+    let condition = error.condition();
+    let class = format!("{:?}", condition.class);
+    let parameters = error.parameters().into_py_dict(py)?;
+    let arguments = (class, condition.name, condition.sql_state, error.to_string(), parameters);
+    py.import("firesteel.errors")?.call_method1("from_engine", arguments)
+}
+
+/// Keeps panics off standard error, since [`guard`] reports them.
+pub fn silence_panics() {
+    panic::set_hook(Box::new(|panic| {
+        if let (Ok(mut latest), Some(location)) = (PANIC_LOCATION.lock(), panic.location()) {
+            *latest = location.to_string();
+        }
+    }));
+}
+
+/// Runs `work`, and makes an `INTERNAL_ERROR` of a panic.
+pub fn guard<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+        let owned = payload.downcast_ref::<String>().map(String::as_str);
+        let reason = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("A panic");
+        let location = PANIC_LOCATION.lock().map(|latest| latest.clone()).unwrap_or_default();
+        Err(to_python(Error::internal(format!("{reason}, at {location}."))))
+    })
+}
+
+/// Calls the engine for something quick, such as analyzing one plan node.
+pub fn engine<T>(work: impl FnOnce() -> Result<T, Error>) -> PyResult<T> {
+    guard(|| work().map_err(to_python))
+}
+
+/// Calls the engine while other Python threads run. `work` is given a test for Ctrl-C.
+pub fn engine_detached<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&mut dyn FnMut() -> bool) -> Result<T, Error> + Send,
+) -> PyResult<T> {
+    guard(|| {
+        let mut signal = None;
+        let result = py.detach(|| {
+            work(&mut || {
+                signal = signal.take().or_else(|| Python::attach(|py| py.check_signals().err()));
+                signal.is_some()
+            })
+        });
+        signal.map_or_else(|| result.map_err(to_python), Err)
+    })
+}

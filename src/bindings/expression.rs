@@ -1,0 +1,152 @@
+//! What a Python `Column` holds: an unresolved expression.
+
+use firesteel_plan::SortOrder;
+use firesteel_plan::unresolved::{Expression, SortItem, Syntax};
+use firesteel_session::{illegal_argument, spell};
+use firesteel_sql::{parse_column_name, parse_data_type, parse_expression};
+use firesteel_types::{Error, quote_if_needed};
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+use crate::errors::{engine, guard, to_python};
+use crate::interchange::{literal_from_python, type_from_python};
+
+#[pyclass(name = "Expression", module = "firesteel._native", frozen, from_py_object)]
+#[derive(Clone)]
+pub struct PyExpression {
+    expression: Expression,
+    /// Set by `asc` and `desc`, after which the expression serves only as a sort key.
+    order: Option<SortOrder>,
+}
+
+impl<T: Into<Expression>> From<T> for PyExpression {
+    fn from(expression: T) -> Self {
+        Self { expression: expression.into(), order: None }
+    }
+}
+
+impl PyExpression {
+    /// The expression, for use anywhere but as a sort key.
+    pub fn value(&self) -> PyResult<Expression> {
+        match self.order {
+            None => Ok(self.expression.clone()),
+            Some(_) => Err(to_python(Error::not_implemented(format!(
+                "Using the sort key {} as a value",
+                self.__str__()?
+            )))),
+        }
+    }
+
+    pub fn values(expressions: &[Self]) -> PyResult<Vec<Expression>> {
+        expressions.iter().map(Self::value).collect()
+    }
+
+    pub fn sort_item(self) -> SortItem {
+        SortItem { expression: self.expression, order: self.order.unwrap_or(SortOrder::ASCENDING) }
+    }
+
+    /// The branches of a CASE that `method` may still add to.
+    fn open_branches(&self, method: &str) -> PyResult<Vec<(Expression, Expression)>> {
+        let problem = match &*self.value()?.syntax {
+            Syntax::Case { branches, otherwise: None } => return Ok(branches.clone()),
+            Syntax::Case { .. } => "cannot follow otherwise()",
+            _ => "can only follow when()",
+        };
+        Err(to_python(illegal_argument(format!("{method}() {problem}."))))
+    }
+}
+
+#[pymethods]
+impl PyExpression {
+    #[staticmethod]
+    fn column(name: &str) -> PyResult<Self> {
+        engine(|| parse_column_name(name)).map(Self::from)
+    }
+
+    #[staticmethod]
+    fn literal(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let (value, data_type) = guard(|| literal_from_python(value))?;
+        Ok(Syntax::Literal(value, data_type).into())
+    }
+
+    #[staticmethod]
+    fn parse(text: &str) -> PyResult<Self> {
+        engine(|| parse_expression(text)).map(Self::from)
+    }
+
+    #[staticmethod]
+    #[pyo3(signature = (name, arguments, distinct = false))]
+    fn call(name: &str, arguments: Vec<Self>, distinct: bool) -> PyResult<Self> {
+        let arguments = Self::values(&arguments)?;
+        Ok(Syntax::Call { name: name.into(), arguments, distinct, filter: None }.into())
+    }
+
+    #[staticmethod]
+    fn case(condition: &Self, value: &Self) -> PyResult<Self> {
+        let branches = vec![(condition.value()?, value.value()?)];
+        Ok(Syntax::Case { branches, otherwise: None }.into())
+    }
+
+    fn when(&self, condition: &Self, value: &Self) -> PyResult<Self> {
+        let mut branches = self.open_branches("when")?;
+        branches.push((condition.value()?, value.value()?));
+        Ok(Syntax::Case { branches, otherwise: None }.into())
+    }
+
+    fn otherwise(&self, value: &Self) -> PyResult<Self> {
+        let branches = self.open_branches("otherwise")?;
+        Ok(Syntax::Case { branches, otherwise: Some(value.value()?) }.into())
+    }
+
+    fn both(&self, other: &Self) -> PyResult<Self> {
+        Ok(Syntax::And(self.value()?, other.value()?).into())
+    }
+
+    fn either(&self, other: &Self) -> PyResult<Self> {
+        Ok(Syntax::Or(self.value()?, other.value()?).into())
+    }
+
+    fn cast(&self, target: &Bound<'_, PyAny>, try_cast: bool) -> PyResult<Self> {
+        let target = guard(|| match target.cast::<PyString>() {
+            Ok(text) => parse_data_type(text.to_str()?).map_err(to_python),
+            Err(_) => type_from_python(target),
+        })?;
+        Ok(Syntax::Cast { input: self.value()?, target, try_cast }.into())
+    }
+
+    fn extract(&self, key: &Self) -> PyResult<Self> {
+        Ok(Syntax::Extract { base: self.value()?, key: key.value()? }.into())
+    }
+
+    fn alias(&self, name: &str, metadata: Option<&str>) -> PyResult<Self> {
+        let (name, metadata) = (name.into(), metadata.map(Into::into));
+        Ok(Syntax::Alias { input: self.value()?, name, metadata }.into())
+    }
+
+    fn ordered(&self, descending: bool, nulls_first: bool) -> Self {
+        Self { order: Some(SortOrder { descending, nulls_first }), ..self.clone() }
+    }
+
+    /// The name as SQL text, if this is a plain reference to a column.
+    fn quoted_name(&self) -> PyResult<Option<String>> {
+        let value = self.value()?;
+        let parts = match &*value.syntax {
+            Syntax::Name(parts) => parts.as_slice(),
+            Syntax::Attribute { attribute, .. } => std::slice::from_ref(attribute.name()),
+            _ => return Ok(None),
+        };
+        Ok(Some(parts.iter().map(|part| quote_if_needed(part)).collect::<Vec<_>>().join(".")))
+    }
+
+    fn __str__(&self) -> PyResult<String> {
+        let text = guard(|| Ok(spell(&self.expression)))?;
+        let Some(order) = self.order else { return Ok(text) };
+        let direction = if order.descending { "DESC" } else { "ASC" };
+        Ok(format!("{text} {direction} NULLS {}", if order.nulls_first { "FIRST" } else { "LAST" }))
+    }
+
+    /// An expression never changes, so a copy is the same one.
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.clone()
+    }
+}

@@ -1,0 +1,76 @@
+//! What the sessions of one application share: threads, memory and global views.
+
+use std::num::NonZero;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use firesteel_exec::Runtime;
+use firesteel_types::{Error, Result};
+use parking_lot::Mutex;
+use sysinfo::{MemoryRefreshKind, System};
+
+use crate::catalog::Views;
+use crate::conditions::{SESSION_STOPPED, illegal_argument};
+use crate::configuration::Configuration;
+
+pub struct Application {
+    /// What each new session starts with.
+    pub configuration: Configuration,
+    pub global_views: Views,
+    /// Made by the first query, with the id of the process that it was made in.
+    runtime: Mutex<Option<(u32, Arc<Runtime>)>>,
+    stopped: AtomicBool,
+}
+
+impl Application {
+    pub fn new(configuration: Configuration) -> Self {
+        let (global_views, runtime, stopped) = Default::default();
+        Self { configuration, global_views, runtime, stopped }
+    }
+
+    pub fn runtime(&self) -> Result<Arc<Runtime>> {
+        let mut current = self.runtime.lock();
+        if self.stopped.load(Ordering::Relaxed) {
+            return Err(SESSION_STOPPED.error("This SparkSession has been stopped."));
+        }
+        let process = std::process::id();
+        if let Some((_, runtime)) = current.as_ref().filter(|(owner, _)| *owner == process) {
+            return Ok(runtime.clone());
+        }
+        let threads = threads_of(&self.configuration.get("spark.master")?)?;
+        let memory = self.configuration.memory_limit()?.map_or_else(most_memory, Ok)?;
+        let runtime = Arc::new(Runtime::new(threads, memory as usize));
+        // A forked process inherits a pool without its threads, which it can neither use nor end.
+        std::mem::forget(current.replace((process, runtime.clone())));
+        Ok(runtime)
+    }
+
+    pub fn stop(&self) {
+        self.stopped.store(true, Ordering::Relaxed);
+        self.runtime.lock().take_if(|(owner, _)| *owner == std::process::id());
+        self.global_views.clear();
+    }
+}
+
+/// The N of `local[N]` or of `local[N, failures]`.
+pub fn threads_of(master: &str) -> Result<usize> {
+    if master == "local" {
+        return Ok(1);
+    }
+    let Some(inside) = master.strip_prefix("local[").and_then(|rest| rest.strip_suffix(']')) else {
+        return Err(Error::not_implemented(format!("The master '{master}', or any but local[N],")));
+    };
+    match inside.split(',').next().unwrap_or_default().trim() {
+        "*" => Ok(std::thread::available_parallelism().map_or(1, NonZero::get)),
+        count => count.parse::<NonZero<u16>>().map(|count| count.get().into()).map_err(|_| {
+            illegal_argument(format!("The master '{master}' needs a positive number of threads."))
+        }),
+    }
+}
+
+/// Four fifths of what the machine or the container has, which leaves room for Python's objects.
+fn most_memory() -> Result<u64> {
+    let mut system = System::new().map_err(Error::internal)?;
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    Ok(system.cgroup_limits().map_or(system.total_memory(), |limits| limits.total_memory) / 5 * 4)
+}

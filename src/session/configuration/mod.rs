@@ -1,0 +1,146 @@
+//! A session's configuration: text under Spark's keys, and the [`Settings`] that it amounts to.
+
+mod entries;
+mod values;
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use firesteel_plan::{FileFormat, Options};
+use firesteel_types::{Result, Semantics, Settings};
+
+pub use self::entries::DEFAULT_FORMAT;
+use self::entries::{
+    ANSI, CASE_SENSITIVE, DEFAULT_PARALLELISM, DRIVER_MEMORY, ENTRIES, FIXED, Kind,
+    MAX_PARTITION_BYTES, READ_LIKE_SPARK, SHUFFLE_PARTITIONS, STATIC, TIME_ZONE, entry,
+};
+use crate::application::threads_of;
+use crate::conditions::{CANNOT_MODIFY_CONFIG, CANNOT_MODIFY_STATIC_CONFIG, SQL_CONF_NOT_FOUND};
+
+#[derive(Clone)]
+pub struct Configuration {
+    values: BTreeMap<String, String>,
+    local_zone: Arc<str>,
+    settings: Arc<Settings>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Read,
+    Write,
+}
+
+/// Whether a setting can only be given when the application starts.
+pub fn is_fixed(key: &str) -> bool {
+    check_changeable(key).is_err()
+}
+
+/// Whether this is a known setting that a running session can change.
+pub fn is_modifiable(key: &str) -> bool {
+    entry(key).is_some() && !is_fixed(key)
+}
+
+fn check_changeable(key: &str) -> Result<()> {
+    let among = |keys: &[&str]| keys.iter().any(|start| key.starts_with(start));
+    let condition = match (among(FIXED), among(STATIC)) {
+        (true, _) => CANNOT_MODIFY_CONFIG,
+        (_, true) => CANNOT_MODIFY_STATIC_CONFIG,
+        _ => return Ok(()),
+    };
+    let message = format!("Cannot modify \"{key}\" in a running session. Give it to the builder.");
+    Err(condition.error(message).with("key", format!("\"{key}\"")))
+}
+
+impl Configuration {
+    pub(crate) fn new(mut values: BTreeMap<String, String>) -> Result<Self> {
+        values.iter().try_for_each(|(key, value)| values::validate(key, value))?;
+        let threads = threads_of(values.entry("spark.master".into()).or_insert("local[*]".into()))?;
+        let parallelism = values
+            .get(DEFAULT_PARALLELISM)
+            .map_or(Ok(threads), |count| values::positive(DEFAULT_PARALLELISM, count))?;
+        let local_zone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").into();
+        let settings = Arc::new(Settings { parallelism, ..Settings::default() });
+        let mut configuration = Self { values, local_zone, settings };
+        configuration.memory_limit()?;
+        configuration.refresh()?;
+        Ok(configuration)
+    }
+
+    /// The settings that were given a value.
+    pub fn all(&self) -> &BTreeMap<String, String> {
+        &self.values
+    }
+
+    pub fn get_if_set(&self, key: &str) -> Option<&str> {
+        self.values.get(key).map(String::as_str)
+    }
+
+    pub fn get(&self, key: &str) -> Result<String> {
+        let default = || match key {
+            TIME_ZONE => Some(&*self.local_zone),
+            _ => entry(key).map(|(default, _)| default),
+        };
+        self.get_if_set(key).or_else(default).map(String::from).ok_or_else(|| {
+            SQL_CONF_NOT_FOUND
+                .error(format!("The SQL config \"{key}\" cannot be found."))
+                .with("sqlConf", format!("\"{key}\""))
+        })
+    }
+
+    /// Sets `key` or, without a value, gives it its default again.
+    pub(crate) fn set(&mut self, key: &str, value: Option<&str>) -> Result<()> {
+        check_changeable(key)?;
+        match value {
+            Some(value) => {
+                values::validate(key, value)?;
+                self.values.insert(key.into(), value.into())
+            }
+            None => self.values.remove(key),
+        };
+        self.refresh()
+    }
+
+    pub(crate) fn settings(&self) -> &Arc<Settings> {
+        &self.settings
+    }
+
+    pub(crate) fn memory_limit(&self) -> Result<Option<u64>> {
+        const MEBIBYTES: u32 = 20;
+        let size = self.get_if_set(DRIVER_MEMORY);
+        size.map(|size| values::bytes(DRIVER_MEMORY, size, MEBIBYTES)).transpose()
+    }
+
+    /// Adds the options that settings imply, where the reader or writer was not given them.
+    pub(crate) fn complete(&self, options: &mut Options, format: FileFormat, direction: Direction) {
+        for &(key, default, kind) in ENTRIES {
+            let (option, only) = match (kind, direction) {
+                (Kind::ReaderOption(option, only), Direction::Read)
+                | (Kind::WriterOption(option, only), Direction::Write) => (option, only),
+                _ => continue,
+            };
+            if let Some(value) = self.get_if_set(key)
+                && !value.eq_ignore_ascii_case(default)
+                && only.is_none_or(|only| only == format)
+            {
+                options.entry(option.into()).or_insert_with(|| value.into());
+            }
+        }
+    }
+
+    fn refresh(&mut self) -> Result<()> {
+        let boolean = |key| values::boolean(key, &self.get(key)?);
+        let partition_bytes = self.get(MAX_PARTITION_BYTES)?;
+        self.settings = Arc::new(Settings {
+            semantics: Semantics { ansi: boolean(ANSI)?, time_zone: self.get(TIME_ZONE)?.into() },
+            case_sensitive: boolean(CASE_SENSITIVE)?,
+            parallelism: self.settings.parallelism,
+            shuffle_partitions: values::positive(
+                SHUFFLE_PARTITIONS,
+                &self.get(SHUFFLE_PARTITIONS)?,
+            )?,
+            max_partition_bytes: values::bytes(MAX_PARTITION_BYTES, &partition_bytes, 0)?,
+            read_like_spark: boolean(READ_LIKE_SPARK)?,
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,93 @@
+//! Reading files into a frame, and writing a frame to files.
+
+use std::sync::Arc;
+
+use firesteel_io::{Write, open_files};
+use firesteel_plan::{FileFormat, FileSource, Options, Source};
+use firesteel_types::{DataType, Fields, Result};
+
+use crate::conditions::{NON_STRUCT_SCHEMA, illegal_argument};
+use crate::configuration::{DEFAULT_FORMAT, Direction};
+use crate::keywords::{file_format, save_mode};
+use crate::{Frame, Interrupted, Session};
+
+/// Where and how to write, in a `DataFrameWriter`'s words.
+pub struct Destination {
+    pub format: Option<String>,
+    pub path: Option<String>,
+    pub mode: String,
+    pub partition_by: Vec<String>,
+    pub options: Options,
+}
+
+impl Session {
+    pub fn read(
+        self: &Arc<Self>,
+        format: Option<&str>,
+        mut paths: Vec<String>,
+        schema: Option<DataType>,
+        mut options: Options,
+    ) -> Result<Frame> {
+        let format = self.format_or_default(format)?;
+        paths.extend(path_option(&mut options, !paths.is_empty())?);
+        let schema = schema.map(fields_of).transpose()?;
+        Ok(self.scan(Source::Files(self.open(format, &paths, schema, options)?)))
+    }
+
+    pub(crate) fn open(
+        &self,
+        format: FileFormat,
+        paths: &[String],
+        schema: Option<Fields>,
+        mut options: Options,
+    ) -> Result<FileSource> {
+        self.configuration().complete(&mut options, format, Direction::Read);
+        let settings = self.settings();
+        self.application
+            .runtime()?
+            .install(|| open_files(format, paths, schema, options, &settings))
+    }
+
+    fn format_or_default(&self, format: Option<&str>) -> Result<FileFormat> {
+        file_format(format.unwrap_or(&self.configuration().get(DEFAULT_FORMAT)?))
+    }
+}
+
+impl Frame {
+    /// Writes all of the rows or, if it fails, none.
+    pub fn write(&self, destination: Destination, interrupted: Interrupted<'_>) -> Result<()> {
+        let Destination { format, path, mode, partition_by, mut options } = destination;
+        let format = self.session().format_or_default(format.as_deref())?;
+        let path = path_option(&mut options, path.is_some())?.or(path);
+        let path = path.ok_or_else(|| illegal_argument("'path' is not specified."))?;
+        self.session().configuration().complete(&mut options, format, Direction::Write);
+        let (mode, job) = (save_mode(&mode)?, self.job()?);
+        let write = Write::begin(
+            format,
+            &path,
+            mode,
+            self.schema(),
+            &partition_by,
+            options,
+            &job.settings,
+        )?;
+        let Some(write) = write else { return Ok(()) };
+        job.write(&write, interrupted)?;
+        write.commit()
+    }
+}
+
+fn path_option(options: &mut Options, has_path: bool) -> Result<Option<String>> {
+    match options.remove("path") {
+        Some(_) if has_path => Err(illegal_argument("Give a path or the option 'path', not both.")),
+        path => Ok(path),
+    }
+}
+
+fn fields_of(schema: DataType) -> Result<Fields> {
+    let DataType::Struct(fields) = schema else {
+        let message = format!("A schema must be a struct, and this is {}.", schema.quoted());
+        return Err(NON_STRUCT_SCHEMA.error(message).with("dataType", schema.quoted()));
+    };
+    Ok(fields)
+}

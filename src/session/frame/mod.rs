@@ -1,0 +1,121 @@
+//! A frame: an analyzed query, with the session that it belongs to.
+
+mod explain;
+mod job;
+mod missing;
+mod show;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use firesteel_plan::logical::Operator;
+use firesteel_plan::unresolved::{Analyzed, Expression, Relation, Syntax};
+use firesteel_plan::{Attribute, Source};
+use firesteel_sql::parse_table_name;
+use firesteel_types::{Fields, Result};
+
+pub use self::job::Interrupted;
+pub use self::show::Layout;
+use crate::Session;
+use crate::catalog::{Bindings, Lookup, Scope, View};
+use crate::conditions::{INVALID_VIEW_NAME, NOT_NUMERIC_COLUMN, VIEW_NAME_HAS_PARTS};
+
+pub struct Frame {
+    session: Arc<Session>,
+    /// The query as it was written, for `explain`.
+    parsed: Relation,
+    analyzed: Arc<Analyzed>,
+}
+
+impl Frame {
+    pub(crate) fn new(session: Arc<Session>, parsed: Relation, analyzed: Arc<Analyzed>) -> Self {
+        Self { session, parsed, analyzed }
+    }
+
+    pub fn session(&self) -> &Arc<Session> {
+        &self.session
+    }
+
+    pub fn analyzed(&self) -> Arc<Analyzed> {
+        self.analyzed.clone()
+    }
+
+    pub fn output(&self) -> &[Attribute] {
+        &self.analyzed.plan.output
+    }
+
+    pub fn schema(&self) -> Fields {
+        self.analyzed.plan.schema()
+    }
+
+    /// This frame as the input of another node.
+    pub fn input(&self) -> Box<Relation> {
+        Box::new(Relation::Analyzed(self.analyzed()))
+    }
+
+    /// The frame of one more node over this one. Only that node is analyzed.
+    pub fn then(&self, node: impl FnOnce(Box<Relation>) -> Relation) -> Result<Self> {
+        self.session.analyze(node(self.input()), &Bindings::default())
+    }
+
+    /// `df[name]`
+    pub fn column(&self, name: &str) -> Result<Expression> {
+        let bindings = Bindings::default();
+        Lookup::new(&self.session, &bindings).analyzer().resolve_column(&self.analyzed, name)
+    }
+
+    /// A reference to one of the output's columns, whatever others have its name.
+    fn reference(&self, attribute: &Attribute) -> Expression {
+        Syntax::Attribute { attribute: attribute.clone(), frame: self.analyzed() }.into()
+    }
+
+    /// The columns or nested fields of these names, or all columns, each with what it yields.
+    fn resolve(&self, names: Option<&[String]>) -> Result<Vec<(Expression, Attribute)>> {
+        let Some(names) = names.filter(|names| *names != ["*"]) else {
+            let columns = self.output().iter();
+            return Ok(columns.map(|column| (self.reference(column), column.clone())).collect());
+        };
+        let items = names.iter().map(|name| self.column(name)).collect::<Result<Vec<_>>>()?;
+        let selected = self.then(|input| Relation::Project { input, items: items.clone() })?;
+        Ok(items.into_iter().zip(selected.output().iter().cloned()).collect())
+    }
+
+    /// The named columns, which must be numeric, or without names every numeric one.
+    pub fn numeric_columns(&self, names: &[String]) -> Result<Vec<Expression>> {
+        let columns = self.resolve(Some(names).filter(|names| !names.is_empty()))?;
+        let (numeric, others): (Vec<_>, Vec<_>) =
+            columns.into_iter().partition(|(_, column)| column.data_type().is_numeric());
+        if let Some((_, column)) = others.first().filter(|_| !names.is_empty()) {
+            let message = format!("\"{}\" is not a numeric column.", column.name());
+            return Err(NOT_NUMERIC_COLUMN.error(message).with("colName", column.name()));
+        }
+        Ok(numeric.into_iter().map(|(expression, _)| expression).collect())
+    }
+
+    /// The files that the query reads, outside its subqueries.
+    pub fn input_files(&self) -> Vec<String> {
+        let (mut pending, mut paths) = (vec![&self.analyzed.plan], BTreeSet::new());
+        while let Some(plan) = pending.pop() {
+            pending.extend(&plan.inputs);
+            if let Operator::Scan { source, .. } = &plan.operator
+                && let Source::Files(source) = &**source
+            {
+                paths.extend(
+                    source.files.iter().map(|file| format!("file://{}", file.path.display())),
+                );
+            }
+        }
+        paths.into_iter().collect()
+    }
+
+    pub fn create_view(&self, scope: Scope, name: &str, replace: bool) -> Result<()> {
+        let parts = parse_table_name(name).map_err(|_| {
+            INVALID_VIEW_NAME.error(format!("Invalid view name: {name}.")).with("viewName", name)
+        })?;
+        let [name] = parts.as_slice() else {
+            let message = format!("The name of a temporary view has one part, unlike {name}.");
+            return Err(VIEW_NAME_HAS_PARTS.error(message).with("actualName", name));
+        };
+        self.session.add_view(scope, name, View::Frame(self.analyzed()), replace)
+    }
+}

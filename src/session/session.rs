@@ -1,0 +1,102 @@
+//! A session: a configuration and temporary views, on an application's threads.
+
+use std::collections::BTreeMap;
+use std::ops::Deref;
+use std::sync::Arc;
+
+use firesteel_plan::logical::{LogicalPlan, PlanRef};
+use firesteel_plan::unresolved::{Analyzed, Relation};
+use firesteel_plan::{RangeSource, Source};
+use firesteel_sql::parse_table_name;
+use firesteel_types::{Result, Settings};
+use parking_lot::RwLock;
+
+use crate::application::Application;
+use crate::catalog::{Bindings, Lookup, Views};
+use crate::conditions::illegal_argument;
+use crate::{Configuration, Frame, partition_count};
+
+pub struct Session {
+    pub(crate) application: Arc<Application>,
+    pub(crate) views: Views,
+    configuration: RwLock<Configuration>,
+}
+
+impl Session {
+    /// The first session of a new application. No thread starts until a query needs one.
+    pub fn start(options: BTreeMap<String, String>) -> Result<Arc<Self>> {
+        Ok(Self::within(Arc::new(Application::new(Configuration::new(options)?))))
+    }
+
+    /// Another session of the same application.
+    pub fn sibling(&self) -> Arc<Self> {
+        Self::within(self.application.clone())
+    }
+
+    fn within(application: Arc<Application>) -> Arc<Self> {
+        let configuration = RwLock::new(application.configuration.clone());
+        Arc::new(Self { application, views: Views::default(), configuration })
+    }
+
+    /// Ends the application. Its sessions run no more queries.
+    pub fn stop(&self) {
+        self.application.stop();
+        self.views.clear();
+    }
+
+    pub fn configuration(&self) -> impl Deref<Target = Configuration> {
+        self.configuration.read()
+    }
+
+    pub fn settings(&self) -> Arc<Settings> {
+        self.configuration().settings().clone()
+    }
+
+    /// Sets `key` or, without a value, gives it Spark's default again.
+    pub fn configure(&self, key: &str, value: Option<&str>) -> Result<()> {
+        self.configuration.write().set(key, value)
+    }
+
+    /// Gives `key`, or every setting, the value that the application started with.
+    pub(crate) fn reset(&self, key: Option<&str>) -> Result<()> {
+        let initial = &self.application.configuration;
+        match key {
+            Some(key) => self.configure(key, initial.get_if_set(key))?,
+            None => *self.configuration.write() = initial.clone(),
+        }
+        Ok(())
+    }
+
+    pub fn range(
+        self: &Arc<Self>,
+        start: i64,
+        end: i64,
+        step: i64,
+        partitions: Option<i64>,
+    ) -> Result<Frame> {
+        if step == 0 {
+            return Err(illegal_argument("The step of a range cannot be 0."));
+        }
+        let partitions = partitions.map_or(Ok(self.settings().parallelism), partition_count)?;
+        Ok(self.scan(Source::Range(RangeSource { start, end, step, partitions })))
+    }
+
+    pub fn scan(self: &Arc<Self>, source: Source) -> Frame {
+        self.frame_of(LogicalPlan::scan(Arc::new(source)))
+    }
+
+    pub fn table(self: &Arc<Self>, name: &str) -> Result<Frame> {
+        let table = Relation::Table { name: parse_table_name(name)?, origin: None };
+        self.analyze(table, &Bindings::default())
+    }
+
+    pub(crate) fn frame_of(self: &Arc<Self>, plan: PlanRef) -> Frame {
+        let analyzed = Arc::new(Analyzed::new(plan));
+        Frame::new(self.clone(), Relation::Analyzed(analyzed.clone()), analyzed)
+    }
+
+    pub(crate) fn analyze(self: &Arc<Self>, query: Relation, bindings: &Bindings) -> Result<Frame> {
+        let analyzed = Lookup::new(self, bindings).analyze(&query)?;
+        Ok(Frame::new(self.clone(), query, analyzed))
+    }
+}
