@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         self.token(ahead).end == self.token(ahead + 1).start
     }
 
-    /// How far ahead the token is that follows the parentheses opening at `ahead`.
+    /// How far ahead the token is after the one at `ahead`, or after all that it opens.
     pub fn past_parentheses(&self, ahead: usize) -> usize {
         ahead + self.closes_after.get(self.next + ahead).unwrap_or(&0) + 1
     }

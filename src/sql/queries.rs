@@ -38,10 +38,18 @@ impl Parser<'_> {
         match self.key(ahead) {
             "SELECT" => !self.ends_item(ahead + 1),
             _ if self.ends_item(ahead + 1) || self.is_operator(ahead + 1) => false,
-            "VALUES" => true,
+            "VALUES" => !self.is_joined(ahead),
             "WITH" | "FROM" | "TABLE" => self.is_name(ahead + 1) || self.key(ahead + 1) == "(",
             _ => false,
         }
+    }
+
+    /// Whether a JOIN follows the VALUES at `ahead`, which makes it a relation and not a query.
+    fn is_joined(&self, mut ahead: usize) -> bool {
+        while !matches!(self.key(ahead), "" | ")" | "JOIN") && !self.opens_clause(ahead) {
+            ahead = self.past_parentheses(ahead);
+        }
+        self.key(ahead) == "JOIN" && !self.ends_item(ahead + 1)
     }
 
     pub fn subquery(&mut self) -> Result<Relation> {

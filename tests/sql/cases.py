@@ -56,7 +56,9 @@ def collect(frame, data_types):
     as_text = [INTERVAL_WITHOUT_PYTHON_VALUE.search(data_type) for data_type in data_types]
     if any(as_text):
         names = [f"c{position}" for position in range(len(data_types))]
-        items = [f"string({n})" if cast else n for n, cast in zip(names, as_text, strict=True)]
+        items = [
+            f"CAST({n} AS STRING)" if cast else n for n, cast in zip(names, as_text, strict=True)
+        ]
         frame = frame.toDF(*names).selectExpr(*items)
     return frame.collect()
 
