@@ -1,1 +1,29 @@
-//! Pipelines and operators.
+//! The executor: push pipelines over morsels.
+//!
+//! ```text
+//! source ── step ── step ──▶ sink        a scan, then filters, projections and join probes
+//!    ▲                        │
+//!    └────────────────────────┘          a sink that has seen everything is the next source
+//! ```
+//!
+//! [`lower`] walks the physical plan. An operator that streams adds a step to the pipelines of its
+//! input. One that needs all of its input, such as a sort, an aggregation or a join's build side,
+//! runs those pipelines on the spot and starts new ones.
+
+mod aggregate;
+mod exchange;
+mod expression;
+mod join;
+mod keys;
+mod limit;
+mod lower;
+mod materialize;
+mod pipeline;
+mod runtime;
+mod scan;
+mod scheduler;
+mod sort;
+mod steps;
+mod write;
+
+pub use runtime::{Cancellation, Runtime};

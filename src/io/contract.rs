@@ -39,7 +39,7 @@ pub trait TableWriter: Sync {
 }
 
 /// Takes one partition's rows in order.
-pub trait PartitionWriter {
+pub trait PartitionWriter: Send {
     fn write(&mut self, batch: &Batch) -> Result<()>;
 
     fn close(self: Box<Self>) -> Result<()>;

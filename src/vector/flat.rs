@@ -246,7 +246,7 @@ impl Flat {
     }
 }
 
-fn take_bits(bits: &BooleanBuffer, rows: &[u32]) -> BooleanBuffer {
+pub(crate) fn take_bits(bits: &BooleanBuffer, rows: &[u32]) -> BooleanBuffer {
     let (bytes, offset) = (bits.values(), bits.offset());
     BooleanBuffer::collect_bool(rows.len(), |position| {
         let bit = offset + rows[position] as usize;

@@ -94,6 +94,25 @@ impl Strings {
         View::of(&self.get(row)[range], (view >> 64) as u32, offset)
     }
 
+    /// The rows of `parts`, one after the other, pointing into their blocks.
+    pub fn chain(parts: &[Self]) -> Self {
+        let (mut views, mut blocks) = (Vec::new(), Vec::new());
+        for part in parts {
+            let shift = (blocks.len() as u128) << 64;
+            let moved = |&view: &u128| view + u128::from(View::length(view) > View::INLINE) * shift;
+            views.extend(part.views.iter().map(moved));
+            blocks.extend_from_slice(&part.blocks);
+        }
+        Self::new(views.into(), blocks.into())
+    }
+
+    /// The same values in blocks that hold nothing else.
+    pub fn compact(&self) -> Self {
+        let mut builder = StringsBuilder::default();
+        builder.append(self);
+        builder.finish()
+    }
+
     pub fn take(&self, rows: &[u32]) -> Self {
         Self::new(simd::gather(&self.views, rows).into(), self.blocks.clone())
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use firesteel_types::{DataType, Result, Value};
 
-use crate::{Builder, Flat, Selection};
+use crate::{BooleanBuffer, Builder, Flat, NullBuffer, Selection};
 
 #[derive(Clone, Debug)]
 pub enum Vector {
@@ -78,6 +78,30 @@ impl Vector {
             Self::Flat(flat) | Self::Constant { value: flat, rows: 1 } => flat.clone(),
             Self::Constant { value, rows } => Arc::new(value.take(&vec![0; *rows])),
             Self::Dictionary { indices, entries } => Arc::new(entries.take(indices)),
+        }
+    }
+
+    /// The validity bits of the rows, if any of them is null.
+    pub fn validity(&self) -> Option<NullBuffer> {
+        let valid = NullBuffer::new(self.spread_bits(self.entries().nulls()?.inner()));
+        (valid.null_count() > 0).then_some(valid)
+    }
+
+    /// The rows of a boolean vector that are true, and so not null.
+    pub fn true_rows(&self) -> Result<BooleanBuffer> {
+        if self.entries().len() > 16 * self.len() && self.entries().nulls().is_some() {
+            return self.flatten().true_rows();
+        }
+        Ok(self.spread_bits(&self.entries().true_rows()?))
+    }
+
+    /// From a bit for each entry, a bit for each row.
+    fn spread_bits(&self, bits: &BooleanBuffer) -> BooleanBuffer {
+        match self {
+            Self::Flat(_) => bits.clone(),
+            Self::Constant { rows, .. } if bits.value(0) => BooleanBuffer::new_set(*rows),
+            Self::Constant { rows, .. } => BooleanBuffer::new_unset(*rows),
+            Self::Dictionary { indices, .. } => crate::flat::take_bits(bits, indices),
         }
     }
 

@@ -1,11 +1,27 @@
 //! Aggregate functions, and the one contract that they all keep: update, merge, export and finish.
 
+mod choice;
+mod collection;
+mod count;
+mod extreme;
+mod moments;
+mod percentile;
+mod sum;
+mod totals;
+
 use firesteel_types::Result;
-use firesteel_vector::{Flat, Vector};
+use firesteel_vector::{Flat, NullBuffer, Vector};
 
 use crate::{Function, Signature};
 
-pub(crate) const FAMILIES: &[&[Function]] = &[];
+pub(crate) const FAMILIES: &[&[Function]] = &[
+    choice::FUNCTIONS,
+    collection::FUNCTIONS,
+    count::FUNCTIONS,
+    moments::FUNCTIONS,
+    percentile::FUNCTIONS,
+    sum::FUNCTIONS,
+];
 
 pub struct BoundAggregate {
     pub signature: Signature,
@@ -40,4 +56,46 @@ pub trait Accumulator: Send {
 
     /// The memory that the state holds.
     fn bytes(&self) -> usize;
+}
+
+impl BoundAggregate {
+    fn new<A: Accumulator + 'static>(
+        signature: Signature,
+        create: impl Fn() -> A + Send + Sync + 'static,
+    ) -> Self {
+        Self { signature, accumulator: Box::new(move || Box::new(create())) }
+    }
+}
+
+impl Groups<'_> {
+    /// Calls `visit` with the group and the number of each row that is valid.
+    #[inline(always)]
+    fn visit(self, valid: Option<&NullBuffer>, mut visit: impl FnMut(usize, usize)) {
+        match (self, valid) {
+            (Self::Single(rows), None) => (0..rows).for_each(|row| visit(0, row)),
+            (Self::Single(_), Some(valid)) => valid.valid_indices().for_each(|row| visit(0, row)),
+            (Self::Each(groups), None) => {
+                groups.iter().enumerate().for_each(|(row, &group)| visit(group as usize, row))
+            }
+            (Self::Each(groups), Some(valid)) => {
+                valid.valid_indices().for_each(|row| visit(groups[row] as usize, row))
+            }
+        }
+    }
+
+    /// Calls `visit` with the group and the value of each row that is valid.
+    #[inline(always)]
+    fn visit_values<T: Copy>(
+        self,
+        values: &[T],
+        valid: Option<&NullBuffer>,
+        mut visit: impl FnMut(usize, T),
+    ) {
+        match (self, valid) {
+            (Self::Each(groups), None) => {
+                groups.iter().zip(values).for_each(|(&group, &value)| visit(group as usize, value))
+            }
+            _ => self.visit(valid, |group, row| visit(group, values[row])),
+        }
+    }
 }

@@ -1,0 +1,159 @@
+//! Compiling expressions into a graph of bound kernels, in which equal subexpressions are one node.
+
+mod conditional;
+mod evaluate;
+
+use std::sync::Arc;
+
+pub(crate) use evaluate::Evaluator;
+use firesteel_functions::{Argument, Body, BoundScalar, CallSite, Kernel, cast, lookup};
+use firesteel_plan::{Attribute, ColumnId, Expr, ExprKind};
+use firesteel_types::{DataType, Error, Result, recurse};
+use firesteel_vector::Flat;
+use foldhash::HashMap;
+
+type NodeId = usize;
+
+/// Expressions over the columns of one input.
+pub(crate) struct Program {
+    nodes: Vec<Node>,
+    roots: Vec<NodeId>,
+}
+
+struct Node {
+    operation: Operation,
+    arguments: Vec<NodeId>,
+    data_type: DataType,
+    reads: Reads,
+    /// Whether it or anything below it can raise.
+    can_fail: bool,
+    /// Whether several parents need it, so that its result is worth keeping.
+    shared: bool,
+}
+
+enum Operation {
+    Column(usize),
+    Literal(Arc<Flat>),
+    Call(Kernel),
+    /// AND is decided by a false argument, and OR by a true one.
+    Logic {
+        decisive: bool,
+    },
+    Case,
+    Coalesce,
+}
+
+/// What a node's value depends on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reads {
+    Nothing,
+    OneColumn(usize),
+    ManyColumns,
+    /// Something besides columns, such as the partition.
+    Circumstances,
+}
+
+struct Compiler<'a> {
+    columns: HashMap<ColumnId, usize>,
+    nodes: Vec<Node>,
+    by_content: HashMap<(&'a ExprKind, &'a DataType, Vec<NodeId>), NodeId>,
+}
+
+/// Where the column `id` is among `columns`.
+pub(crate) fn position(columns: &[Attribute], id: ColumnId) -> Result<usize> {
+    columns.iter().position(|column| column.id == id).ok_or_else(|| missing(id))
+}
+
+fn missing(id: ColumnId) -> Error {
+    Error::internal(format!("The plan reads the column {id}, which its input does not have."))
+}
+
+/// Binds a call whose arguments the analyzer has already cast.
+pub(crate) fn bind<T>(
+    name: &str,
+    arguments: &[Expr],
+    semantics: &firesteel_types::Semantics,
+    bind: impl FnOnce(&Body, &CallSite) -> Option<Result<T>>,
+) -> Result<T> {
+    let arguments: Vec<Argument> = arguments.iter().map(Expr::as_argument).collect();
+    let site = CallSite { name, arguments: &arguments, semantics };
+    let bound = lookup(name).and_then(|function| bind(&function.body, &site));
+    bound
+        .unwrap_or_else(|| Err(Error::internal(format!("The plan misuses the function `{name}`."))))
+}
+
+impl Program {
+    pub(crate) fn new(exprs: &[Expr], input: &[Attribute]) -> Result<Self> {
+        let columns = input.iter().enumerate().map(|(at, column)| (column.id, at)).collect();
+        let mut compiler = Compiler { columns, nodes: Vec::new(), by_content: HashMap::default() };
+        let roots = exprs.iter().map(|expr| compiler.add(expr)).collect::<Result<_>>()?;
+        Ok(Self { nodes: compiler.nodes, roots })
+    }
+
+    /// Whether it may see rows that it otherwise would not, or miss some, and nobody can tell.
+    pub(crate) fn is_movable(&self) -> bool {
+        self.nodes.iter().all(|node| !node.can_fail && node.reads != Reads::Circumstances)
+    }
+}
+
+impl<'a> Compiler<'a> {
+    fn add(&mut self, expr: &'a Expr) -> Result<NodeId> {
+        let arguments = recurse(|| {
+            expr.arguments.iter().map(|each| self.add(each)).collect::<Result<Vec<_>>>()
+        })?;
+        let content = (&expr.kind, &expr.data_type, arguments);
+        if let Some(&id) = self.by_content.get(&content) {
+            self.nodes[id].shared = true;
+            return Ok(id);
+        }
+        let call =
+            |bound: BoundScalar, reads| (Operation::Call(bound.kernel), reads, bound.can_fail);
+        let plain = |operation| (operation, Reads::Nothing, false);
+        let (operation, mut reads, mut can_fail) = match &expr.kind {
+            ExprKind::Column(id) => {
+                let column = *self.columns.get(id).ok_or_else(|| missing(*id))?;
+                (Operation::Column(column), Reads::OneColumn(column), false)
+            }
+            ExprKind::Literal(value) => {
+                plain(Operation::Literal(Arc::new(Flat::from_values(&expr.data_type, [value])?)))
+            }
+            ExprKind::Call { function, semantics } => {
+                let bound = bind(function, &expr.arguments, semantics, |body, site| match body {
+                    Body::Scalar(bind) => Some(bind(site)),
+                    _ => None,
+                })?;
+                let deterministic = lookup(function).is_some_and(|found| found.deterministic);
+                call(bound, if deterministic { Reads::Nothing } else { Reads::Circumstances })
+            }
+            ExprKind::Cast { mode, time_zone } => {
+                let from = &expr.arguments[0].data_type;
+                call(cast::bind(from, &expr.data_type, *mode, time_zone)?, Reads::Nothing)
+            }
+            ExprKind::And => plain(Operation::Logic { decisive: false }),
+            ExprKind::Or => plain(Operation::Logic { decisive: true }),
+            ExprKind::Case => plain(Operation::Case),
+            ExprKind::Coalesce => plain(Operation::Coalesce),
+            ExprKind::Aggregate { .. } | ExprKind::Subquery(_) => {
+                return Err(Error::internal(
+                    "An aggregate or a subquery was left in an expression.",
+                ));
+            }
+        };
+        for argument in content.2.iter().map(|&id| &self.nodes[id]) {
+            can_fail |= argument.can_fail;
+            reads = match (reads, argument.reads) {
+                (Reads::Nothing, other) | (other, Reads::Nothing) => other,
+                (left, right) if left == right => left,
+                (Reads::Circumstances, _) | (_, Reads::Circumstances) => Reads::Circumstances,
+                _ => Reads::ManyColumns,
+            };
+        }
+        let (id, arguments, data_type) =
+            (self.nodes.len(), content.2.clone(), expr.data_type.clone());
+        self.nodes.push(Node { operation, arguments, data_type, reads, can_fail, shared: false });
+        if reads != Reads::Circumstances {
+            self.by_content.insert(content, id);
+        }
+        Ok(id)
+    }
+}

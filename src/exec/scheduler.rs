@@ -1,0 +1,170 @@
+//! Running a stream into a sink on several threads.
+//!
+//! Threads claim morsels in order from a shared counter, and each has a sink of its own. The calling
+//! thread is one of them, and the only one when the input is small.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use firesteel_types::{Error, Result, recurse};
+use firesteel_vector::{BATCH_ROWS, Batch};
+use parking_lot::Mutex;
+
+use crate::pipeline::{Flow, Place, Reader, Stage, Stream};
+use crate::runtime::{Cancellation, Query};
+
+/// Waking a thread costs more than it saves on fewer rows than this.
+pub(crate) const INLINE_ROWS: usize = 2 * BATCH_ROWS;
+
+/// One thread's end of a stream.
+pub(crate) trait Sink {
+    fn push(&mut self, batch: Batch, place: Place) -> Result<Flow>;
+
+    /// Called after each morsel or partition. `Enough` means that no more need start on any thread.
+    fn end_task(&mut self) -> Result<Flow> {
+        Ok(Flow::Continue)
+    }
+}
+
+/// What one thread takes at a time.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Task {
+    Morsel,
+    Partition,
+}
+
+struct Morsel {
+    pipeline: usize,
+    index: usize,
+    place: Place,
+}
+
+/// The morsels between two pipelines that wait, and the threads' progress through them.
+struct Phase<'a> {
+    stream: &'a Stream,
+    cancellation: &'a Cancellation,
+    morsels: &'a [Morsel],
+    tasks: Vec<Range<usize>>,
+    next: AtomicUsize,
+    halted: AtomicBool,
+    /// The error of the earliest task, so that it does not depend on timing.
+    failure: Mutex<Option<(usize, Error)>>,
+}
+
+impl Query<'_> {
+    /// Runs `stream` to its end, and gives back each thread's sink.
+    pub(crate) fn run<S: Sink + Send>(
+        &self,
+        stream: &Stream,
+        task: Task,
+        new_sink: impl Fn() -> S,
+    ) -> Result<Vec<S>> {
+        let mut morsels = Vec::new();
+        for (pipeline, definition) in stream.pipelines.iter().enumerate() {
+            for (index, &partition) in definition.partitions.iter().enumerate() {
+                let place = Place { sequence: morsels.len() as u32, partition };
+                morsels.push(Morsel { pipeline, index, place });
+            }
+        }
+        let rows = stream.pipelines.iter().fold(0, |rows, next| next.rows.saturating_add(rows));
+        let threads =
+            if rows < INLINE_ROWS { 1 } else { self.runtime.threads().min(morsels.len()) };
+        let mut sinks: Vec<S> = (0..threads.max(1)).map(|_| new_sink()).collect();
+        let waits = |morsel: &Morsel| morsel.index == 0 && stream.pipelines[morsel.pipeline].waits;
+        for morsels in morsels.chunk_by(|_, next| !waits(next)) {
+            let phase = Phase::new(stream, self.cancellation, morsels, task);
+            match &mut sinks[..] {
+                [only] => phase.work(only),
+                [own, others @ ..] => self.runtime.pool()?.in_place_scope(|scope| {
+                    for sink in others {
+                        scope.spawn(|_| phase.work(sink));
+                    }
+                    phase.work(own);
+                }),
+                [] => {}
+            }
+            if let Some((_, error)) = phase.failure.into_inner() {
+                return Err(error);
+            }
+            if phase.halted.into_inner() {
+                break;
+            }
+        }
+        Ok(sinks)
+    }
+}
+
+impl<'a> Phase<'a> {
+    fn new(
+        stream: &'a Stream,
+        cancellation: &'a Cancellation,
+        morsels: &'a [Morsel],
+        task: Task,
+    ) -> Self {
+        let together = |left: &Morsel, right: &Morsel| {
+            task == Task::Partition && left.place.partition == right.place.partition
+        };
+        let tasks = morsels.chunk_by(together).scan(0, |start, task| {
+            *start += task.len();
+            Some(*start - task.len()..*start)
+        });
+        let (next, halted, failure) = Default::default();
+        Self { stream, cancellation, morsels, tasks: tasks.collect(), next, halted, failure }
+    }
+
+    fn work(&self, sink: &mut dyn Sink) {
+        let mut instance = None;
+        while !self.halted.load(Relaxed) {
+            let task = self.next.fetch_add(1, Relaxed);
+            let Some(span) = self.tasks.get(task) else { return };
+            let outcome = self.morsels[span.clone()]
+                .iter()
+                .try_for_each(|morsel| self.read(morsel, &mut instance, sink))
+                .and_then(|()| sink.end_task());
+            if !matches!(outcome, Ok(Flow::Continue)) {
+                self.halted.store(true, Relaxed);
+            }
+            if let Err(error) = outcome {
+                let mut failure = self.failure.lock();
+                if failure.as_ref().is_none_or(|(earlier, _)| task < *earlier) {
+                    *failure = Some((task, error));
+                }
+            }
+        }
+    }
+
+    /// `instance` is this thread's copy of the pipeline that it ran last.
+    fn read(
+        &self,
+        morsel: &Morsel,
+        instance: &mut Option<(usize, Reader<'a>, Vec<Stage<'a>>)>,
+        sink: &mut dyn Sink,
+    ) -> Result<()> {
+        self.cancellation.check()?;
+        instance.take_if(|(pipeline, ..)| *pipeline != morsel.pipeline);
+        let (_, reader, stages) = instance.get_or_insert_with(|| {
+            let pipeline = &self.stream.pipelines[morsel.pipeline];
+            let stages = pipeline.steps.iter().map(|step| step.start()).collect();
+            (morsel.pipeline, pipeline.source.start(), stages)
+        });
+        let place = morsel.place;
+        reader(morsel.index, place, &mut |batch| self.push(stages, sink, batch, place)).map(drop)
+    }
+
+    fn push(
+        &self,
+        stages: &mut [Stage],
+        sink: &mut dyn Sink,
+        batch: Batch,
+        place: Place,
+    ) -> Result<Flow> {
+        self.cancellation.check()?;
+        match stages {
+            _ if batch.rows == 0 => Ok(Flow::Continue),
+            [] => sink.push(batch, place),
+            [stage, rest @ ..] => {
+                recurse(|| stage(batch, place, &mut |batch| self.push(rest, sink, batch, place)))
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! Streaming partitions into a table, each on one thread and in order.
+
+use std::sync::Arc;
+
+use firesteel_io::{PartitionWriter, TableWriter};
+use firesteel_types::Result;
+use firesteel_vector::Batch;
+
+use crate::materialize::Materialized;
+use crate::pipeline::{Flow, Place, Stream};
+use crate::runtime::Query;
+use crate::scheduler::{Sink, Task};
+
+struct Writer<'a> {
+    table: &'a dyn TableWriter,
+    open: Option<Box<dyn PartitionWriter + 'a>>,
+}
+
+impl Sink for Writer<'_> {
+    fn push(&mut self, batch: Batch, place: Place) -> Result<Flow> {
+        let open = self.open.take().map_or_else(|| self.table.open(place.partition), Ok)?;
+        self.open.insert(open).write(&batch)?;
+        Ok(Flow::Continue)
+    }
+
+    fn end_task(&mut self) -> Result<Flow> {
+        self.open.take().map(PartitionWriter::close).transpose()?;
+        Ok(Flow::Continue)
+    }
+}
+
+pub(crate) fn write(query: &Query, mut rows: Stream, table: &dyn TableWriter) -> Result<()> {
+    // A task cannot span a wait, and a partition must be one task.
+    let mut last = None;
+    let interrupted = rows.pipelines.iter().any(|pipeline| {
+        let continued = pipeline.waits && pipeline.partitions.first() == last;
+        last = pipeline.partitions.last().or(last);
+        continued
+    });
+    if interrupted {
+        rows = Arc::new(Materialized::of(query, rows, "a write")?).stream();
+    }
+    query.run(&rows, Task::Partition, || Writer { table, open: None }).map(drop)
+}

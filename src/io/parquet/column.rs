@@ -1,0 +1,290 @@
+//! Decoding the wanted rows of a flat column chunk.
+//!
+//! Reads move forward only. A page that holds no wanted row is never read or decompressed, nor is
+//! the dictionary until some page is. Dictionary indices are unpacked only where they are wanted.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use firesteel_types::DataType;
+use firesteel_vector::{BooleanBuffer, Builder, Flat, Selection, Strings, Values, Vector, simd};
+use parquet::basic::Encoding;
+use parquet::column::page::{Page, PageReader};
+use parquet::file::metadata::ColumnChunkMetaData;
+use parquet::file::serialized_reader::SerializedPageReader;
+
+use super::hybrid::Hybrid;
+use super::plain::Plain;
+use super::storage::Storage;
+use super::{Decoded, corrupt};
+
+/// Below one wanted row in this many, picking beats unpacking everything.
+const SPARSE: usize = 12;
+
+pub(super) struct ColumnDecoder {
+    pages: SerializedPageReader<Storage>,
+    plain: Plain,
+    data_type: DataType,
+    optional: bool,
+    /// It gains a last entry, for null, when a page first needs one.
+    dictionary: Option<Arc<Flat>>,
+    /// The rows of the chunk that `content` holds.
+    page_rows: Range<usize>,
+    content: Content,
+}
+
+enum Content {
+    Skipped,
+    /// Dictionary indices of a page without nulls.
+    Packed(Hybrid),
+    /// A dictionary index for each row.
+    Indices(Vec<u32>),
+    Values(Flat),
+}
+
+/// What a read has found so far: values, then indices that came after them.
+#[derive(Default)]
+struct Found {
+    values: Vec<Vector>,
+    indices: Vec<u32>,
+}
+
+/// Whether every page of the chunk is in an encoding that [`ColumnDecoder`] knows.
+pub(super) fn can_decode(chunk: &ColumnChunkMetaData) -> bool {
+    let optional = chunk.column_descr().max_def_level() > 0;
+    chunk.encodings().all(|encoding| match encoding {
+        Encoding::PLAIN | Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY | Encoding::RLE => {
+            true
+        }
+        // Writers list this for levels that the column does not have.
+        #[expect(deprecated)]
+        Encoding::BIT_PACKED => !optional || chunk.encodings_mask().is_set(Encoding::RLE),
+        _ => false,
+    })
+}
+
+impl ColumnDecoder {
+    pub(super) fn new(
+        storage: Storage,
+        chunk: &ColumnChunkMetaData,
+        plain: Plain,
+        data_type: DataType,
+    ) -> Decoded<Self> {
+        Ok(Self {
+            pages: SerializedPageReader::new(
+                storage.into(),
+                chunk,
+                chunk.num_values() as usize,
+                None,
+            )?,
+            plain,
+            data_type,
+            optional: chunk.column_descr().max_def_level() > 0,
+            dictionary: None,
+            page_rows: 0..0,
+            content: Content::Skipped,
+        })
+    }
+
+    /// The chunk's rows in `window`, or those at the ascending offsets `rows` within it.
+    pub(super) fn read(&mut self, window: Range<usize>, rows: Option<&[u32]>) -> Decoded<Vector> {
+        let mut found = Found::default();
+        if let Some(mut rows) = rows {
+            while let Some(&first) = rows.first() {
+                self.seek(window.start + first as usize)?;
+                let end = self.page_rows.end - window.start;
+                let here;
+                (here, rows) = rows.split_at(rows.partition_point(|&row| (row as usize) < end));
+                self.pick(window.start.wrapping_sub(self.page_rows.start), here, &mut found)?;
+            }
+        } else {
+            let mut row = window.start;
+            while row < window.end {
+                self.seek(row)?;
+                let (start, end) = (self.page_rows.start, self.page_rows.end.min(window.end));
+                self.copy(row - start..end - start, &mut found)?;
+                row = end;
+            }
+        }
+        self.settle_indices(&mut found)?;
+        match <[Vector; 1]>::try_from(found.values) {
+            Ok([vector]) => Ok(vector),
+            Err(parts) => self.join(&parts),
+        }
+    }
+
+    fn copy(&self, rows: Range<usize>, found: &mut Found) -> Decoded<()> {
+        match &self.content {
+            Content::Packed(packed) => packed.decode(rows, &mut found.indices),
+            Content::Indices(indices) => found.indices.extend_from_slice(&indices[rows]),
+            Content::Values(flat) => {
+                self.settle_indices(found)?;
+                found.values.push(flat.slice(rows.start, rows.len()).into());
+            }
+            Content::Skipped => return Err(corrupt("a page was read out of order")),
+        }
+        Ok(())
+    }
+
+    /// `shift` turns one of `rows`, of which there is at least one, into a row of the page.
+    fn pick(&self, shift: usize, rows: &[u32], found: &mut Found) -> Decoded<()> {
+        let in_page = |row: u32| shift.wrapping_add(row as usize);
+        let (first, last) = (rows[0], rows[rows.len() - 1]);
+        let span = in_page(first)..in_page(last) + 1;
+        match &self.content {
+            Content::Packed(packed) if rows.len() * SPARSE < span.len() => {
+                packed.pick(rows.iter().map(|&row| in_page(row)), &mut found.indices);
+            }
+            Content::Packed(packed) => {
+                let mut all = Vec::new();
+                packed.decode(span, &mut all);
+                found.indices.extend(rows.iter().map(|row| all[(row - first) as usize]));
+            }
+            Content::Indices(indices) => {
+                found.indices.extend(rows.iter().map(|&row| indices[in_page(row)]));
+            }
+            Content::Values(flat) => {
+                self.settle_indices(found)?;
+                found.values.push(flat.take(&simd::map(rows, |row| in_page(row) as u32)).into());
+            }
+            Content::Skipped => return Err(corrupt("a page was read out of order")),
+        }
+        Ok(())
+    }
+
+    fn settle_indices(&self, found: &mut Found) -> Decoded<()> {
+        let Some((_, greatest)) = simd::bounds(&found.indices) else { return Ok(()) };
+        let entries = self.dictionary.clone().filter(|entries| (greatest as usize) < entries.len());
+        let entries = entries.ok_or_else(|| corrupt("a page points outside its dictionary"))?;
+        let indices = Selection::from(std::mem::take(&mut found.indices));
+        found.values.push(Vector::Dictionary { indices, entries });
+        Ok(())
+    }
+
+    /// Joins what came from several pages, leaving the bytes of strings where they are.
+    fn join(&self, parts: &[Vector]) -> Decoded<Vector> {
+        if self.plain != Plain::Strings {
+            return Ok(Builder::concatenate(&self.data_type, parts).map_err(corrupt)?.into());
+        }
+        let (mut strings, mut nulls) = (Vec::new(), arrow_buffer::NullBufferBuilder::new(0));
+        for part in parts.iter().map(Vector::flatten) {
+            match part.nulls() {
+                Some(bits) => nulls.append_buffer(bits),
+                None => nulls.append_n_non_nulls(part.len()),
+            }
+            strings.push(part.strings().map_err(corrupt)?.clone());
+        }
+        Ok(Flat::new(Strings::chain(&strings), nulls.build()).into())
+    }
+
+    /// Makes the page that holds `row` the current one.
+    fn seek(&mut self, row: usize) -> Decoded<()> {
+        let missing = || corrupt("a column holds fewer rows than its row group");
+        while self.page_rows.end <= row {
+            let header = self.pages.peek_next_page()?.ok_or_else(missing)?;
+            let (start, rows) = (self.page_rows.end, header.num_levels.unwrap_or_default());
+            self.page_rows = start..start + rows;
+            self.content = Content::Skipped;
+            if !header.is_dict && self.page_rows.end <= row {
+                self.pages.skip_next_page()?;
+            } else {
+                let page = self.pages.get_next_page()?.ok_or_else(missing)?;
+                self.load(page)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn load(&mut self, page: Page) -> Decoded<()> {
+        let (rows, encoding) = (page.num_values() as usize, page.encoding());
+        let (levels, values) = match page {
+            Page::DictionaryPage { buf, .. } => {
+                self.dictionary = Some(Arc::new(self.plain.decode(buf, rows)?));
+                return Ok(());
+            }
+            Page::DataPage { buf, .. } if !self.optional => (Bytes::new(), buf),
+            Page::DataPage { buf, .. } => split_prefixed(buf)?,
+            Page::DataPageV2 { buf, rep_levels_byte_len, def_levels_byte_len, .. } => {
+                let (start, length) = (rep_levels_byte_len as usize, def_levels_byte_len as usize);
+                split(split(buf, start)?.1, length)?
+            }
+        };
+        let validity = if self.optional { Hybrid::new(levels, 1, rows)?.validity() } else { None };
+        let count = validity.as_ref().map_or(rows, BooleanBuffer::count_set_bits);
+        let flat = match encoding {
+            Encoding::PLAIN => self.plain.decode(values, count)?,
+            Encoding::RLE if self.plain == Plain::Boolean => {
+                let bits = Hybrid::new(split_prefixed(values)?.0, 1, count)?.validity();
+                Flat::new(bits.unwrap_or_else(|| BooleanBuffer::new_set(count)), None)
+            }
+            Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY => {
+                let width = values.first().copied().unwrap_or_default();
+                let packed = Hybrid::new(values.slice(values.len().min(1)..), width.into(), count)?;
+                self.content = match validity {
+                    None => Content::Packed(packed),
+                    Some(validity) => {
+                        let mut indices = Vec::new();
+                        packed.decode(0..count, &mut indices);
+                        Content::Indices(spread(&indices, &validity, self.null_entry()?))
+                    }
+                };
+                return Ok(());
+            }
+            other => return Err(corrupt(format!("a page is in the unlisted encoding {other}"))),
+        };
+        self.content = Content::Values(match validity {
+            None => flat,
+            Some(validity) => {
+                let values: Values = firesteel_vector::match_numbers!(Values, flat.values(),
+                    numbers => spread(numbers, &validity, Default::default()).into(),
+                    Values::Strings(text) => {
+                        let views = spread(text.views(), &validity, 0).into();
+                        Strings::new(views, text.blocks().clone()).into()
+                    }
+                    _ => {
+                        let bits: Vec<bool> = flat.booleans().map_err(corrupt)?.iter().collect();
+                        BooleanBuffer::from(spread(&bits, &validity, false)).into()
+                    }
+                );
+                Flat::new(values, Some(validity.into()))
+            }
+        });
+        Ok(())
+    }
+
+    fn null_entry(&mut self) -> Decoded<u32> {
+        let entries = match self.dictionary.take() {
+            Some(entries) if entries.nulls().is_some() => entries,
+            entries => {
+                let mut builder = Builder::new(&self.data_type);
+                entries.iter().try_for_each(|flat| builder.append_flat(flat)).map_err(corrupt)?;
+                builder.push_null();
+                Arc::new(builder.finish())
+            }
+        };
+        Ok(self.dictionary.insert(entries).len() as u32 - 1)
+    }
+}
+
+/// Puts `values` at the valid rows, and `filler` at the others.
+fn spread<T: Copy>(values: &[T], validity: &BooleanBuffer, filler: T) -> Vec<T> {
+    let mut spread = vec![filler; validity.len()];
+    for (&row, &value) in simd::set_positions(validity).iter().zip(values) {
+        spread[row as usize] = value;
+    }
+    spread
+}
+
+fn split(mut bytes: Bytes, length: usize) -> Decoded<(Bytes, Bytes)> {
+    if length > bytes.len() {
+        return Err(corrupt("a page is shorter than its header says"));
+    }
+    Ok((bytes.split_to(length), bytes))
+}
+
+/// Splits off a part that starts with its own length.
+fn split_prefixed(bytes: Bytes) -> Decoded<(Bytes, Bytes)> {
+    let (length, rest) = split(bytes, 4)?;
+    split(rest, bytemuck::pod_read_unaligned::<u32>(&length) as usize)
+}
