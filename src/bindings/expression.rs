@@ -2,7 +2,7 @@
 
 use firesteel_plan::SortOrder;
 use firesteel_plan::unresolved::{Expression, SortItem, Syntax};
-use firesteel_session::{illegal_argument, spell};
+use firesteel_session::illegal_argument;
 use firesteel_sql::{parse_column_name, parse_data_type, parse_expression};
 use firesteel_types::{Error, quote_if_needed};
 use pyo3::prelude::*;
@@ -10,6 +10,7 @@ use pyo3::types::PyString;
 
 use crate::errors::{engine, guard, to_python};
 use crate::interchange::{literal_from_python, type_from_python};
+use crate::notation::notation;
 
 #[pyclass(name = "Expression", module = "firesteel._native", frozen, from_py_object)]
 #[derive(Clone)]
@@ -139,7 +140,7 @@ impl PyExpression {
     }
 
     fn __str__(&self) -> PyResult<String> {
-        let text = guard(|| Ok(spell(&self.expression)))?;
+        let text = guard(|| Ok(notation(&self.expression)))?;
         let Some(order) = self.order else { return Ok(text) };
         let direction = if order.descending { "DESC" } else { "ASC" };
         Ok(format!("{text} {direction} NULLS {}", if order.nulls_first { "FIRST" } else { "LAST" }))

@@ -4,6 +4,7 @@ mod errors;
 mod expression;
 mod frame;
 mod interchange;
+mod notation;
 mod session;
 
 use pyo3::prelude::*;

@@ -15,7 +15,7 @@ use super::select::{pass_through, project_rows};
 
 /// `input AS name(columns)`. With only `columns` it is `toDF`, which later filters see through.
 pub fn alias(input: &Arc<Analyzed>, name: Option<&Name>, columns: &[Name]) -> Result<Analyzed> {
-    if columns.is_empty() {
+    if columns.is_empty() && name.is_some() {
         return Ok(qualified(input.clone(), name));
     }
     let (expected, actual) = (input.plan.output.len(), columns.len());

@@ -47,7 +47,7 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.repl.eagerEval.maxNumRows", "20", Integer),
     ("spark.sql.repl.eagerEval.truncate", "20", Integer),
 
-    ("spark.sql.columnNameOfCorruptRecord", "_corrupt_record", ReaderOption("columnnameofcorruptrecord", Some(Json))),
+    ("spark.sql.columnNameOfCorruptRecord", "_corrupt_record", ReaderOption("columnnameofcorruptrecord", None)),
     ("spark.sql.files.ignoreCorruptFiles", "false", ReaderOption("ignorecorruptfiles", None)),
     ("spark.sql.files.ignoreMissingFiles", "false", ReaderOption("ignoremissingfiles", None)),
     ("spark.sql.parquet.mergeSchema", "false", ReaderOption("mergeschema", Some(Parquet))),

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
-use std::{panic, thread};
 
 use firesteel_exec::{Cancellation, Runtime};
 use firesteel_io::TableWriter;
@@ -87,7 +86,7 @@ impl Job {
         })
     }
 
-    /// Runs `work`: a quick query on this thread, and any other beside it, so that this one is
+    /// Runs `work`: a quick query on this thread, and any other on the pool, so that this one is
     /// free to notice an interrupt.
     fn run<T: Send>(
         &self,
@@ -98,20 +97,18 @@ impl Job {
         if most_rows(&self.physical) <= QUICK_ROWS {
             return work(cancellation);
         }
-        thread::scope(|scope| {
-            let (running, ended) = mpsc::channel::<()>();
-            let query = thread::Builder::new().name("firesteel-query".into());
-            let query = query.spawn_scoped(scope, move || {
-                let _running = running;
-                work(cancellation)
-            });
-            let query = query.map_err(Error::internal)?;
-            while ended.recv_timeout(POLL_INTERVAL) == Err(RecvTimeoutError::Timeout) {
-                if interrupted() {
-                    cancellation.cancel();
+        let (sender, outcome) = mpsc::channel();
+        self.runtime.pool()?.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(work(cancellation))));
+            loop {
+                match outcome.recv_timeout(POLL_INTERVAL) {
+                    Ok(result) => return result,
+                    Err(RecvTimeoutError::Timeout) if interrupted() => cancellation.cancel(),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    // The query panicked, and the scope passes that on in place of this.
+                    Err(ended) => return Err(Error::internal(ended)),
                 }
             }
-            query.join().unwrap_or_else(|payload| panic::resume_unwind(payload))
         })
     }
 }
