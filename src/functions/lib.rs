@@ -7,6 +7,7 @@ pub mod cast;
 pub mod coercion;
 mod conditional;
 pub mod conditions;
+pub mod datetime;
 mod environment;
 mod function;
 mod hashing;

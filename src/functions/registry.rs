@@ -10,6 +10,7 @@ use crate::Function;
 const FAMILIES: &[(&str, &[&[Function]])] = &[
     ("aggregate", crate::aggregate::FAMILIES),
     ("conditional", &[crate::conditional::FUNCTIONS]),
+    ("datetime", crate::datetime::FAMILIES),
     ("environment", &[crate::environment::FUNCTIONS]),
     ("hashing", &[crate::hashing::FUNCTIONS]),
     ("math", crate::math::FAMILIES),

@@ -10,7 +10,7 @@ use super::operands::{Integer, Operands};
 use super::{decimal, different_operands, wrong_operands};
 use crate::adapters::{Call, Input, Output};
 use crate::conditions::{ANSI_SETTING, divide_by_zero, overflow};
-use crate::{BoundScalar, CallSite, CastMode, Function, Notation, coercion};
+use crate::{BoundScalar, CallSite, CastMode, Function, Notation, coercion, datetime};
 
 const BINARY_ARITHMETIC_OVERFLOW: Condition =
     Condition::new(Arithmetic, "BINARY_ARITHMETIC_OVERFLOW", "22003");
@@ -117,6 +117,10 @@ pub(super) enum Operator {
 }
 
 impl Operator {
+    fn symbol(self) -> &'static str {
+        ["+", "-", "*", "/", "div", "%", "pmod"][self as usize]
+    }
+
     pub(super) fn divides(self) -> bool {
         !matches!(self, Self::Add | Self::Subtract | Self::Multiply)
     }
@@ -210,6 +214,9 @@ wrapping!(i8, i16, i32, i64);
 
 fn bind(site: &CallSite, operator: Operator, mode: CastMode) -> Result<BoundScalar> {
     site.arity(2..=2)?;
+    if let Some(bound) = datetime::bind_arithmetic(operator.symbol(), site, mode) {
+        return bound;
+    }
     if let Some([left, right]) = decimal::operand_types(site) {
         return decimal::bind(site, operator, mode, left, right);
     }

@@ -4,6 +4,7 @@
 //! No rule evaluates an expression that can fail on a row that an earlier filter or join removed.
 
 mod collapse_projections;
+mod current_time;
 mod distinct_aggregates;
 mod eager_aggregation;
 pub(crate) mod estimate;
@@ -20,6 +21,8 @@ mod set_operations;
 mod shared;
 mod simplify;
 mod subqueries;
+#[cfg(test)]
+mod tests;
 mod unwrap_casts;
 
 use std::sync::Arc;
@@ -36,8 +39,10 @@ use shared::Subplans;
 /// right input of an inner join is the one to build on. Its output is `plan`'s.
 pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Result<PlanRef> {
     let survey = Survey::of(plan);
+    let now = firesteel_functions::datetime::current_instant();
     let mut subplans = Subplans::default();
     let mut root = subplans.detach(plan, &survey.uses, &mut |plan, subplans| {
+        let plan = current_time::rewrite(&plan, &now)?;
         let plan = outer_joins::mirror(set_operations::rewrite(simplify::operator(&plan)?)?)?;
         if survey.subqueries { subqueries::rewrite(plan, subplans) } else { Ok(plan) }
     })?;

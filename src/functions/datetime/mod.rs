@@ -1,0 +1,31 @@
+//! Functions and arithmetic of dates, times, timestamps and intervals.
+
+mod arguments;
+mod arithmetic;
+mod clock;
+mod conditions;
+mod construction;
+mod distance;
+mod epoch;
+mod fields;
+mod formatting;
+mod scaling;
+mod shifting;
+mod truncation;
+mod unit;
+
+pub(crate) use arithmetic::bind_arithmetic;
+pub use clock::current_instant;
+
+use crate::Function;
+
+pub(crate) const FAMILIES: &[&[Function]] = &[
+    clock::FUNCTIONS,
+    construction::FUNCTIONS,
+    distance::FUNCTIONS,
+    epoch::FUNCTIONS,
+    fields::FUNCTIONS,
+    formatting::FUNCTIONS,
+    shifting::FUNCTIONS,
+    truncation::FUNCTIONS,
+];
