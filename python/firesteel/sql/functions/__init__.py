@@ -9,6 +9,7 @@ from firesteel.sql.functions import _missing
 from firesteel.sql.functions._aggregate import *
 from firesteel.sql.functions._columns import *
 from firesteel.sql.functions._conditional import *
+from firesteel.sql.functions._datetime import *
 from firesteel.sql.functions._environment import *
 from firesteel.sql.functions._hashing import *
 from firesteel.sql.functions._math import *
