@@ -21,6 +21,7 @@ mod set_operations;
 mod shared;
 mod simplify;
 mod subqueries;
+mod survey;
 #[cfg(test)]
 mod tests;
 mod unwrap_casts;
@@ -28,12 +29,12 @@ mod unwrap_casts;
 use std::sync::Arc;
 
 use firesteel_plan::Statistics;
-use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::logical::{LogicalPlan, PlanRef};
 use firesteel_types::{Result, Settings};
-use foldhash::HashMap;
 
-use operators::{select, transform, visit};
+use operators::{select, transform};
 use shared::Subplans;
+use survey::Survey;
 
 /// The result has no subquery, DISTINCT aggregate, `Intersect`, `Except` or right join, and the
 /// right input of an inner join is the one to build on. Its output is `plan`'s.
@@ -41,7 +42,7 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Re
     let survey = Survey::of(plan);
     let now = firesteel_functions::datetime::current_instant();
     let mut subplans = Subplans::default();
-    let mut root = subplans.detach(plan, &survey.uses, &mut |plan, subplans| {
+    let mut root = subplans.detach(plan, &survey, &mut |plan, subplans| {
         let plan = current_time::rewrite(&plan, &now)?;
         let plan = outer_joins::mirror(set_operations::rewrite(simplify::operator(&plan)?)?)?;
         if survey.subqueries { subqueries::rewrite(plan, subplans) } else { Ok(plan) }
@@ -68,48 +69,4 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Re
     }
     let root = Arc::unwrap_or_clone(select(root, &plan.output));
     Ok(Arc::new(LogicalPlan { output: plan.output.clone(), ..root }))
-}
-
-/// What a plan contains, so that a small query skips the rules that cannot apply.
-#[derive(Default)]
-struct Survey {
-    filters: bool,
-    limits: bool,
-    distinct_aggregates: bool,
-    subqueries: bool,
-    /// Also those that other operators will become.
-    joins: bool,
-    /// How many times each shared subplan is used.
-    uses: HashMap<u64, usize>,
-}
-
-impl Survey {
-    fn of(plan: &PlanRef) -> Self {
-        let mut survey = Self::default();
-        visit(plan, &mut |plan| survey.note(&plan.operator));
-        survey.joins |= survey.subqueries;
-        survey
-    }
-
-    /// Says whether what is below the operator is new.
-    fn note(&mut self, operator: &Operator) -> bool {
-        self.subqueries |= operator.expressions().into_iter().any(expressions::has_subquery);
-        match operator {
-            Operator::Filter(_) => self.filters = true,
-            Operator::Limit { .. } => self.limits = true,
-            Operator::Aggregate { aggregates, .. } => {
-                self.distinct_aggregates |= aggregates.iter().any(|call| call.distinct);
-            }
-            Operator::Join { .. } | Operator::Intersect { .. } | Operator::Except { .. } => {
-                self.joins = true;
-            }
-            Operator::Shared { id } => {
-                let uses = self.uses.entry(*id).or_default();
-                *uses += 1;
-                return *uses == 1;
-            }
-            _ => {}
-        }
-        true
-    }
 }

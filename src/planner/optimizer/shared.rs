@@ -24,6 +24,7 @@ use foldhash::HashMap;
 use super::expressions::{all_of, any_of, is_movable, references, renaming, substitute_all};
 use super::operators::{copy, filter, input, map_children, project, select, transform, twin};
 use super::simplify::simplify;
+use super::survey::{Identity, Survey};
 use crate::analyzer::outer_columns;
 
 type Rule<'a> = dyn FnMut(PlanRef, &mut Subplans) -> Result<PlanRef> + 'a;
@@ -32,45 +33,36 @@ type Rule<'a> = dyn FnMut(PlanRef, &mut Subplans) -> Result<PlanRef> + 'a;
 pub struct Subplans {
     /// Indexed by the id of their `Shared` operators. Each uses only earlier ones.
     computed_once: Vec<Subplan>,
-    /// What to copy for each further use, by the id that the analyzer gave.
-    models: HashMap<u64, PlanRef>,
+    /// What to copy for each further use.
+    models: HashMap<Identity, PlanRef>,
 }
 
 struct Subplan {
     plan: PlanRef,
     /// For each column, whether some use reads it.
     needed: Vec<bool>,
-    /// For each use, what it asks of a row.
+    /// For each use, what it asks of a row. Empty if the query has no predicates to push.
     conditions: Vec<Expr>,
 }
 
 impl Subplans {
     /// Takes the shared subplans out of `plan`, and applies `rule` to every other operator,
     /// children first.
-    pub fn detach(
-        &mut self,
-        plan: &PlanRef,
-        uses: &HashMap<u64, usize>,
-        rule: &mut Rule,
-    ) -> Result<PlanRef> {
-        let Operator::Shared { id } = plan.operator else {
-            let plan = map_children(plan, &mut |child| self.detach(child, uses, rule))?;
-            return rule(plan, self);
+    pub fn detach(&mut self, plan: &PlanRef, survey: &Survey, rule: &mut Rule) -> Result<PlanRef> {
+        let identity = survey.repeated(plan);
+        if let Some(model) = identity.and_then(|identity| self.models.get(&identity)) {
+            return Ok(rename(copy(model)?, plan));
+        }
+        let mut rewritten = map_children(plan, &mut |child| self.detach(child, survey, rule))?;
+        rewritten = match rewritten.operator {
+            Operator::Shared { .. } => rename(input(&rewritten)?.clone(), plan),
+            _ => rule(rewritten, self)?,
         };
-        let used = match self.models.get(&id) {
-            Some(model) => copy(model)?,
-            None => {
-                let definition = input(plan)?;
-                let mut model = select(self.detach(definition, uses, rule)?, &definition.output);
-                if uses.get(&id) != Some(&1) {
-                    model = self.share(model);
-                    self.models.insert(id, model.clone());
-                }
-                model
-            }
-        };
-        let columns = references(&used.output);
-        Ok(project(used, columns, plan.output.clone()))
+        if let Some(identity) = identity {
+            rewritten = self.share(rewritten);
+            self.models.insert(identity, rewritten.clone());
+        }
+        Ok(rewritten)
     }
 
     /// A plan with `plan`'s output, whose [copies](copy) repeat no work worth saving.
@@ -130,9 +122,12 @@ impl Subplans {
         let mut narrowed = Vec::new();
         while let Some(mut subplan) = self.computed_once.pop() {
             let columns = subplan.needed_of(&subplan.plan.output);
-            let condition = simplify(&any_of(std::mem::take(&mut subplan.conditions)))?;
-            let plan = select(filter(subplan.plan, condition.conjuncts()), &columns);
-            subplan.plan = select(rewrite(plan, &mut self)?, &columns);
+            let mut plan = subplan.plan;
+            if !subplan.conditions.is_empty() {
+                let wanted = simplify(&any_of(std::mem::take(&mut subplan.conditions)))?;
+                plan = filter(plan, wanted.conjuncts());
+            }
+            subplan.plan = select(rewrite(select(plan, &columns), &mut self)?, &columns);
             narrowed.push(subplan);
         }
         while let Some(mut subplan) = narrowed.pop() {
@@ -157,6 +152,12 @@ impl Subplan {
         let needed = columns.iter().zip(&self.needed).filter(|(_, needed)| **needed);
         needed.map(|(column, _)| column.clone()).collect()
     }
+}
+
+/// The columns of `plan` under the ids that `user` gives them.
+fn rename(plan: PlanRef, user: &LogicalPlan) -> PlanRef {
+    let columns = references(&plan.output);
+    project(plan, columns, user.output.clone())
 }
 
 /// Whether reading the source again costs less than keeping the rows would.

@@ -1,6 +1,6 @@
 //! Turns an optimized logical plan into the operators that the executor runs.
 //!
-//! Filters move into the scans and joins below them, a sort under a limit becomes a top-N, and each
+//! Filters move into the scans below them, a sort under a limit becomes a top-N, and each
 //! operator gives only the columns that are read above it.
 
 mod joins;

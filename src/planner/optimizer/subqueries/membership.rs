@@ -34,7 +34,7 @@ pub fn keep(
     wanted: bool,
     subplans: &mut Subplans,
 ) -> Result<PlanRef> {
-    let mut test = Test::new(outer, values, &copy(subquery)?, subplans)?;
+    let mut test = Test::new(outer, values, subquery, subplans)?;
     let mut decided = Vec::new();
     let mut comparisons = test.comparisons.clone();
     if !wanted && test.can_be_unknown() {

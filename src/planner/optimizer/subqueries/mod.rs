@@ -18,9 +18,8 @@ mod pull_up;
 mod scalar;
 
 use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
-use firesteel_plan::{ColumnSet, Expr, ExprKind, Subquery, SubqueryKind};
+use firesteel_plan::{ColumnSet, Expr, ExprKind, SubqueryKind};
 use firesteel_types::{Error, Result};
-use foldhash::HashMap;
 
 use super::expressions::{conjuncts, has_subquery, ids, is_movable, reads_any};
 use super::operators::{copy, filter, input, join, sides, with_operator};
@@ -52,7 +51,7 @@ fn rewrite_filter(input: PlanRef, terms: Vec<Expr>, subplans: &mut Subplans) -> 
         let is_early = !has_subquery(&term) && (late.is_empty() || is_movable(&term));
         if is_early { &mut early } else { &mut late }.push(term);
     }
-    let mut outer = Outer::new(filter(input, early));
+    let mut outer = filter(input, early);
     for term in late {
         let (test, wanted) = match term.as_call() {
             Some(("not", [test])) => (test, false),
@@ -60,29 +59,28 @@ fn rewrite_filter(input: PlanRef, terms: Vec<Expr>, subplans: &mut Subplans) -> 
         };
         match &test.kind {
             ExprKind::Subquery(subquery) if subquery.kind != SubqueryKind::Scalar => {
-                let values = test.arguments.iter().map(|value| outer.value_of(value, subplans));
-                let values = values.collect::<Result<Vec<_>>>()?;
-                outer.plan =
-                    membership::keep(outer.plan, &values, &subquery.plan, wanted, subplans)?;
+                let values = test.map_arguments(|value| value_of(value, &mut outer, subplans))?;
+                let plan = copy(&subquery.plan)?;
+                outer = membership::keep(outer, &values.arguments, &plan, wanted, subplans)?;
             }
             _ => {
-                let term = outer.value_of(&term, subplans)?;
-                outer.plan = filter(outer.plan, vec![term]);
+                let term = value_of(&term, &mut outer, subplans)?;
+                outer = filter(outer, vec![term]);
             }
         }
     }
-    Ok(outer.plan)
+    Ok(outer)
 }
 
 /// Joins each subquery to the input that it reads.
 fn rewrite_values(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
-    let mut inputs: Vec<_> = plan.inputs.iter().cloned().map(Outer::new).collect();
+    let mut inputs = plan.inputs.clone();
     let mut operator = plan.operator.clone();
     for slot in operator.expressions_mut() {
         *slot = slot.transform(&mut |expr| {
             let ExprKind::Subquery(subquery) = &expr.kind else { return Ok(expr) };
-            let reads = |side: &Outer| {
-                let columns = ids(&side.plan.output);
+            let reads = |side: &PlanRef| {
+                let columns = ids(&side.output);
                 reads_any(&expr, &columns) || is_correlated(&subquery.plan, &columns)
             };
             let outer = match inputs.as_mut_slice() {
@@ -95,44 +93,25 @@ fn rewrite_values(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
                     return Err(Error::not_implemented(feature));
                 }
             };
-            outer.add(&expr, subquery, subplans)
+            value_of(&expr, outer, subplans)
         })?;
     }
-    Ok(with_operator(plan, operator, inputs.into_iter().map(|outer| outer.plan).collect()))
+    Ok(with_operator(plan, operator, inputs))
 }
 
-/// The rows that subqueries are evaluated for, with the subqueries joined to them so far.
-struct Outer {
-    plan: PlanRef,
-    values: HashMap<Expr, Expr>,
-}
-
-impl Outer {
-    fn new(plan: PlanRef) -> Self {
-        Self { plan, values: HashMap::default() }
-    }
-
-    fn value_of(&mut self, expr: &Expr, subplans: &mut Subplans) -> Result<Expr> {
-        expr.transform(&mut |expr| match &expr.kind {
-            ExprKind::Subquery(subquery) => self.add(&expr, subquery, subplans),
-            _ => Ok(expr),
-        })
-    }
-
-    fn add(&mut self, expr: &Expr, subquery: &Subquery, subplans: &mut Subplans) -> Result<Expr> {
-        if let Some(value) = self.values.get(expr) {
-            return Ok(value.clone());
-        }
+/// `expr` without subqueries, which are joined to `outer` instead.
+fn value_of(expr: &Expr, outer: &mut PlanRef, subplans: &mut Subplans) -> Result<Expr> {
+    expr.transform(&mut |expr| {
+        let ExprKind::Subquery(subquery) = &expr.kind else { return Ok(expr) };
         // A rewrite such as BETWEEN may have put one subquery in several places.
-        let (outer, plan) = (self.plan.clone(), &copy(&subquery.plan)?);
+        let plan = copy(&subquery.plan)?;
         let (joined, value) = match subquery.kind {
-            SubqueryKind::Scalar => scalar::add(outer, plan, subplans)?,
-            _ => membership::add(outer, &expr.arguments, plan, subplans)?,
+            SubqueryKind::Scalar => scalar::add(outer.clone(), &plan, subplans)?,
+            _ => membership::add(outer.clone(), &expr.arguments, &plan, subplans)?,
         };
-        self.plan = joined;
-        self.values.insert(expr.clone(), value.clone());
+        *outer = joined;
         Ok(value)
-    }
+    })
 }
 
 /// A subquery that no longer reads the outer row. Its rows for one outer row are those of `inner`

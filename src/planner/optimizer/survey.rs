@@ -1,0 +1,136 @@
+//! Looks a plan over once, to see which rules can apply and which subplans repeat.
+
+use std::mem::discriminant;
+use std::sync::Arc;
+
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::{AggregateCall, Expr};
+use firesteel_types::recurse;
+use foldhash::HashMap;
+
+use super::expressions::{Substitution, has_subquery, renaming, substitute};
+use super::operators::visit;
+
+/// How many of the latest aggregations a new one is compared with.
+const MOST_COMPARISONS: usize = 64;
+
+#[derive(Default)]
+pub struct Survey {
+    pub filters: bool,
+    pub limits: bool,
+    pub distinct_aggregates: bool,
+    pub subqueries: bool,
+    /// Also those that other operators will become.
+    pub joins: bool,
+    uses: HashMap<Identity, usize>,
+    /// One aggregation of each identity.
+    originals: Vec<PlanRef>,
+    aggregations: HashMap<*const LogicalPlan, Identity>,
+}
+
+/// What the subplans that give the same rows have in common.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Identity {
+    Shared(u64),
+    /// A view or a DataFrame that is used twice comes as two copies. Those that end in an
+    /// aggregation have few rows for their work, and so are worth finding.
+    Aggregation(usize),
+}
+
+impl Survey {
+    pub fn of(plan: &PlanRef) -> Self {
+        let mut survey = Self::default();
+        visit(plan, &mut |plan| survey.note(plan));
+        survey.joins |= survey.subqueries;
+        survey
+    }
+
+    /// The identity of a subplan that is used more than once.
+    pub fn repeated(&self, plan: &PlanRef) -> Option<Identity> {
+        let identity = match plan.operator {
+            Operator::Shared { id } => Identity::Shared(id),
+            Operator::Aggregate { .. } => *self.aggregations.get(&Arc::as_ptr(plan))?,
+            _ => return None,
+        };
+        self.uses.get(&identity).is_some_and(|uses| *uses > 1).then_some(identity)
+    }
+
+    /// Says whether what is below the operator is new.
+    fn note(&mut self, plan: &PlanRef) -> bool {
+        self.subqueries |= plan.operator.expressions().into_iter().any(has_subquery);
+        match &plan.operator {
+            Operator::Filter(_) => self.filters = true,
+            Operator::Limit { .. } => self.limits = true,
+            Operator::Join { .. } | Operator::Intersect { .. } | Operator::Except { .. } => {
+                self.joins = true;
+            }
+            Operator::Aggregate { aggregates, .. } => {
+                self.distinct_aggregates |= aggregates.iter().any(|call| call.distinct);
+                let identity = self.identify(plan);
+                return self.count_use(identity);
+            }
+            Operator::Shared { id } => return self.count_use(Identity::Shared(*id)),
+            _ => {}
+        }
+        true
+    }
+
+    fn identify(&mut self, plan: &PlanRef) -> Identity {
+        let mut latest = self.originals.iter().enumerate().rev().take(MOST_COMPARISONS);
+        let found =
+            latest.find(|(_, original)| is_copy(plan, original, &mut Substitution::default()));
+        let index = found.map_or(self.originals.len(), |(index, _)| index);
+        if index == self.originals.len() {
+            self.originals.push(plan.clone());
+        }
+        *self.aggregations.entry(Arc::as_ptr(plan)).or_insert(Identity::Aggregation(index))
+    }
+
+    /// Says whether it is the first.
+    fn count_use(&mut self, identity: Identity) -> bool {
+        let uses = self.uses.entry(identity).or_default();
+        *uses += 1;
+        *uses == 1
+    }
+}
+
+/// Whether the two differ only in the ids of their columns, which `renamed` collects.
+fn is_copy(plan: &LogicalPlan, original: &LogicalPlan, renamed: &mut Substitution) -> bool {
+    let (exprs, originals) = (plan.operator.expressions(), original.operator.expressions());
+    let is_shared = matches!(plan.operator, Operator::Shared { .. });
+    let mut inputs = plan.inputs.iter().zip(&original.inputs).filter(|_| !is_shared);
+    let is_renamed = |expr: &Expr, original: &Expr, renamed: &Substitution| {
+        expr.is_deterministic() && substitute(expr, renamed).is_ok_and(|expr| expr == *original)
+    };
+    let alike = plan.output.len() == original.output.len()
+        && plan.inputs.len() == original.inputs.len()
+        && exprs.len() == originals.len()
+        && has_same_form(&plan.operator, &original.operator)
+        && recurse(|| inputs.all(|(input, original)| is_copy(input, original, renamed)))
+        && exprs.iter().zip(originals).all(|(expr, original)| is_renamed(expr, original, renamed));
+    if alike {
+        renamed.extend(renaming(&plan.output, &original.output));
+    }
+    alike
+}
+
+/// Whether two operators are equal but for their expressions.
+fn has_same_form(left: &Operator, right: &Operator) -> bool {
+    use Operator::{Aggregate, Filter, Join, Project, Scan, Shared, Union};
+    let same_call = |(a, b): (&AggregateCall, &AggregateCall)| {
+        (&a.function, &a.semantics, a.distinct, a.arguments.len(), a.filter.is_some())
+            == (&b.function, &b.semantics, b.distinct, b.arguments.len(), b.filter.is_some())
+    };
+    match (left, right) {
+        (Scan { source, columns }, Scan { source: other, columns: others }) => {
+            Arc::ptr_eq(source, other) && columns == others
+        }
+        (Aggregate { aggregates, .. }, Aggregate { aggregates: others, .. }) => {
+            aggregates.len() == others.len() && aggregates.iter().zip(others).all(same_call)
+        }
+        (Join { kind, .. }, Join { kind: other, .. }) => kind == other,
+        (Shared { id }, Shared { id: other }) => id == other,
+        (Project(_) | Filter(_) | Union, _) => discriminant(left) == discriminant(right),
+        _ => false,
+    }
+}
