@@ -49,6 +49,9 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         python: &["raise_error(errMsg: Column | str)"],
         doc: "Fails the query with a message.",
         example: ("if(true, 1, raise_error('never'))", "1"),
+        notation: Notation::Custom(|name, arguments| {
+            format!("{name}(USER_RAISED_EXCEPTION, map(errorMessage, {}))", arguments.join(", "))
+        }),
         strict: false,
         ..Function::scalar(|site| {
             site.signature(&[String], Null)?.always_nullable().fallible_kernel(true, |call| {

@@ -8,6 +8,7 @@ pub mod coercion;
 mod conditional;
 pub mod conditions;
 pub mod datetime;
+mod conversion;
 mod environment;
 mod function;
 mod hashing;

@@ -13,9 +13,10 @@ const WIDTH: usize = 100;
 const IMPORTS: &[(&str, &[&str])] = &[
     ("firesteel.sql.arguments", &["unpacked"]),
     ("firesteel.sql.column", &["Column", "call", "column_expression", "value_expression"]),
-    ("firesteel.sql.functions._arguments", &["column_or_value", "optional"]),
+    ("firesteel.sql.functions._arguments", &["column_or_value", "optional", "value_or_array"]),
 ];
 const TYPE_IMPORTS: &[(&str, &[&str])] = &[
+    ("collections.abc", &["Sequence"]),
     ("typing", &["Any"]),
     ("firesteel.sql.column", &["ColumnOrName"]),
     ("firesteel.sql.functions._arguments", &["ColumnsOrNames"]),
@@ -111,6 +112,7 @@ impl Parameter {
         match self.annotation.trim_end_matches(" | None") {
             "ColumnOrName" | "ColumnsOrNames" => "column_expression",
             mixed if mixed.contains("ColumnOrName") => "column_or_value",
+            several if several.contains("Sequence") => "value_or_array",
             _ => "value_expression",
         }
     }
@@ -150,8 +152,9 @@ fn module(family: &str, functions: impl Iterator<Item = &'static Function>) -> S
         for (module, names) in modules {
             let names = Vec::from_iter(names.iter().filter(uses).copied()).join(", ");
             if !names.is_empty() {
-                let gap = if module.starts_with("firesteel") { "" } else { "\n" };
-                let _ = writeln!(lines, "{indent}from {module} import {names}{gap}");
+                let first_of_ours = module.starts_with("firesteel") && !lines.contains("firesteel");
+                let gap = if first_of_ours && !lines.is_empty() { "\n" } else { "" };
+                let _ = writeln!(lines, "{gap}{indent}from {module} import {names}");
             }
         }
         lines

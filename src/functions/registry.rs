@@ -9,7 +9,7 @@ use crate::Function;
 /// Each family has a Python module of its name.
 const FAMILIES: &[(&str, &[&[Function]])] = &[
     ("aggregate", crate::aggregate::FAMILIES),
-    ("conditional", &[crate::conditional::FUNCTIONS]),
+    ("conditional", &[crate::conditional::FUNCTIONS, crate::conversion::FUNCTIONS]),
     ("datetime", crate::datetime::FAMILIES),
     ("environment", &[crate::environment::FUNCTIONS]),
     ("hashing", &[crate::hashing::FUNCTIONS]),

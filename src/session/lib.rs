@@ -8,6 +8,8 @@ mod catalog;
 mod conditions;
 mod configuration;
 mod files;
+#[cfg(test)]
+mod function_examples;
 mod frame;
 mod keywords;
 mod session;

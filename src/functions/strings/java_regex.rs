@@ -112,6 +112,8 @@ fn translate(source: &str, end_of_text: &str) -> String {
                 class_depth -= 1;
                 out.push(']');
             }
+            // The library would take `--` and `~~` for operations on sets.
+            ('-', 1..) if out.ends_with('-') => out.push_str(r"\x2d"),
             ('~', 1..) => out.push_str(r"\x7e"),
             ('.', 0) if !flags.dot_all => out.push_str(r"[^\n\r\x{85}\x{2028}\x{2029}]"),
             ('$', 0) if !flags.multiline => out.push_str(end_of_text),

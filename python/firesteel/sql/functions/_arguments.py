@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from firesteel.sql.column import column_expression, value_expression
 from firesteel._unimplemented import not_implemented
+from firesteel.sql.column import column_expression, value_expression
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,6 +19,11 @@ if TYPE_CHECKING:
 def column_or_value(argument: object) -> Expression:
     """The expression of an argument where a string is a column's name and a number is itself."""
     return column_expression(argument) if isinstance(argument, str) else value_expression(argument)
+
+
+def value_or_array(argument: object) -> Expression:
+    """The expression of an argument where a tuple, like a list, is an array."""
+    return value_expression(list(argument) if isinstance(argument, tuple) else argument)
 
 
 def optional(**arguments: tuple[Callable[[object], Expression], object]) -> list[Expression]:
