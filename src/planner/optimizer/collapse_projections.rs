@@ -5,12 +5,12 @@
 //! +- Project [(a + 1) AS b]
 //! ```
 
-use firesteel_plan::logical::{Operator, PlanRef};
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::{Attribute, ColumnSet, Expr, ExprKind};
 use firesteel_types::Result;
 
 use super::expressions::{Substitution, definitions, is_larger, substitute_all};
-use super::operators::project;
+use super::operators::{project, same_columns};
 
 /// The most nodes that a definition may have to become part of a larger expression. It keeps a
 /// long chain of projections from becoming one very deep tree.
@@ -22,10 +22,10 @@ pub fn collapse(input: PlanRef, exprs: Vec<Expr>, output: Vec<Attribute>) -> Res
         let definitions = definitions(lower, &input.output);
         if may_inline(&exprs, &definitions) {
             let exprs = substitute_all(&exprs, &definitions)?;
-            return Ok(unless_identity(source.clone(), exprs, output));
+            return Ok(unless_trivial(source.clone(), exprs, output));
         }
     }
-    Ok(unless_identity(input, exprs, output))
+    Ok(unless_trivial(input, exprs, output))
 }
 
 fn may_inline(exprs: &[Expr], definitions: &Substitution) -> bool {
@@ -49,9 +49,15 @@ fn may_inline(exprs: &[Expr], definitions: &Substitution) -> bool {
     !exprs.iter().any(is_blocked)
 }
 
-fn unless_identity(input: PlanRef, exprs: Vec<Expr>, output: Vec<Attribute>) -> PlanRef {
-    let given = || input.output.iter().map(|column| Some(column.id));
-    let identity = exprs.iter().map(Expr::as_column).eq(given())
-        && output.iter().map(|column| Some(column.id)).eq(given());
-    if identity { input } else { project(input, exprs, output) }
+/// No projection at all, where it would only pass its input on or name an aggregation's results.
+fn unless_trivial(input: PlanRef, exprs: Vec<Expr>, output: Vec<Attribute>) -> PlanRef {
+    let given = input.output.iter().map(|column| Some(column.id));
+    match input.operator {
+        _ if !exprs.iter().map(Expr::as_column).eq(given) => project(input, exprs, output),
+        _ if same_columns(&input.output, &output) => input,
+        Operator::Aggregate { .. } => {
+            LogicalPlan::new(input.operator.clone(), input.inputs.clone(), output)
+        }
+        _ => project(input, exprs, output),
+    }
 }

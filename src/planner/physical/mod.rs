@@ -15,7 +15,7 @@ use firesteel_types::{Error, Result, Settings, recurse};
 use foldhash::{HashMap, HashSet};
 
 use crate::optimizer::estimate::Estimator;
-use crate::optimizer::expressions::references;
+use crate::optimizer::expressions::{ids, references};
 use crate::optimizer::operators::{input, paired, same_columns};
 use runtime_filters::RuntimeFilters;
 
@@ -213,6 +213,10 @@ fn node(operator: Operator, inputs: Vec<Physical>, output: Arc<[Attribute]>) -> 
 fn select(plan: Physical, columns: &[Attribute]) -> Physical {
     if same_columns(&plan.output, columns) {
         return plan;
+    }
+    let repeats = ids(columns).len() < columns.len();
+    if matches!(plan.operator, Operator::Scan(_) | Operator::Join(_)) && !repeats {
+        return Arc::new(PhysicalPlan { output: columns.into(), ..Arc::unwrap_or_clone(plan) });
     }
     node(Operator::Project(references(columns)), vec![plan], columns.into())
 }
