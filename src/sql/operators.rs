@@ -190,7 +190,7 @@ impl<'a> Parser<'a> {
         let mut left = self.unary()?;
         while let Some(operator) = self.operator(0).filter(|found| found.precedence > floor) {
             self.advance(operator.tokens);
-            let right = self.nested(|parser| parser.binary(operator.precedence))?;
+            let right = self.branch(|parser| parser.binary(operator.precedence))?;
             self.lengthen_chain()?;
             left = match operator.function {
                 "!=" => self.negated_if(true, start, self.call(start, "=", vec![left, right])),

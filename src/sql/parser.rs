@@ -30,7 +30,7 @@ pub struct Parser<'a> {
     closes_after: Vec<usize>,
     next: usize,
     nesting: usize,
-    /// An upper bound on the height of what the innermost [`Parser::nested`] has built.
+    /// An upper bound on the height of what the innermost [`Parser::branch`] has built.
     height: usize,
     pub positional_parameters: usize,
     pub has_named_parameters: bool,
@@ -173,10 +173,16 @@ impl<'a> Parser<'a> {
         if self.nesting == MAX_NESTING {
             return Err(self.too_complex(format!("nests more than {MAX_NESTING} levels deep")));
         }
-        let tallest_sibling = std::mem::take(&mut self.height);
         self.nesting += 1;
-        let parsed = recurse(|| rule(self));
+        let parsed = recurse(|| self.branch(rule));
         self.nesting -= 1;
+        parsed
+    }
+
+    /// Applies a rule for a subtree, whose height does not add to that of its siblings.
+    pub fn branch<T>(&mut self, rule: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let tallest_sibling = std::mem::take(&mut self.height);
+        let parsed = rule(self);
         self.height = tallest_sibling.max(self.height + 1);
         parsed
     }

@@ -60,7 +60,7 @@ impl Parser<'_> {
         self.nested(|parser| {
             let definitions = if parser.eat("WITH") { parser.definitions()? } else { Vec::new() };
             let body = parser.set_operations(&["UNION", "EXCEPT", "MINUS"], |parser| {
-                parser.nested(|parser| parser.set_operations(&["INTERSECT"], Self::simple_query))
+                parser.branch(|parser| parser.set_operations(&["INTERSECT"], Self::simple_query))
             })?;
             parser.refuse(&["WINDOW"])?;
             let body = parser.ordering(body)?;

@@ -25,7 +25,7 @@ const JOINS: [(&str, JoinKind); 13] = [
 impl Parser<'_> {
     /// Relations joined from the left. A comma binds as tightly as JOIN does.
     pub fn relations(&mut self) -> Result<Relation> {
-        let mut left = self.nested(Self::relation)?;
+        let mut left = self.branch(Self::relation)?;
         loop {
             self.refuse(&["LATERAL VIEW"])?;
             if self.at_reshaping() {
@@ -33,7 +33,7 @@ impl Parser<'_> {
             }
             let start = self.start();
             let (kind, right, criteria) = if self.eat(",") {
-                (JoinKind::Inner, self.nested(Self::relation)?, JoinCriteria::None)
+                (JoinKind::Inner, self.branch(Self::relation)?, JoinCriteria::None)
             } else {
                 let natural = self.eat("NATURAL");
                 let Some((phrase, kind)) = JOINS.into_iter().find(|join| self.eat(join.0)) else {
@@ -47,7 +47,7 @@ impl Parser<'_> {
                     let error = self.error(INCOMPATIBLE_JOIN_TYPES, start, message);
                     return Err(error.with("joinType1", "NATURAL").with("joinType2", other));
                 }
-                let right = self.nested(Self::relation)?;
+                let right = self.branch(Self::relation)?;
                 (kind, right, if natural { JoinCriteria::Natural } else { self.join_criteria()? })
             };
             self.lengthen_chain()?;
@@ -80,7 +80,7 @@ impl Parser<'_> {
         let relation = if is_subquery {
             self.subquery()?
         } else if self.at("(") {
-            self.parenthesized(Self::relations)?
+            self.parenthesized(|parser| parser.nested(Self::relations))?
         } else {
             self.table()?
         };

@@ -100,7 +100,7 @@ fn nesting_is_limited() {
     ];
     for (head, open, core, close) in wrappers {
         let nest = |depth| format!("{head}{}{core}{}", open.repeat(depth), close.repeat(depth));
-        assert_eq!(condition(parse_statement(&nest(MAX_NESTING / 4))), "none", "{open}");
+        assert_eq!(condition(parse_statement(&nest(MAX_NESTING - 5))), "none", "{open}");
         let too_deep = parse_statement(&nest(3 * MAX_NESTING));
         assert_eq!(condition(too_deep), "FAILED_TO_PARSE_TOO_COMPLEX", "{open}");
     }

@@ -171,9 +171,12 @@ SELECT timestampadd(HOUR, 1, TIMESTAMP '2024-01-01'), datediff(day, DATE '2024-0
 --> 2024-01-01 01:00:00 | 2
 SELECT timestampadd('day', 1, TIMESTAMP '2024-01-01');
 --! INVALID_PARAMETER_VALUE.DATETIME_UNIT
-SELECT count(DISTINCT name), count(ALL id), sum(id) FILTER (WHERE id > 1), last(name IGNORE NULLS) AS a, last(name) RESPECT NULLS AS b FROM t;
---: count(DISTINCT name): bigint | count(id): bigint | sum(id) FILTER (WHERE (id > 1)): bigint | a: string | b: string
---> 2 | 3 | 5 | 'bob' | 'bob'
+SELECT count(DISTINCT name), count(ALL id), sum(id) FILTER (WHERE id > 1) FROM t;
+--: count(DISTINCT name): bigint | count(id): bigint | sum(id) FILTER (WHERE (id > 1)): bigint
+--> 2 | 3 | 5
+SELECT last(name IGNORE NULLS) AS a, last(name) RESPECT NULLS AS b FROM t;
+--: a: string | b: string
+--> 'bob' | NULL
 SELECT CASE id WHEN 1 THEN 'one' WHEN 2 THEN 'two' END FROM t;
 --: CASE WHEN (id = 1) THEN one WHEN (id = 2) THEN two END: string
 --> 'one'
