@@ -16,6 +16,7 @@ WHEELS := $(CACHE)/wheels
 
 export CARGO_TARGET_DIR
 export PYO3_PYTHON := $(TOOLS)/bin/python
+export PYO3_BUILD_EXTENSION_MODULE := 1
 export PIP_DISABLE_PIP_VERSION_CHECK := 1
 unexport PYTHONPATH
 

@@ -30,3 +30,16 @@ def local_zone():
 
     yield set_zone
     set_zone("UTC")
+
+
+@pytest.fixture
+def saved(tmp_path):
+    """A function that saves text or bytes as a file, and gives its path."""
+
+    def save(content, name="data"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return str(path)
+
+    return save

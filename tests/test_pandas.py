@@ -54,6 +54,8 @@ def test_a_column_gets_pysparks_type(spark, column, data_type, values):
         ([NOON], "date", [NOON.date()]),
         ([NOON], "timestamp_ntz", [NOON]),
         ([None], "timestamp", [None]),
+        ([np.nan], "string", [None]),
+        ([np.nan], "date", [None]),
         ([[NOON]], "array<timestamp>", [[NOON]]),
         ([{"a": 1}, {"b": 2}], "map<string,int>", [{"a": 1}, {"b": 2}]),
         ([{"y": 1, "x": 2}], "struct<x:int,y:int>", [(2, 1)]),
@@ -69,10 +71,11 @@ def test_a_schema_converts_by_position(spark, column, data_type, values):
     ("column", "schema", "condition"),
     [
         ([1.5], "a int", "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME"),
-        (["1"], "a int", "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME"),
+        (["x"], "a int", "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME"),
         ([300], "a byte", "VALUE_OUT_OF_BOUNDS"),
         ([1], "a int, b int", "FIELD_STRUCT_LENGTH_MISMATCH"),
         (["a", None], "a string not null", "FIELD_NOT_NULLABLE_WITH_NAME"),
+        (pd.period_range("2020", periods=1, freq="M"), None, "UNSUPPORTED_DATA_TYPE"),
         ([], None, "CANNOT_INFER_EMPTY_SCHEMA"),
     ],
 )
@@ -126,6 +129,10 @@ def test_arrays_become_numpy_arrays(spark):
     row = frame.toPandas().iloc[0]
     assert [type(value) for value in row] == [np.ndarray] * 3
     assert [value.tolist() for value in row] == [[1, 2], [pd.Timestamp(NOON)], [{"a": 1}]]
+
+
+def test_an_empty_map_of_no_type_is_a_dict(spark):
+    assert spark.sql("SELECT map() AS v").toPandas().v.tolist() == [{}]
 
 
 def test_naive_timestamps_are_on_the_sessions_clock(spark):

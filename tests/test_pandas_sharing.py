@@ -84,7 +84,7 @@ def test_the_engine_reads_a_column_in_place(spark, dtype):
 
 @pytest.mark.parametrize("edit", EDITS + RAW_WRITES)
 @pytest.mark.parametrize("dtype", [*NUMPY_TYPES, "zoned", *ARROW_BACKED, "Int64", "category"])
-@pytest.mark.filterwarnings("ignore:The behavior of Series.replace")
+@pytest.mark.filterwarnings("ignore:The behavior of Series.replace", "ignore:Series.values")
 def test_editing_the_input_leaves_the_dataframe_alone(spark, dtype, edit):
     table = table_of(dtype)
     frame = spark.createDataFrame(table)

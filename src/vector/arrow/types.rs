@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use arrow_schema::{DataType as Arrow, Field as ArrowField, IntervalUnit, Schema, TimeUnit};
-use firesteel_types::{Condition, DataType, ErrorClass, Field, Result};
+use arrow_schema::{
+    DataType as Arrow, Field as ArrowField, FieldRef, IntervalUnit, Schema, TimeUnit,
+};
+use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, recurse};
 
 const UNSUPPORTED_ARROWTYPE: Condition =
     Condition::new(ErrorClass::UnsupportedOperation, "UNSUPPORTED_ARROWTYPE", "0A000");
@@ -24,18 +26,17 @@ pub fn arrow_schema(fields: &[Field], layout: Layout) -> Schema {
 }
 
 fn arrow_fields(fields: &[Field], layout: Layout) -> arrow_schema::Fields {
-    let convert = |field: &Field| {
-        let nullable = field.nullable || field.data_type == DataType::Null;
-        ArrowField::new(&*field.name, arrow_type(&field.data_type, layout), nullable)
-    };
+    let convert =
+        |field: &Field| arrow_field(&field.name, &field.data_type, field.nullable, layout);
     fields.iter().map(convert).collect()
 }
 
+fn arrow_field(name: &str, data_type: &DataType, nullable: bool, layout: Layout) -> FieldRef {
+    let nullable = nullable || *data_type == DataType::Null;
+    ArrowField::new(name, recurse(|| arrow_type(data_type, layout)), nullable).into()
+}
+
 pub fn arrow_type(data_type: &DataType, layout: Layout) -> Arrow {
-    let item = |name: &str, nullable: bool| {
-        let item = data_type.list_item().unwrap_or(DataType::Null);
-        arrow_fields(&[Field::new(name, item, nullable)], layout)[0].clone()
-    };
     match (data_type, layout) {
         (DataType::Null, _) => Arrow::Null,
         (DataType::Boolean, _) => Arrow::Boolean,
@@ -61,8 +62,15 @@ pub fn arrow_type(data_type: &DataType, layout: Layout) -> Arrow {
         (DataType::YearMonthInterval(..), _) => Arrow::Interval(IntervalUnit::YearMonth),
         (DataType::DayTimeInterval(..), _) => Arrow::Duration(TimeUnit::Microsecond),
         (DataType::CalendarInterval, _) => Arrow::Interval(IntervalUnit::MonthDayNano),
-        (DataType::Array { contains_null, .. }, _) => Arrow::List(item("element", *contains_null)),
-        (DataType::Map { .. }, _) => Arrow::Map(item("entries", false), false),
+        (DataType::Array { element, contains_null }, _) => {
+            Arrow::List(arrow_field("element", element, *contains_null, layout))
+        }
+        (DataType::Map { key, value, value_contains_null }, _) => {
+            // Arrow allows no nullable key, not even the void one of an empty map.
+            let key = ArrowField::new("key", arrow_type(key, layout), false);
+            let pair = vec![key.into(), arrow_field("value", value, *value_contains_null, layout)];
+            Arrow::Map(ArrowField::new_struct("entries", pair, false).into(), false)
+        }
         (DataType::Struct(fields), _) => Arrow::Struct(arrow_fields(fields, layout)),
     }
 }

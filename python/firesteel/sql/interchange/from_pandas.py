@@ -4,6 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from firesteel import _native
+from firesteel.errors import PySparkTypeError
 from firesteel.sql.interchange import copy_on_write
 from firesteel.sql.interchange.from_arrow import has_timestamps, storage_type
 from firesteel.sql.types import DataType, StructField, StructType
@@ -16,6 +17,9 @@ def frame_from_pandas(
     names: list[str],
     verify: bool,
 ) -> _native.Frame:
+    if any(isinstance(dtype, pd.PeriodDtype) for dtype in frame.dtypes):
+        # Arrow would pass on its bare ordinals.
+        raise PySparkTypeError(None, "UNSUPPORTED_DATA_TYPE", {"data_type": "pandas.Period"})
     names = names or [str(name) for name in frame.columns]
     if len(frame) and (schema is None or isinstance(schema, StructType)):
         table = _table(frame, schema, names)
@@ -57,6 +61,9 @@ def _array(column: pd.Series, field: StructField | None) -> pa.Array | pa.Chunke
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype(object)
     target = storage_type(field, None)
+    if column.dtype.kind == "f" and not pa.types.is_floating(target) and column.isna().all():
+        # How pandas reads a column that is blank, whatever it was meant to hold.
+        return pa.nulls(len(column), target)
     if has_timestamps(target):
         natural = pa.array(column)
         if pa.types.is_timestamp(natural.type) and pa.types.is_timestamp(target):
