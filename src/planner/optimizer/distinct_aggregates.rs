@@ -126,7 +126,12 @@ impl Branch {
             Some(filter) => only_if(filter.clone(), argument.clone()),
             None => argument.clone(),
         });
-        let values = guarded.chain(call.filter.clone()).map(|value| {
+        let mut values: Vec<_> = guarded.chain(call.filter.clone()).collect();
+        if values.is_empty() {
+            // An aggregation without keys would give a row even for no input.
+            values.push(Expr::boolean(true));
+        }
+        let values = values.into_iter().map(|value| {
             let column = attribute_for("distinct", &value).as_nullable();
             (value, column)
         });

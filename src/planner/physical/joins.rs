@@ -14,6 +14,9 @@ use crate::optimizer::expressions::{Equality, SEMANTICS, conjuncts};
 use crate::optimizer::join_order::builds_left;
 use crate::optimizer::operators::sides;
 
+/// A build side with this share of the probe side's keys makes a filter that is not worth testing.
+const NEARLY_ALL: f64 = 0.9;
+
 impl Planner<'_> {
     pub(super) fn join(
         &mut self,
@@ -42,7 +45,8 @@ impl Planner<'_> {
             let Some(column) = key.probe.as_column() else { continue };
             let wanted = probe_estimate.column(&key.probe).distinct;
             let offered = build_estimate.column(&key.build).distinct;
-            let has_all = wanted.zip(offered).is_some_and(|(wanted, offered)| offered >= wanted);
+            let has_all =
+                wanted.zip(offered).is_some_and(|(wanted, offered)| offered >= NEARLY_ALL * wanted);
             if !has_all || drops_rows(&built) {
                 self.filters_made += 1;
                 key.runtime_filter = Some(RuntimeFilterId(self.filters_made));

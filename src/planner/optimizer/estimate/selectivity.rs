@@ -52,7 +52,11 @@ impl Estimate {
     }
 
     fn call(&self, predicate: &Expr, function: &str, arguments: &[Expr]) -> f64 {
-        let distinct = |expr| self.column(expr).distinct;
+        // A function may give far fewer values than its argument has.
+        let distinct = |expr: &Expr| {
+            let most = if expr.as_call().is_some() { EQUAL.recip() } else { f64::MAX };
+            self.column(expr).distinct.map(|distinct| distinct.min(most))
+        };
         let one_of = |distinct: Option<f64>| distinct.map_or(EQUAL, f64::recip);
         match (function, arguments) {
             ("not", [term]) => (1.0 - self.fraction(term)).max(NARROWEST_GUESS),
