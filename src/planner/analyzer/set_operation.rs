@@ -41,6 +41,8 @@ impl Context<'_> {
             Attribute::fresh(Field { nullable, ..Field::clone(&first.field) })
         };
         let output: Vec<_> = first.output.iter().zip(&*second.output).map(column).collect();
+        let is_distinct_union = operator == SetOperator::Union && !all;
+        let first = if is_distinct_union { with_duplicates(&first).clone() } else { first };
         let mut inputs = match (&logical, &first.operator) {
             (Operator::Union, Operator::Union) => first.inputs.clone(),
             (Operator::Union, _) => vec![first],
@@ -51,7 +53,7 @@ impl Context<'_> {
         let (plan, sides) =
             (LogicalPlan::new(logical, inputs, output), vec![left.clone(), right.clone()]);
         let combined = Analyzed::derived(plan, labels, Derivation::Opaque, sides);
-        if operator == SetOperator::Union && !all {
+        if is_distinct_union {
             return self.distinct(&Arc::new(combined), None, false);
         }
         Ok(combined)
@@ -182,5 +184,21 @@ impl Context<'_> {
             items.push(Item::computed(expr, column.name().clone(), column.field.metadata.clone()));
         }
         Ok(project(plan.clone(), items, Derivation::Opaque, Vec::new()).plan.clone())
+    }
+}
+
+/// What is below a DISTINCT, so that a chain of UNIONs removes its duplicates only once.
+fn with_duplicates(mut plan: &PlanRef) -> &PlanRef {
+    loop {
+        let items = match &plan.operator {
+            Operator::Project(items) => items,
+            Operator::Aggregate { keys, aggregates } if aggregates.is_empty() => keys,
+            _ => return plan,
+        };
+        let input = &plan.inputs[0];
+        if !items.iter().map(Expr::as_column).eq(input.output.iter().map(|own| Some(own.id))) {
+            return plan;
+        }
+        plan = input;
     }
 }
