@@ -20,6 +20,7 @@ COLUMNS = {
     "t": "date",
 }
 KINDS = ["int", "int", "text", "decimal", "double", "date"]
+EVERY_KIND = list(dict.fromkeys(KINDS))
 JOINS = ["INNER", "INNER", "LEFT", "RIGHT", "FULL", "SEMI", "ANTI"]
 COMPARISONS = ["=", "<>", "<", "<=", ">", ">=", "IS DISTINCT FROM", "IS NOT DISTINCT FROM"]
 LINKS = ["="] * 16 + COMPARISONS
@@ -61,14 +62,19 @@ class Generator:
         self.rng = random.Random(seed)
         self.pick = self.rng.choice
         self.aliases = (f"r{number}" for number in itertools.count())
+        self.shared_rows = 0  # A bound on the rows of the statement's CTE, once it has one.
 
     def chance(self, probability):
         return self.rng.random() < probability
 
     def statement(self):
         """A query, and whether the order of its rows is fixed."""
+        prefix = ""
+        if self.chance(0.25):
+            text, rows = self.query(EVERY_KIND, depth=1, most_rows=TABLE_ROWS["medium"])
+            prefix, self.shared_rows = f"WITH shared AS ({text}) ", rows
         kinds = [self.pick(KINDS) for _ in range(self.rng.randint(1, 4))]
-        text, _ = self.query(kinds, depth=2, most_rows=MOST_JOINED_ROWS)
+        text = prefix + self.query(kinds, depth=2, most_rows=MOST_JOINED_ROWS)[0]
         if self.chance(0.6):
             return text, False
         return text + self.ordering(len(kinds)), True
@@ -88,10 +94,9 @@ class Generator:
             right, right_rows = self.query(kinds, depth - 1, most_rows)
             operator = self.pick(["UNION", "INTERSECT", "EXCEPT"]) + self.pick(["", " ALL"])
             return f"({left}) {operator} ({right})", left_rows + right_rows
-        source = self.joined(depth, most_rows)
-        rest = f"FROM {source.text}"
-        if self.chance(0.7):
-            rest += f" WHERE {self.condition(source, 2, subqueries=depth > 0)}"
+        source, conditions = self.joined(depth, most_rows)
+        conditions += [self.condition(source, 2, subqueries=depth > 0)] * self.chance(0.6)
+        rest = f"FROM {source.text}" + f" WHERE {' AND '.join(conditions)}" * bool(conditions)
         if self.chance(0.4):
             keyed = [self.chance(0.4) for _ in kinds]
             items = [
@@ -114,29 +119,51 @@ class Generator:
 
     def source(self, depth, most_rows):
         alias = next(self.aliases)
+        columns = {f"{alias}.c{position}": kind for position, kind in enumerate(EVERY_KIND)}
+        if 0 < self.shared_rows <= most_rows and self.chance(0.6):
+            return Source(f"shared {alias}", columns, self.shared_rows)
         if depth and self.chance(0.25):
-            kinds = list(dict.fromkeys(KINDS))
-            text, rows = self.query(kinds, depth - 1, most_rows)
-            text += self.ordering(len(kinds)) * self.chance(0.3)
-            columns = {f"{alias}.c{position}": kind for position, kind in enumerate(kinds)}
+            text, rows = self.query(EVERY_KIND, depth - 1, most_rows)
+            text += self.ordering(len(EVERY_KIND)) * self.chance(0.3)
             return Source(f"({text}) {alias}", columns, rows)
         fitting = [name for name, rows in TABLE_ROWS.items() if 0 < rows <= most_rows]
-        table = self.pick(fitting) if fitting and self.chance(0.95) else "empty"
+        return self.table(self.pick(fitting) if fitting and self.chance(0.95) else "empty", alias)
+
+    def table(self, table, alias):
         columns = {f"{alias}.{name}": kind for name, kind in COLUMNS.items()}
         return Source(f"{table} {alias}", columns, TABLE_ROWS[table])
 
     def joined(self, depth, most_rows):
-        left = self.source(depth, most_rows)
-        while self.chance(0.5) and (room := most_rows // max(left.rows, 1)) >= TABLE_ROWS["tiny"]:
-            right, join = self.source(depth, room), self.pick(JOINS)
-            both = Source("", left.columns | right.columns, max(left.rows, 1) * max(right.rows, 1))
-            condition = self.link(left, right)
+        """Joined sources, and the conditions that their cross joins leave to WHERE."""
+        left, deferred = self.source(depth, most_rows), []
+        while self.chance(0.5):
+            room, join = most_rows // max(left.rows, 1), self.pick(JOINS)
+            if room >= TABLE_ROWS["tiny"] and self.chance(0.7):
+                right = self.source(depth, room)
+                condition, rows = self.link(left, right), max(left.rows, 1) * max(right.rows, 1)
+                operators = ["AND", "AND", "OR"]
+            else:
+                # A row matches at most one `id`, so even large tables can meet.
+                alias = next(self.aliases)
+                tables = [name for name, rows in TABLE_ROWS.items() if rows <= most_rows]
+                right = self.table(self.pick(tables), alias)
+                condition, rows = (
+                    f"{self.value(left, 'int', 1)} = {alias}.id",
+                    left.rows + right.rows,
+                )
+                operators = ["AND"]
+            both = Source("", left.columns | right.columns, rows)
             if self.chance(0.4):
-                condition += f" {self.pick(['AND', 'AND', 'OR'])} {self.condition(both, 1)}"
+                condition += f" {self.pick(operators)} {self.condition(both, 1)}"
+            if join == "INNER" and left.rows * right.rows <= most_rows and self.chance(0.5):
+                deferred.append(f"({condition})")
+                text = f"{left.text} CROSS JOIN {right.text}"
+                both.rows = max(rows, left.rows * right.rows)
+            else:
+                text = f"{left.text} {join} JOIN {right.text} ON {condition}"
             kept = left if join in ("SEMI", "ANTI") else both
-            text = f"{left.text} {join} JOIN {right.text} ON {condition}"
             left = Source(text, kept.columns, kept.rows)
-        return left
+        return left, deferred
 
     def link(self, left, right):
         """Comparisons between the columns of two sources, most often one equality."""
@@ -220,7 +247,7 @@ class Generator:
         """A subquery's source and its FROM and WHERE, which may refer to the outer row."""
         inner = self.source(0, max(TABLE_ROWS["tiny"], MOST_JOINED_ROWS // max(outer.rows, 1)))
         conditions = [self.link(outer, inner)] * self.chance(0.65)
-        conditions += [self.condition(inner, 1)] * self.chance(0.5)
+        conditions += [self.condition(inner, 1, subqueries=self.chance(0.4))] * self.chance(0.5)
         return inner, f"FROM {inner.text} WHERE {' AND '.join(conditions) or 'true'}"
 
     def scalar_subquery(self, outer, kind):
