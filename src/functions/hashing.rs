@@ -64,12 +64,16 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         example: ("left(sha2('a', 256), 16)", "ca978112ca1bbdca"),
         ..Function::scalar(|site| {
             site.signature(&[Binary, Integer], String)?.always_nullable().kernel(|call| {
-                call.write(|(bytes, bits): (&[u8], i32), out| match bits {
-                    224 => Some(write_digest::<sha2::Sha224>(bytes, out)),
-                    0 | 256 => Some(write_digest::<sha2::Sha256>(bytes, out)),
-                    384 => Some(write_digest::<sha2::Sha384>(bytes, out)),
-                    512 => Some(write_digest::<sha2::Sha512>(bytes, out)),
-                    _ => None,
+                call.write(|(bytes, bits): (&[u8], i32), out| {
+                    let write = match bits {
+                        224 => write_digest::<sha2::Sha224>,
+                        0 | 256 => write_digest::<sha2::Sha256>,
+                        384 => write_digest::<sha2::Sha384>,
+                        512 => write_digest::<sha2::Sha512>,
+                        _ => return None,
+                    };
+                    write(bytes, out);
+                    Some(())
                 })
             })
         })

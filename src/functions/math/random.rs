@@ -10,7 +10,7 @@ use crate::{BoundScalar, CallSite, Function};
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         names: &["rand", "random"],
-        python: &["rand(seed: int | None = None)"],
+        python: &["rand(seed: int | None = None)", "random(seed: int | None = None)"],
         doc: "A random number from 0 up to 1, all equally likely.",
         example: ("rand() < 1", "true"),
         deterministic: false,

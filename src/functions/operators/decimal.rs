@@ -36,24 +36,16 @@ pub(crate) fn out_of_range(value: &str, DecimalType { precision, scale }: Decima
         .with("config", ANSI_SETTING)
 }
 
-/// The operands' types, if the operation is on decimals. An integer literal takes only the digits
-/// that it has.
+/// The operands' types, if the operation is on decimals.
 pub(super) fn operand_types(site: &CallSite) -> Option<[DecimalType; 2]> {
     let decimal = [0, 1].into_iter().find_map(|side| match site.data_type(side) {
         DataType::Decimal(decimal) => Some(*decimal),
         _ => None,
     })?;
-    let [left, right] = [0, 1].map(|side| {
-        let literal = site.arguments[side].constant.as_ref().and_then(|value| value.as_integer());
-        match (site.data_type(side), literal) {
-            (DataType::Null, _) => Some(decimal),
-            (DataType::Short | DataType::Integer | DataType::Long, Some(literal)) => {
-                let digits = literal.unsigned_abs().checked_ilog10().unwrap_or(0) + 1;
-                Some(DecimalType::new(digits as u8, 0))
-            }
-            (other, _) if other.is_floating() => None,
-            (other, _) => coercion::decimal_for(other),
-        }
+    let [left, right] = [0, 1].map(|side| match site.data_type(side) {
+        DataType::Null => Some(decimal),
+        other if other.is_floating() => None,
+        other => coercion::decimal_for(other),
     });
     Some([left?, right?])
 }

@@ -291,7 +291,7 @@ fn replace(call: Call, regexes: &mut Regexes) -> Result<Flat> {
             let (regex, mut copied) = (regexes.get(pattern)?, 0);
             for found in regex.matches(tail) {
                 let found = found?;
-                out.extend_from_slice(tail[copied..found.start].as_bytes());
+                out.extend_from_slice(&tail.as_bytes()[copied..found.start]);
                 if expand(&replacement, regex, tail, found.start, out)?.is_none() {
                     return Err(INVALID_REGEXP_REPLACE.error(format!(
                         "The replacement \"{replacement}\" is not valid for the pattern \"{}\".",
@@ -301,7 +301,7 @@ fn replace(call: Call, regexes: &mut Regexes) -> Result<Flat> {
                 check_length(out.len())?;
                 copied = found.end;
             }
-            out.extend_from_slice(tail[copied..].as_bytes());
+            out.extend_from_slice(&tail.as_bytes()[copied..]);
             Ok(())
         },
     )

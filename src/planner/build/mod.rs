@@ -9,8 +9,26 @@ use firesteel_plan::{AggregateCall, CastMode, Expr, ExprKind};
 use firesteel_types::{DataType, Error, Result, Semantics, Value};
 
 /// Operators beside which an integer literal counts as the narrowest decimal that holds it.
-const DECIMAL_OPERATORS: &[&str] =
-    &["+", "-", "*", "/", "%", "div", "pmod", "=", "<=>", "<", "<=", ">", ">="];
+const DECIMAL_OPERATORS: &[&str] = &[
+    "+",
+    "-",
+    "*",
+    "/",
+    "%",
+    "div",
+    "pmod",
+    "try_add",
+    "try_subtract",
+    "try_multiply",
+    "try_divide",
+    "try_mod",
+    "=",
+    "<=>",
+    "<",
+    "<=",
+    ">",
+    ">=",
+];
 
 /// A call of a built-in function. An aggregate function gives an [`ExprKind::Aggregate`].
 pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
@@ -165,7 +183,9 @@ fn narrow_integer_literals(arguments: &mut [Expr]) {
             && matches!(argument.data_type, DataType::Short | DataType::Integer | DataType::Long)
         {
             let digits = value.unsigned_abs().checked_ilog10().unwrap_or(0) as u8 + 1;
-            *argument = Expr::literal(Value::Decimal(value.into()), DataType::decimal(digits, 0));
+            let literal = ExprKind::Literal(Value::Decimal(value.into()));
+            // Spark gets there by a narrowing cast, which makes the result nullable.
+            *argument = Expr::new(literal, Vec::new(), DataType::decimal(digits, 0), true);
         }
     }
 }

@@ -65,6 +65,8 @@ __all__ = [
     "to_utc_timestamp",
     "trunc",
     "try_make_timestamp",
+    "try_make_timestamp_ltz",
+    "try_make_timestamp_ntz",
     "try_to_date",
     "try_to_timestamp",
     "unix_date",
@@ -667,6 +669,60 @@ def try_make_timestamp(
             date=(column_expression, date),
             time=(column_expression, time),
             timezone=(column_expression, timezone),
+        ),
+    )
+
+
+def try_make_timestamp_ltz(
+    years: ColumnOrName,
+    months: ColumnOrName,
+    days: ColumnOrName,
+    hours: ColumnOrName,
+    mins: ColumnOrName,
+    secs: ColumnOrName,
+    timezone: ColumnOrName | None = None,
+) -> Column:
+    """As `make_timestamp`, but null for parts that make no timestamp.
+
+    In SQL, `try_make_timestamp(2024, 13, 1, 0, 0, 0)` gives `NULL`.
+    """
+    return call(
+        "try_make_timestamp_ltz",
+        column_expression(years),
+        column_expression(months),
+        column_expression(days),
+        column_expression(hours),
+        column_expression(mins),
+        column_expression(secs),
+        *optional(timezone=(column_expression, timezone)),
+    )
+
+
+def try_make_timestamp_ntz(
+    years: ColumnOrName | None = None,
+    months: ColumnOrName | None = None,
+    days: ColumnOrName | None = None,
+    hours: ColumnOrName | None = None,
+    mins: ColumnOrName | None = None,
+    secs: ColumnOrName | None = None,
+    date: ColumnOrName | None = None,
+    time: ColumnOrName | None = None,
+) -> Column:
+    """As `make_timestamp_ntz`, but null for parts that make no timestamp.
+
+    In SQL, `try_make_timestamp_ntz(2024, 3, 9, 24, 0, 0)` gives `NULL`.
+    """
+    return call(
+        "try_make_timestamp_ntz",
+        *optional(
+            years=(column_expression, years),
+            months=(column_expression, months),
+            days=(column_expression, days),
+            hours=(column_expression, hours),
+            mins=(column_expression, mins),
+            secs=(column_expression, secs),
+            date=(column_expression, date),
+            time=(column_expression, time),
         ),
     )
 

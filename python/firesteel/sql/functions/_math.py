@@ -42,6 +42,7 @@ __all__ = [
     "radians",
     "rand",
     "randn",
+    "random",
     "rint",
     "round",
     "sec",
@@ -312,6 +313,14 @@ def randn(seed: int | None = None) -> Column:
     In SQL, `abs(randn()) < 10` gives `true`.
     """
     return call("randn", *optional(seed=(value_expression, seed)))
+
+
+def random(seed: int | None = None) -> Column:
+    """A random number from 0 up to 1, all equally likely.
+
+    In SQL, `rand() < 1` gives `true`.
+    """
+    return call("random", *optional(seed=(value_expression, seed)))
 
 
 def rint(col: ColumnOrName) -> Column:

@@ -33,22 +33,21 @@ _NAMES = """
     time_from_millis time_from_seconds time_to_micros time_to_millis time_to_seconds time_trunc
     timestamp_nanos to_base32 to_binary to_char to_csv to_json to_number to_time to_varchar
     to_variant_object to_xml transform transform_keys transform_values try_aes_decrypt
-    try_make_interval try_make_timestamp_ltz try_make_timestamp_ntz try_parse_json try_parse_url
-    try_reflect try_to_binary try_to_number try_to_time try_url_decode try_validate_utf8
-    try_variant_array_append try_variant_get try_variant_insert try_variant_set
-    tuple_difference_double tuple_difference_integer tuple_difference_theta_double
-    tuple_difference_theta_integer tuple_intersection_agg_double tuple_intersection_agg_integer
-    tuple_intersection_double tuple_intersection_integer tuple_intersection_theta_double
-    tuple_intersection_theta_integer tuple_sketch_agg_double tuple_sketch_agg_integer
-    tuple_sketch_estimate_double tuple_sketch_estimate_integer tuple_sketch_summary_double
-    tuple_sketch_summary_integer tuple_sketch_theta_double tuple_sketch_theta_integer
-    tuple_union_agg_double tuple_union_agg_integer tuple_union_double tuple_union_integer
-    tuple_union_theta_double tuple_union_theta_integer udf udtf unbase64 uniform unix_nanos
-    unwrap_udt url_decode url_encode user validate_utf8 variant_array_append variant_delete
-    variant_get variant_insert variant_set variant_strip_nulls vector_avg vector_cosine_similarity
-    vector_inner_product vector_l2_distance vector_norm vector_normalize vector_sum version
-    width_bucket window window_time xpath xpath_boolean xpath_double xpath_float xpath_int
-    xpath_long xpath_number xpath_short xpath_string years zip_with
+    try_make_interval try_parse_json try_parse_url try_reflect try_to_binary try_to_number
+    try_to_time try_url_decode try_validate_utf8 try_variant_array_append try_variant_get
+    try_variant_insert try_variant_set tuple_difference_double tuple_difference_integer
+    tuple_difference_theta_double tuple_difference_theta_integer tuple_intersection_agg_double
+    tuple_intersection_agg_integer tuple_intersection_double tuple_intersection_integer
+    tuple_intersection_theta_double tuple_intersection_theta_integer tuple_sketch_agg_double
+    tuple_sketch_agg_integer tuple_sketch_estimate_double tuple_sketch_estimate_integer
+    tuple_sketch_summary_double tuple_sketch_summary_integer tuple_sketch_theta_double
+    tuple_sketch_theta_integer tuple_union_agg_double tuple_union_agg_integer tuple_union_double
+    tuple_union_integer tuple_union_theta_double tuple_union_theta_integer udf udtf unbase64 uniform
+    unix_nanos unwrap_udt url_decode url_encode user validate_utf8 variant_array_append
+    variant_delete variant_get variant_insert variant_set variant_strip_nulls vector_avg
+    vector_cosine_similarity vector_inner_product vector_l2_distance vector_norm vector_normalize
+    vector_sum version width_bucket window window_time xpath xpath_boolean xpath_double xpath_float
+    xpath_int xpath_long xpath_number xpath_short xpath_string years zip_with
 """
 
 
