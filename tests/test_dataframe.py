@@ -2,6 +2,8 @@
 
 import copy
 import math
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -68,6 +70,7 @@ def test_metadata_stays_with_its_column(people):
         (("age", "id"), {}, [2, 4, 1, 3]),
         ((["age", "id"],), {"ascending": False}, [3, 1, 4, 2]),
         (("age", "id"), {"ascending": [False, True]}, [1, 3, 4, 2]),
+        ((F.lit(3), "id"), {}, [2, 4, 1, 3]),
         ((3, -1), {}, [2, 4, 3, 1]),
     ],
 )
@@ -166,6 +169,10 @@ def test_a_value_fills_the_columns_of_its_kind(gaps):
     assert rows(gaps.fillna({"i": "5", "S": 1}).drop("d"))[1] == (5, "1", None)
 
 
+def test_filling_leaves_only_an_integer_column_nullable(gaps):
+    assert [field.nullable for field in gaps.fillna(0).schema][:2] == [True, False]
+
+
 def test_replace_takes_values_lists_and_dicts(gaps):
     assert rows(gaps.replace([1, 1.5], [2, 3]))[0] == (2, 3.0, "a", True)
     assert rows(gaps.replace({"a": None}))[0] == (1, 1.5, None, True)
@@ -214,3 +221,18 @@ def test_a_long_chain_of_calls_runs(spark):
     for _ in range(2000):
         df = df.withColumn("id", F.col("id") + 1)
     assert rows(df) == [(2000,), (2001,)]
+
+
+def test_freeing_a_deep_plan_or_expression_needs_little_stack(spark):
+    def build_and_free():
+        df, condition = spark.range(1), F.lit(True)
+        for _ in range(5000):
+            df, condition = df.limit(1), ~condition | True
+        return df.columns
+
+    previous = threading.stack_size(512 << 10)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            assert pool.submit(build_and_free).result() == ["id"]
+    finally:
+        threading.stack_size(previous)

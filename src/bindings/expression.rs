@@ -4,7 +4,7 @@ use firesteel_plan::SortOrder;
 use firesteel_plan::unresolved::{Expression, SortItem, Syntax};
 use firesteel_session::illegal_argument;
 use firesteel_sql::{parse_column_name, parse_data_type, parse_expression};
-use firesteel_types::{Error, quote_if_needed};
+use firesteel_types::{DataType, Error, Value, quote_if_needed};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -43,7 +43,14 @@ impl PyExpression {
     }
 
     pub fn sort_item(self) -> SortItem {
-        SortItem { expression: self.expression, order: self.order.unwrap_or(SortOrder::ASCENDING) }
+        let expression = match *self.expression.syntax {
+            // Spark reads `sort(lit(2))` as `ORDER BY 2`.
+            Syntax::Literal(Value::Integer(position), DataType::Integer) => {
+                Syntax::Ordinal(position).into()
+            }
+            _ => self.expression,
+        };
+        SortItem { expression, order: self.order.unwrap_or(SortOrder::ASCENDING) }
     }
 
     /// The branches of a CASE that `method` may still add to.

@@ -113,6 +113,15 @@ impl Hash for Subquery {
     }
 }
 
+/// Frees a deep tree without overflowing the stack.
+impl Drop for ExprNode {
+    fn drop(&mut self) {
+        if !self.arguments.is_empty() {
+            recurse(|| self.arguments.clear());
+        }
+    }
+}
+
 impl Deref for Expr {
     type Target = ExprNode;
 

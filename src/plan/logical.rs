@@ -144,6 +144,15 @@ impl LogicalPlan {
     }
 }
 
+/// Frees a deep plan without overflowing the stack.
+impl Drop for LogicalPlan {
+    fn drop(&mut self) {
+        if !self.inputs.is_empty() {
+            recurse(|| self.inputs.clear());
+        }
+    }
+}
+
 /// The operator's expressions by `$iterate` and `$borrow`, which are shared or mutable.
 macro_rules! expressions {
     ($operator:expr, $iterate:ident, $($borrow:tt)+) => {

@@ -1,8 +1,9 @@
 //! A query as the user wrote it, in SQL or with DataFrames, before any name is looked up.
 
-use std::sync::Arc;
+use std::mem;
+use std::sync::{Arc, LazyLock};
 
-use firesteel_types::{DataType, Origin, Value};
+use firesteel_types::{DataType, Origin, Value, recurse};
 use serde::{Deserialize, Serialize};
 
 pub use crate::analyzed::{Analyzed, Derivation, Label};
@@ -257,6 +258,27 @@ pub enum Syntax {
         values: Vec<Expression>,
         query: Relation,
     },
+}
+
+/// Frees a deep tree, such as a loop of `a = a | b` builds, without overflowing the stack.
+impl Drop for Syntax {
+    fn drop(&mut self) {
+        static LEAF: LazyLock<Expression> = LazyLock::new(|| Syntax::Ordinal(0).into());
+        let free = |part: &mut Expression| recurse(|| drop(mem::replace(part, LEAF.clone())));
+        match self {
+            Self::Call { arguments, .. } => recurse(|| arguments.clear()),
+            Self::Case { branches, otherwise } => {
+                recurse(|| drop((mem::take(branches), otherwise.take())))
+            }
+            Self::And(left, right) | Self::Or(left, right) => {
+                [left, right].into_iter().for_each(free)
+            }
+            Self::Cast { input, .. }
+            | Self::Alias { input, .. }
+            | Self::Extract { base: input, .. } => free(input),
+            _ => {}
+        }
+    }
 }
 
 impl From<Syntax> for Expression {

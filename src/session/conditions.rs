@@ -1,6 +1,8 @@
 //! The errors that sessions raise.
 
-use firesteel_types::ErrorClass::{Analysis, IllegalArgument, NoSuchElement, Parse, Spark};
+use firesteel_types::ErrorClass::{
+    Analysis, IllegalArgument, NoSuchElement, Spark, UnsupportedOperation,
+};
 use firesteel_types::{Condition, Error};
 
 pub const CANNOT_MODIFY_CONFIG: Condition =
@@ -18,8 +20,6 @@ pub const SQL_CONF_NOT_FOUND: Condition =
 
 pub const COLUMN_ALREADY_EXISTS: Condition =
     Condition::new(Analysis, "COLUMN_ALREADY_EXISTS", "42711");
-pub const INVALID_TEMP_OBJ_QUALIFIER: Condition =
-    Condition::new(Parse, "INVALID_TEMP_OBJ_QUALIFIER", "42602");
 pub const INVALID_VIEW_NAME: Condition = Condition::new(Analysis, "INVALID_VIEW_NAME", "42602");
 pub const RECURSIVE_VIEW: Condition = Condition::new(Analysis, "RECURSIVE_VIEW", "42K0H");
 pub const TABLE_OR_VIEW_NOT_FOUND: Condition =
@@ -41,6 +41,8 @@ pub const INVALID_SAVE_MODE: Condition = Condition::new(Analysis, "INVALID_SAVE_
 pub const NON_STRUCT_SCHEMA: Condition =
     Condition::new(Analysis, "INVALID_SCHEMA.NON_STRUCT_TYPE", "42K07");
 pub const NOT_NUMERIC_COLUMN: Condition = Condition::new(Analysis, "NOT_NUMERIC_COLUMN", "42K09");
+pub const REPLACE_NESTED_COLUMN: Condition =
+    Condition::new(UnsupportedOperation, "UNSUPPORTED_FEATURE.REPLACE_NESTED_COLUMN", "0A000");
 pub const SESSION_STOPPED: Condition = Condition::new(Spark, "SESSION_STOPPED", "08003");
 pub const UNSUPPORTED_JOIN_TYPE: Condition =
     Condition::new(Analysis, "UNSUPPORTED_JOIN_TYPE", "0A000");

@@ -8,9 +8,9 @@ mod catalog;
 mod conditions;
 mod configuration;
 mod files;
+mod frame;
 #[cfg(test)]
 mod function_examples;
-mod frame;
 mod keywords;
 mod session;
 mod statements;

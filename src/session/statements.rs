@@ -6,12 +6,12 @@ use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::unresolved::{Name, Relation, Statement};
 use firesteel_plan::{Attribute, Expr};
 use firesteel_sql::parse_statement;
-use firesteel_types::{DataType, Field, Result, Settings, Value};
+use firesteel_types::{DataType, Error, Field, Result, Settings, Value};
 
 use crate::catalog::{Bindings, Lookup, StoredQuery, View, quoted, view_name};
 use crate::conditions::{
-    COLUMN_ALREADY_EXISTS, INVALID_TEMP_OBJ_QUALIFIER, TABLE_OR_VIEW_NOT_FOUND,
-    VIEW_HAS_TOO_FEW_COLUMNS, VIEW_HAS_TOO_MANY_COLUMNS,
+    COLUMN_ALREADY_EXISTS, TABLE_OR_VIEW_NOT_FOUND, VIEW_HAS_TOO_FEW_COLUMNS,
+    VIEW_HAS_TOO_MANY_COLUMNS,
 };
 use crate::{Frame, Session};
 
@@ -66,10 +66,8 @@ impl Session {
         bindings: Bindings,
         replace: bool,
     ) -> Result<()> {
-        let Some((scope, own_name)) = view_name(name) else {
-            let message = format!("The temporary view {} cannot be in a database.", quoted(name));
-            return Err(INVALID_TEMP_OBJ_QUALIFIER.error(message));
-        };
+        let elsewhere = || Error::not_implemented(format!("The lasting view {}", quoted(name)));
+        let (scope, own_name) = view_name(name).ok_or_else(elsewhere)?;
         let replaced = self.view(name).filter(|_| replace);
         let schema =
             Lookup::new(self, &bindings).replacing(replaced).analyze(&query)?.plan.schema();

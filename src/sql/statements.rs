@@ -21,6 +21,17 @@ const COMMAND_DETAILS: &str = "CACHE CATALOG CATALOGS COLUMNS CREATE DATABASE DA
     PARTITIONS QUERY REPLACE SCHEMA SCHEMAS TABLE TABLES TBLPROPERTIES TEMP TEMPORARY VARIABLE \
     VIEW VIEWS";
 
+const CREATE_TEMPORARY_VIEW: [&str; 8] = [
+    "CREATE TEMP VIEW",
+    "CREATE TEMPORARY VIEW",
+    "CREATE GLOBAL TEMP VIEW",
+    "CREATE GLOBAL TEMPORARY VIEW",
+    "CREATE OR REPLACE TEMP VIEW",
+    "CREATE OR REPLACE TEMPORARY VIEW",
+    "CREATE OR REPLACE GLOBAL TEMP VIEW",
+    "CREATE OR REPLACE GLOBAL TEMPORARY VIEW",
+];
+
 fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
@@ -29,12 +40,8 @@ impl<'a> Parser<'a> {
     pub fn statement(&mut self) -> Result<Statement> {
         let statement = if self.eat("EXPLAIN") {
             self.explain()?
-        } else if self.eat("CREATE TEMP VIEW") || self.eat("CREATE TEMPORARY VIEW") {
-            self.temporary_view(false)?
-        } else if self.eat("CREATE OR REPLACE TEMP VIEW")
-            || self.eat("CREATE OR REPLACE TEMPORARY VIEW")
-        {
-            self.temporary_view(true)?
+        } else if let Some(words) = self.eat_any(&CREATE_TEMPORARY_VIEW) {
+            self.temporary_view(words.contains("REPLACE"), words.contains("GLOBAL"))?
         } else if self.eat("DROP VIEW") {
             let if_exists = self.eat("IF EXISTS");
             Statement::DropView { name: self.qualified_name()?, if_exists }
@@ -82,7 +89,7 @@ impl<'a> Parser<'a> {
         Ok(Statement::Explain { query: self.query()?, mode })
     }
 
-    fn temporary_view(&mut self, replace: bool) -> Result<Statement> {
+    fn temporary_view(&mut self, replace: bool, global: bool) -> Result<Statement> {
         let start = self.start();
         if self.at("IF NOT EXISTS") {
             let message = "A temporary view cannot be created with IF NOT EXISTS.";
@@ -93,7 +100,8 @@ impl<'a> Parser<'a> {
             let message = format!("The name of a temporary view has one part: {}.", name.join("."));
             return Err(self.error(INVALID_TEMP_OBJ_QUALIFIER, start, message));
         }
-        let name = name[name.len() - 1..].to_vec();
+        let database = global.then(|| "global_temp".into());
+        let name = database.into_iter().chain(name.last().cloned()).collect();
         let columns = if self.at("(") { self.arguments(Self::view_column)? } else { Vec::new() };
         if self.eat("COMMENT") {
             self.string()?;

@@ -10,6 +10,7 @@ from firesteel.sql.arguments import checked
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firesteel.sql.session import SparkSession
+    from firesteel.storagelevel import StorageLevel
 
 __all__ = ["Catalog", "Table"]
 
@@ -31,11 +32,11 @@ class Table(NamedTuple):
 
 @lacks(
     """
-    analyzeTable cacheTable createDatabase createExternalTable createTable databaseExists
+    analyzeTable createDatabase createExternalTable createTable databaseExists
     dropDatabase dropTable dropView functionExists getCreateTableString getDatabase getFunction
     getTable getTableProperties isCached listCatalogs listColumns listDatabases listFunctions
     listPartitions listViews recoverPartitions refreshByPath refreshTable registerFunction
-    setCurrentCatalog setCurrentDatabase truncateTable uncacheTable
+    setCurrentCatalog setCurrentDatabase truncateTable
     """
 )
 class Catalog:
@@ -80,6 +81,14 @@ class Catalog:
     def dropGlobalTempView(self, viewName: str) -> bool:
         """Drops a view of `global_temp`, and tells whether there was one."""
         return self._engine.drop_view(checked("viewName", viewName, str), True)
+
+    def cacheTable(self, tableName: str, storageLevel: StorageLevel | None = None) -> None:
+        """Checks that the view exists. As with `DataFrame.cache`, no rows are kept."""
+        self._engine.table(checked("tableName", tableName, str))
+
+    def uncacheTable(self, tableName: str) -> None:
+        """Checks that the view exists."""
+        self._engine.table(checked("tableName", tableName, str))
 
     def clearCache(self) -> None:
         """Does nothing, since `DataFrame.cache` keeps no rows."""

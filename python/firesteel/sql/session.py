@@ -29,61 +29,11 @@ __all__ = ["SparkSession"]
 _starting = RLock()
 
 
-@lacks("remote")
-class Builder:
-    """Gathers the settings of a session."""
-
-    def __init__(self) -> None:
-        self._options: dict[str, str] = {}
-
-    def config(
-        self,
-        key: str | None = None,
-        value: Any = None,
-        conf: SparkConf | None = None,
-        *,
-        map: Mapping[str, Any] | None = None,
-    ) -> Self:
-        """Adds one setting, those of a `SparkConf`, or those of a dict."""
-        if conf is not None:
-            map = dict(conf.getAll())
-        elif map is None:
-            map = {checked("key", key, str): value}
-        self._options.update((name, option_text(setting)) for name, setting in map.items())
-        return self
-
-    def appName(self, name: str) -> Self:
-        return self.config("spark.app.name", name)
-
-    def master(self, master: str) -> Self:
-        """Sets how many threads work: `local`, `local[N]`, or `local[*]` for one on each core."""
-        return self.config("spark.master", master)
-
-    def enableHiveSupport(self) -> Self:
-        """Records the wish for a Hive catalog. Only temporary views are implemented."""
-        return self.config("spark.sql.catalogImplementation", "hive")
-
-    def getOrCreate(self) -> SparkSession:
-        """The running session, given those settings that can still change, or a new one."""
-        with _starting:
-            session = SparkSession.getActiveSession()
-            if session is None:
-                return self.create()
-            session._apply(self._options)
-            return session
-
-    def create(self) -> SparkSession:
-        """A new session, in the running application if there is one."""
-        with _starting:
-            context = SparkContext.getOrCreate(SparkConf().setAll(self._options.items()))
-            return SparkSession(context, context._engine.sibling(), self._options)
-
-
 class _NewBuilder:
     """Makes `SparkSession.builder` a new builder each time that it is read."""
 
-    def __get__(self, instance: object, owner: type) -> Builder:
-        return Builder()
+    def __get__(self, instance: object, owner: type) -> SparkSession.Builder:
+        return SparkSession.Builder()
 
 
 @lacks(
@@ -97,7 +47,55 @@ class _NewBuilder:
 class SparkSession:
     """A configuration and a set of temporary views. Get one from `SparkSession.builder`."""
 
-    Builder = Builder
+    @lacks("remote")
+    class Builder:
+        """Gathers the settings of a session."""
+
+        def __init__(self) -> None:
+            self._options: dict[str, str] = {}
+
+        def config(
+            self,
+            key: str | None = None,
+            value: Any = None,
+            conf: SparkConf | None = None,
+            *,
+            map: Mapping[str, Any] | None = None,
+        ) -> Self:
+            """Adds one setting, those of a `SparkConf`, or those of a dict."""
+            if conf is not None:
+                map = dict(conf.getAll())
+            elif map is None:
+                map = {checked("key", key, str): value}
+            self._options.update((name, option_text(setting)) for name, setting in map.items())
+            return self
+
+        def appName(self, name: str) -> Self:
+            return self.config("spark.app.name", name)
+
+        def master(self, master: str) -> Self:
+            """Sets how many threads work: `local`, `local[N]`, or `local[*]` for one a core."""
+            return self.config("spark.master", master)
+
+        def enableHiveSupport(self) -> Self:
+            """Records the wish for a Hive catalog. Only temporary views are implemented."""
+            return self.config("spark.sql.catalogImplementation", "hive")
+
+        def getOrCreate(self) -> SparkSession:
+            """The running session, given those settings that can still change, or a new one."""
+            with _starting:
+                session = SparkSession.getActiveSession()
+                if session is None:
+                    return self.create()
+                session._apply(self._options)
+                return session
+
+        def create(self) -> SparkSession:
+            """A new session, in the running application if there is one."""
+            with _starting:
+                context = SparkContext.getOrCreate(SparkConf().setAll(self._options.items()))
+                return SparkSession(context, context._engine.sibling(), self._options)
+
     builder = _NewBuilder()
     version = SPARK_VERSION
 
@@ -111,9 +109,7 @@ class SparkSession:
     ) -> None:
         active = self.getActiveSession()
         self._engine: _native.Session = jsparkSession or (active or sparkContext)._engine
-        self.sparkContext = sparkContext
-        self.conf = RuntimeConfig(self._engine)
-        self.catalog = Catalog(self)
+        self._context = sparkContext
         self._apply(options or {})
         if active is None:
             SparkSession._active = self
@@ -122,6 +118,21 @@ class SparkSession:
         for key, value in options.items():
             if not self._engine.is_fixed(key):
                 self.conf.set(key, value)
+
+    @property
+    def sparkContext(self) -> SparkContext:
+        """The application that this session belongs to."""
+        return self._context
+
+    @property
+    def conf(self) -> RuntimeConfig:
+        """This session's settings."""
+        return RuntimeConfig(self._engine)
+
+    @property
+    def catalog(self) -> Catalog:
+        """This session's views."""
+        return Catalog(self)
 
     @classmethod
     def getActiveSession(cls) -> SparkSession | None:

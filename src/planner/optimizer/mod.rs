@@ -26,8 +26,6 @@ mod survey;
 mod tests;
 mod unwrap_casts;
 
-use std::sync::Arc;
-
 use firesteel_plan::Statistics;
 use firesteel_plan::logical::{LogicalPlan, PlanRef};
 use firesteel_types::{Result, Settings};
@@ -67,6 +65,6 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Re
     if survey.joins {
         root = join_order::rewrite(&root, statistics)?;
     }
-    let root = Arc::unwrap_or_clone(select(root, &plan.output));
-    Ok(Arc::new(LogicalPlan { output: plan.output.clone(), ..root }))
+    let root = select(root, &plan.output);
+    Ok(LogicalPlan::new(root.operator.clone(), root.inputs.clone(), plan.output.clone()))
 }

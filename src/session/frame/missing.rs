@@ -1,10 +1,11 @@
 //! Dropping, filling and replacing missing values, which are nulls and NaNs.
 
 use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
-use firesteel_plan::{Attribute, ColumnSet};
+use firesteel_plan::{Attribute, ColumnId, ColumnSet};
 use firesteel_types::{DataType, Result, Value};
 
 use super::Frame;
+use crate::conditions::REPLACE_NESTED_COLUMN;
 
 impl Frame {
     /// Keeps the rows that have at least `least` values among `subset`, or among all columns.
@@ -40,9 +41,9 @@ impl Frame {
     /// Fills each named column with a value of its own, cast to the column's type.
     pub fn fill_columns(&self, values: &[(Name, Expression)]) -> Result<Self> {
         let names: Vec<_> = values.iter().map(|(name, _)| name.to_string()).collect();
-        let targets = self.resolve(Some(&names))?;
+        let targets = self.whole_columns(&names)?;
         self.rewrite(|column| {
-            let position = targets.iter().position(|(_, target)| target.id == column.id)?;
+            let position = targets.iter().position(|target| *target == column.id)?;
             Some(self.filled(column, &values.get(position)?.1))
         })
     }
@@ -53,6 +54,7 @@ impl Frame {
         pairs: &[(Expression, Expression)],
         subset: Option<&[String]>,
     ) -> Result<Self> {
+        subset.map(|names| self.whole_columns(names)).transpose()?;
         let targets = pairs.first().map(|(old, _)| self.columns_like(old, subset)).transpose()?;
         let targets = targets.unwrap_or_default();
         self.rewrite(|column| {
@@ -65,6 +67,18 @@ impl Frame {
                 Syntax::Case { branches, otherwise: Some(self.reference(column)) }.into()
             })
         })
+    }
+
+    /// The named columns, none of which may be a field inside another.
+    fn whole_columns(&self, names: &[String]) -> Result<Vec<ColumnId>> {
+        let whole = |(_, column): (Expression, Attribute)| {
+            self.analyzed.position_of(column.id).map(|_| column.id).ok_or_else(|| {
+                let message =
+                    format!("Cannot replace values in the nested field {}.", column.name());
+                REPLACE_NESTED_COLUMN.error(message).with("colName", column.name())
+            })
+        };
+        self.resolve(Some(names))?.into_iter().map(whole).collect()
     }
 
     /// The columns that hold numbers, strings or booleans, as the literal does.

@@ -18,13 +18,18 @@ class Base:
 
     def __init__(self, frame: Frame, session: SparkSession) -> None:
         self._frame = frame
-        self.sparkSession = session
+        self._session = session
 
     def _derive(self, frame: Frame) -> Self:
-        return type(self)(frame, self.sparkSession)
+        return type(self)(frame, self._session)
 
     def _column_at(self, position: int) -> Expression:
         return self._frame.column("`" + self.columns[position].replace("`", "``") + "`")
+
+    @property
+    def sparkSession(self) -> SparkSession:
+        """The session that made this DataFrame."""
+        return self._session
 
     @property
     def schema(self) -> StructType:

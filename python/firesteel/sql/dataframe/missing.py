@@ -29,6 +29,13 @@ def _filler(value: object) -> Expression:
     return Expression.literal(value)
 
 
+def _kind(value: object) -> type | None:
+    """Which values can replace each other: booleans, strings, or numbers of any type."""
+    if isinstance(value, (bool, str)):
+        return bool if isinstance(value, bool) else str
+    return float if isinstance(value, (int, float)) else None
+
+
 def _replacements(old: object, new: object) -> dict[object, object]:
     """The arguments of `replace`, as a dict."""
     if isinstance(old, dict):
@@ -77,6 +84,9 @@ class Missing(Base):
 
     def fillna(self, value: Scalar | dict[str, Any], subset: Subset = None) -> Self:
         """Fills nulls and NaNs: in the columns of the value's kind, or by a dict of columns."""
+        # PySpark fills with a float, whose cast leaves an integer column nullable.
+        if type(value) is int and float(value) == value:
+            value = float(value)
         if not isinstance(value, dict):
             return self._derive(self._frame.fill_missing(_filler(value), _names(subset)))
         values = [(checked("value", name, str), _filler(each)) for name, each in value.items()]
@@ -86,7 +96,8 @@ class Missing(Base):
         """Replaces a value, a list of values or a dict's keys, in the columns of their kind."""
         pairs = _replacements(to_replace, value)
         values = [*pairs, *(new for new in pairs.values() if new is not None)]
-        if not any(all(isinstance(each, kind) for each in values) for kind in (str, (int, float))):
+        kinds = {_kind(each) for each in values}
+        if len(kinds) > 1 or None in kinds:
             raise PySparkValueError(errorClass="MIXED_TYPE_REPLACEMENT", messageParameters={})
         literals = [
             (Expression.literal(old), Expression.literal(new)) for old, new in pairs.items()
@@ -96,6 +107,8 @@ class Missing(Base):
 
 class DataFrameNaFunctions:
     """What `DataFrame.na` gives."""
+
+    __module__ = "firesteel.sql.dataframe"
 
     def __init__(self, df: DataFrame) -> None:
         self.df = df

@@ -107,7 +107,7 @@ class Rows(Base):
     def hint(self, name: str, *parameters: Any) -> Self:
         """Follows `repartition` and `coalesce`. For a join, the optimizer makes its own choice."""
         name = checked("name", name, str).lower()
-        if name == "repartition":
+        if name == "repartition" and parameters:
             return self.repartition(*unpacked(parameters))
         if name == "coalesce":
             return self.coalesce(*unpacked(parameters))

@@ -75,10 +75,23 @@ class Statistics(Base):
 
 @lacks("crosstab freqItems sampleBy")
 class DataFrameStatFunctions:
-    """What `DataFrame.stat` gives: the DataFrame's methods of the same names."""
+    """What `DataFrame.stat` gives."""
+
+    __module__ = "firesteel.sql.dataframe"
 
     def __init__(self, df: Statistics) -> None:
         self.df = df
-        self.approxQuantile = df.approxQuantile
-        self.corr = df.corr
-        self.cov = df.cov
+
+    def approxQuantile(
+        self, col: str | Sequence[str], probabilities: Sequence[float], relativeError: float
+    ) -> list[Any]:
+        """See `DataFrame.approxQuantile`."""
+        return self.df.approxQuantile(col, probabilities, relativeError)
+
+    def corr(self, col1: str, col2: str, method: str | None = None) -> float:
+        """See `DataFrame.corr`."""
+        return self.df.corr(col1, col2, method)
+
+    def cov(self, col1: str, col2: str) -> float:
+        """See `DataFrame.cov`."""
+        return self.df.cov(col1, col2)
