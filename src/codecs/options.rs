@@ -6,7 +6,7 @@ use std::str::FromStr;
 use firesteel_types::{Condition, Error, ErrorClass, Result};
 
 const INVALID_OPTION_VALUE: Condition =
-    Condition::new(ErrorClass::IllegalArgument, "INVALID_OPTIONS.INVALID_VALUE", "42K06");
+    Condition::new(ErrorClass::IllegalArgument, "INVALID_OPTION_VALUE", "22023");
 const OPTION_VALUE_EXCEEDS_ONE_CHARACTER: Condition =
     Condition::new(ErrorClass::Runtime, "OPTION_VALUE_EXCEEDS_ONE_CHARACTER", "22023");
 

@@ -118,12 +118,6 @@ impl TemporalFormats {
         }
     }
 
-    /// Whether inference takes `text` as a time, which by default takes seconds.
-    pub fn is_time(&self, text: &[u8]) -> bool {
-        let has_seconds = matches!(text, [_, _, b':', _, _, b':', _, .., b'0'..=b'9']);
-        (self.time.is_some() || has_seconds) && self.time(text, 6).is_some()
-    }
-
     #[inline]
     pub fn is_timestamp(&self, text: &[u8]) -> bool {
         match &self.timestamp {

@@ -16,6 +16,8 @@ pub(crate) const CONFLICTING_DIRECTORY_STRUCTURES: Condition =
     Condition::new(ErrorClass::Runtime, "CONFLICTING_DIRECTORY_STRUCTURES", "KD009");
 pub(crate) const CONFLICTING_PARTITION_COLUMN_NAMES: Condition =
     Condition::new(ErrorClass::Runtime, "CONFLICTING_PARTITION_COLUMN_NAMES", "KD009");
+pub(crate) const EMPTY_PARTITION_COLUMN_VALUE: Condition =
+    Condition::new(ErrorClass::Runtime, "EMPTY_PARTITION_COLUMN_VALUE", "KD009");
 pub(crate) const EMPTY_SCHEMA: Condition =
     analysis("EMPTY_SCHEMA_NOT_SUPPORTED_FOR_DATASOURCE", "0A000");
 pub(crate) const INVALID_PARTITION_COLUMN_DATA_TYPE: Condition =

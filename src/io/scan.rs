@@ -7,7 +7,7 @@ use firesteel_types::{DataType, Result, Settings, Value};
 use firesteel_vector::{Selection, Vector};
 use rayon::prelude::*;
 
-use crate::files::{Split, splits, stored_columns};
+use crate::files::{Split, splits};
 use crate::{Morsel, MorselReader, csv, json, memory, parquet, range, text};
 
 /// The morsels of `source` in row order, which give the `columns` of its schema.
@@ -32,6 +32,9 @@ pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
             let mut statistics = parquet::statistics(files)?;
             if !statistics.columns.is_empty() {
                 statistics.columns.resize(files.schema.len(), ColumnStatistics::default());
+                for &column in &files.folder_columns {
+                    statistics.columns[column] = ColumnStatistics::default();
+                }
             }
             statistics
         }
@@ -44,8 +47,8 @@ fn file_morsels(
     columns: &[usize],
     settings: &Settings,
 ) -> Result<Vec<Box<dyn Morsel>>> {
-    let width = stored_columns(files).len();
-    let stored: Vec<usize> = columns.iter().copied().filter(|&column| column < width).collect();
+    let key_of = |column: &usize| files.folder_columns.iter().position(|key| key == column);
+    let stored: Vec<usize> = columns.iter().copied().filter(|it| key_of(it).is_none()).collect();
     let can_cut =
         |file: &_| files.format == FileFormat::Parquet || text::can_cut(file, &files.options);
     let splits = splits(&files.files, can_cut, settings);
@@ -63,7 +66,7 @@ fn file_morsels(
     let with_folders = |(split, morsels): (&Split, Vec<Box<dyn Morsel>>)| {
         let values = &files.files[split.file].partition_values;
         let mut next_stored = 0..;
-        let origin = |&column: &usize| match column.checked_sub(width) {
+        let origin = |&column: &usize| match key_of(&column) {
             Some(key) => {
                 Origin::Folder(values[key].clone(), files.schema[column].data_type.clone())
             }

@@ -32,6 +32,9 @@ pub struct FileSource {
     pub schema: Fields,
     /// How many of the last columns come from folders.
     pub partition_columns: usize,
+    /// The column of each of a file's partition values. One that the files hold too is not among
+    /// the last, and still has the folder's value.
+    pub folder_columns: Vec<usize>,
     pub files: Vec<DataFile>,
 }
 

@@ -1,7 +1,7 @@
 //! Turns a column of CSV fields into a vector, by Spark's rules for each type.
 
 use firesteel_types::{Condition, DataType, Error, ErrorClass, Result};
-use firesteel_vector::{Builder, Flat, NullBuffer, StringsBuilder};
+use firesteel_vector::{Builder, Flat, NullBuffer, StringsBuilder, simd};
 
 use super::{Layout, Tokenizer};
 use crate::locale::DecimalMark;
@@ -15,7 +15,7 @@ pub struct Conversion {
     empty_value: Vec<u8>,
     /// The user's words for NaN and the two infinities.
     special_floats: [(Vec<u8>, f64); 3],
-    locale: Option<DecimalMark>,
+    pub(super) locale: Option<DecimalMark>,
     pub(super) temporal: TemporalFormats,
     pub(super) prefer_date: bool,
 }
@@ -99,11 +99,9 @@ impl Conversion {
                 });
                 Flat::decimals(values, nulls)
             }
-            DataType::Boolean | DataType::Null => {
-                let is_boolean = *data_type == DataType::Boolean;
-                let parse = |field: &[u8]| boolean(field).filter(|_| is_boolean);
-                let (values, nulls) = column.parse(rows, malformed, parse);
-                Flat::new(firesteel_vector::simd::mask(&values, |value| value), nulls)
+            DataType::Boolean => {
+                let (values, nulls) = column.parse(rows, malformed, boolean);
+                Flat::new(simd::mask(&values, |value| value), nulls)
             }
             _ => return Err(Error::not_implemented(format!("{} in CSV", data_type.quoted()))),
         })

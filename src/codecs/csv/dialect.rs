@@ -26,6 +26,8 @@ pub struct Dialect {
     pub(super) or_doubled: bool,
     pub(super) line_breaks: LineBreaks,
     pub(super) line_ends: LineEnds,
+    /// Whether `\r\n` inside quotes is read as `\n`.
+    pub(super) shortens_line_breaks: bool,
     pub(super) comment: Option<u8>,
     pub(super) trim_start: bool,
     pub(super) trim_end: bool,
@@ -55,6 +57,7 @@ impl Dialect {
                 _ => LineBreaks::Never,
             },
             line_ends: LineEnds::new(options)?,
+            shortens_line_breaks: false,
             comment: options.character("comment", None)?,
             trim_start: options.flag("ignoreLeadingWhiteSpace")?.unwrap_or(false),
             trim_end: options.flag("ignoreTrailingWhiteSpace")?.unwrap_or(false),

@@ -7,8 +7,9 @@ use firesteel_types::{DataType, Error};
 
 use super::conversion::{ambiguous, boolean};
 use super::{Conversion, Layout, Tokenizer};
-use crate::text::{self, DecimalText};
-use crate::widening::wider_number;
+use crate::locale::DecimalMark;
+use crate::number_types::{whole_decimal, wider_number};
+use crate::text;
 
 /// What is known of a column from the fields seen so far.
 #[derive(Clone)]
@@ -34,11 +35,14 @@ impl Guess {
         rows: &[u32],
     ) {
         let (mut column, mut scratch) = (conversion.column(window, column), Vec::new());
+        let locale = conversion.locale.filter(|_| !layout.has_local_numbers);
         for &row in rows {
             if matches!(self.data_type, DataType::String) {
                 return;
             }
-            let Some(mut field) = column.get(row) else { continue };
+            let Some(mut field) = column.get(row).filter(|field| !field.is_empty()) else {
+                continue;
+            };
             if layout.has_local_numbers {
                 field = layout.plain_number(field, &mut scratch).unwrap_or_else(|| {
                     self.ambiguity.get_or_insert_with(|| ambiguous(field));
@@ -46,7 +50,7 @@ impl Guess {
                 });
             }
             if !is_plainly(&self.data_type, field) {
-                self.widen(conversion, conversion.type_of(field, &self.data_type));
+                self.widen(conversion, conversion.type_of(field, &self.data_type, locale));
             }
         }
     }
@@ -98,7 +102,7 @@ fn is_plainly(data_type: &DataType, field: &[u8]) -> bool {
 }
 
 impl Conversion {
-    fn type_of(&self, field: &[u8], so_far: &DataType) -> DataType {
+    fn type_of(&self, field: &[u8], so_far: &DataType, locale: Option<DecimalMark>) -> DataType {
         let first = match so_far {
             DataType::Decimal(_) => 1,
             DataType::Double => 2,
@@ -114,12 +118,15 @@ impl Conversion {
                 Ok(_) => DataType::Integer,
                 Err(_) => DataType::Long,
             }),
-            1 => DecimalText::parse(field)
-                .filter(|number| number.scale() == 0 && number.precision() <= 38)
-                .map(|number| DataType::decimal(number.precision() as u8, 0)),
+            1 => match locale {
+                Some(mark @ DecimalMark::Comma) if mark.spells(field) => {
+                    whole_decimal(mark.plain(field, &mut Vec::new()))
+                }
+                _ => whole_decimal(field),
+            },
             2 => self.double(field).map(|_| DataType::Double),
             3 => (self.prefer_date && temporal.is_date(field)).then_some(DataType::Date),
-            4 => temporal.is_time(field).then_some(DataType::TIME),
+            4 => temporal.time(field, 6).map(|_| DataType::TIME),
             5 => temporal.is_timestamp(field).then_some(DataType::Timestamp),
             _ => boolean(field).map(|_| DataType::Boolean),
         };

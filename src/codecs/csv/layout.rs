@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use firesteel_types::{Condition, ErrorClass, Result};
 
-use super::dialect::{Dialect, separator};
+use super::dialect::{Dialect, LineBreaks, separator};
 use crate::locale::DecimalMark;
 use crate::options::OptionReader;
 use crate::text;
@@ -74,6 +74,9 @@ impl LayoutRules {
     pub fn settle(&self, head: &[u8], complete: bool, may_adapt: bool) -> Result<Option<Layout>> {
         let adapts = self.adapts && may_adapt;
         let (mut dialect, mut start, mut is_set) = (self.dialect.clone(), 0, self.separator_is_set);
+        // With `multiLine`, Spark takes the first line's end as the file's, inside quotes too.
+        dialect.shortens_line_breaks = dialect.line_breaks == LineBreaks::Always
+            && head[dialect.line_ends.find(head, 0)..].starts_with(b"\r\n");
         if let [b's', b'e', b'p', b'=', named, b'\r' | b'\n', ..] = *head
             && adapts
             && named.is_ascii()
@@ -133,12 +136,18 @@ impl LayoutRules {
         padded.record(head, span.start, true, padded.marks_of(head), |end| ends.push(end));
         ends.pop();
         let is_space = |at: usize| head.get(at) == Some(&b' ');
-        let after = ends.iter().all(|&end| is_space(end + padded.separator.len()));
-        if ends.is_empty() || !after || padded.separator == b" " || self.trimming_is_set[0] {
+        let is_after = |&end: &usize| is_space(end + padded.separator.len());
+        let is_before = |&end: &usize| end > 0 && is_space(end - 1);
+        let after = !self.trimming_is_set[0] && ends.iter().all(is_after);
+        // In aligned columns, the longest name has no space after it.
+        let before = if after { ends.iter().any(is_before) } else { ends.iter().all(is_before) };
+        let before = before && !self.trimming_is_set[1];
+        if ends.is_empty() || padded.separator == b" " || !(after || before) {
             return sample;
         }
-        let before = !self.trimming_is_set[1] && ends.iter().any(|&end| is_space(end.max(1) - 1));
-        let dialect = Dialect { trim_end: padded.trim_end || before, ..padded };
+        let mut dialect = padded;
+        dialect.trim_start = sample.dialect.trim_start || after;
+        dialect.trim_end |= before;
         Sample::new(dialect, head, span.start, complete, SAMPLE_RECORDS)
     }
 }
@@ -205,7 +214,7 @@ impl Sample {
             let fields = below.iter().filter_map(|record| record.fields.get(column));
             fields.filter(|field| is_figure(field)).count() * 2 > below.len()
         };
-        has_gap || (0..record.fields.len()).any(has_figures)
+        has_gap && !below.is_empty() || (0..record.fields.len()).any(has_figures)
     }
 
     /// Refuses a first line of one field above wider rows, most of which would be lost.
@@ -252,6 +261,14 @@ fn is_figure(field: &[u8]) -> bool {
         && field.iter().all(|byte| byte.is_ascii_digit() || b"+-.,:/ ".contains(byte))
 }
 
+/// `1 250,75` with a no-break space, as French and other spreadsheets write it, as `1250.75`.
+fn without_group_spaces(field: &[u8]) -> Option<Vec<u8>> {
+    let text = (!field.is_ascii()).then(|| std::str::from_utf8(field).ok())??;
+    let grouped = text.replace(['\u{a0}', '\u{202f}'], ".").into_bytes();
+    let mark = DecimalMark::Comma;
+    mark.spells(&grouped).then(|| mark.plain(&grouped, &mut Vec::new()).to_vec())
+}
+
 impl Layout {
     /// A number without the file's own marks, any other text as it is, and `None` for a number
     /// such as `1,250` that nothing in the head of the file explains.
@@ -262,6 +279,10 @@ impl Layout {
     ) -> Option<&'a [u8]> {
         if self.decimal_mark != Some(DecimalMark::Comma) && !field.contains(&b',') {
             return Some(field);
+        }
+        if let Some(point) = without_group_spaces(field) {
+            *scratch = point;
+            return Some(scratch);
         }
         let mark = match (DecimalMark::Comma.spells(field), DecimalMark::Point.spells(field)) {
             (true, true) => self.decimal_mark?,

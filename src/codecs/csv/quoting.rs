@@ -96,11 +96,18 @@ impl Dialect {
         let quote = field[0];
         if let [_, inside @ .., last] = field
             && *last == quote
+            && !self.shortens_line_breaks
             && memchr2(quote, self.escaping.character(quote), inside).is_none()
         {
             return Some(inside);
         }
-        let Quoted { end, ending, escaping } = self.quoted(field, 0, true)?;
+        let Quoted { mut end, mut ending, escaping } = self.quoted(field, 0, true)?;
+        // Spark keeps a quote that is alone, and lets the last of a run of quotes close a field.
+        if field.len() == 1 {
+            return Some(field);
+        } else if ending == Ending::Stray && field[end..].iter().all(|&byte| byte == quote) {
+            (end, ending) = (field.len() - 1, Ending::Closed);
+        }
         scratch.clear();
         if ending == Ending::Stray {
             scratch.push(quote);
@@ -115,6 +122,13 @@ impl Dialect {
         scratch.extend_from_slice(inside);
         if ending == Ending::Stray {
             scratch.extend_from_slice(&field[end..]);
+        }
+        if self.shortens_line_breaks && scratch.contains(&b'\r') {
+            scratch.dedup_by(|next, kept| {
+                let is_pair = (*kept, *next) == (b'\r', b'\n');
+                *kept = if is_pair { b'\n' } else { *kept };
+                is_pair
+            });
         }
         Some(scratch)
     }

@@ -64,7 +64,9 @@ impl Syntax {
             single_quotes: allows("allowSingleQuotes", true)?,
             comments: allows("allowComments", false)?,
             bare_names: allows("allowUnquotedFieldNames", false)?,
-            leading_zeros: allows("allowNumericLeadingZeros", false)?,
+            // PySpark's keyword lacks the option's last letter.
+            leading_zeros: allows("allowNumericLeadingZeros", false)?
+                || allows("allowNumericLeadingZero", false)?,
             non_numeric_numbers: allows("allowNonNumericNumbers", true)?,
             any_escape: allows("allowBackslashEscapingAnyCharacter", false)?,
             control_characters: allows("allowUnquotedControlChars", false)?,

@@ -8,10 +8,10 @@ use foldhash::HashMap;
 
 use super::Records;
 use super::cursor::{Cursor, Fault, Scanned, Token};
+use crate::number_types::wider_number;
 use crate::options::{OptionReader, ParseMode, malformed_record};
 use crate::temporal::TemporalFormats;
 use crate::text::{self, DecimalText};
-use crate::widening::wider_number;
 
 pub struct InferenceRules {
     primitives_as_string: bool,

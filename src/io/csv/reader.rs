@@ -5,15 +5,16 @@
 //! its number of fields counts only if all are scanned.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use firesteel_codecs::csv::{Layout, Tokenizer};
 use firesteel_codecs::options::{OptionReader, ParseMode, malformed_record};
-use firesteel_plan::{FileSource, Options};
+use firesteel_plan::{FileFormat, FileSource, Options};
 use firesteel_types::{DataType, Field, Result, Settings};
 use firesteel_vector::{Builder, Flat, Selection, Vector};
 
 use super::Csv;
-use crate::conditions::unreadable;
+use crate::conditions::{unreadable, unsupported_column};
 use crate::files::{Split, stored_columns};
 use crate::text::{self, Chunk, Decoding, TextFormat, TextScan};
 use crate::{Morsel, MorselReader};
@@ -21,7 +22,7 @@ use crate::{Morsel, MorselReader};
 struct Scan {
     csv: Csv,
     /// The names of a record's fields.
-    names: Vec<std::sync::Arc<str>>,
+    names: Vec<Arc<str>>,
     /// For each scanned column, its field and type, or `None` for the corrupt-record column.
     columns: Vec<Option<(usize, DataType)>>,
     mode: ParseMode,
@@ -31,6 +32,9 @@ struct Scan {
 
 /// Raises now what a scan with these columns and options would raise.
 pub(crate) fn check(stored: &[Field], options: &Options, settings: &Settings) -> Result<()> {
+    if let Some(column) = stored.iter().find(|column| column.data_type == DataType::Null) {
+        return Err(unsupported_column(FileFormat::Csv, column));
+    }
     Scan::new(stored, &[], options, settings).map(drop)
 }
 

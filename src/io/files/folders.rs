@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use firesteel_codecs::number_types::{whole_decimal, wider_number};
 use firesteel_codecs::spelling::hexadecimal;
 use firesteel_codecs::text::{self, DecimalText};
-use firesteel_codecs::widening::wider_number;
 use firesteel_functions::{CastMode, Rows, cast};
 use firesteel_plan::DataFile;
 use firesteel_types::{DataType, Field, Result, Settings, Value};
@@ -12,8 +12,8 @@ use firesteel_vector::Flat;
 
 use super::listing::{Listed, Listing};
 use crate::conditions::{
-    CONFLICTING_DIRECTORY_STRUCTURES, CONFLICTING_PARTITION_COLUMN_NAMES, INVALID_PARTITION_VALUE,
-    check_distinct_names, url,
+    CONFLICTING_DIRECTORY_STRUCTURES, CONFLICTING_PARTITION_COLUMN_NAMES,
+    EMPTY_PARTITION_COLUMN_VALUE, INVALID_PARTITION_VALUE, check_distinct_names, url,
 };
 
 /// What a folder's name has for a null, and for an empty string.
@@ -71,7 +71,7 @@ fn keys_of<'a>(file: &'a Path, bases: &[PathBuf]) -> Keys<'a> {
             break;
         }
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
-        match name.split_once('=').filter(|(key, value)| !key.is_empty() && !value.is_empty()) {
+        match name.split_once('=').filter(|(key, _)| !key.is_empty()) {
             Some((key, value)) => {
                 keys.names.insert(0, String::from_utf8_lossy(&unescape(key.as_bytes())).into());
                 keys.values.insert(0, (value != NULL_NAME).then(|| unescape(value.as_bytes())));
@@ -109,6 +109,12 @@ pub(super) fn discover(
     for (position, name) in first.names.iter().enumerate() {
         let texts: Vec<_> =
             keyed.iter().map(|(_, keys)| keys.values[position].as_deref()).collect();
+        if texts.contains(&Some(&[])) {
+            let message = format!("The folder `{name}=` has no value for its partition column.");
+            return Err(EMPTY_PARTITION_COLUMN_VALUE
+                .error(message)
+                .with("columnSpec", format!("{name}=")));
+        }
         let declared = given.iter().find(|field| settings.same_name(&field.name, name));
         let column = declared.cloned().unwrap_or_else(|| Field::new(&**name, infer(&texts), true));
         for (file, value) in files.iter_mut().zip(convert(&texts, &column, settings)?) {
@@ -158,13 +164,8 @@ fn type_of(value: &[u8]) -> DataType {
     if let Some(number) = text::parse_integer(value) {
         return if i32::try_from(number).is_ok() { DataType::Integer } else { DataType::Long };
     }
-    if let Some(number) = DecimalText::parse(value) {
-        let is_whole = number.scale() == 0 && number.precision() <= 38;
-        return if is_whole {
-            DataType::decimal(number.precision() as u8, 0)
-        } else {
-            DataType::Double
-        };
+    if DecimalText::parse(value).is_some() {
+        return whole_decimal(value).unwrap_or(DataType::Double);
     }
     let shape: Vec<u8> = value.iter().map(|&c| if c.is_ascii_digit() { b'0' } else { c }).collect();
     match &*shape {

@@ -22,14 +22,12 @@ pub fn open_files(
 ) -> Result<FileSource> {
     let listing = listing::list(paths, &options)?;
     let given = schema.as_deref().unwrap_or_default();
-    let (mut files, mut from_folders) = folders::discover(listing, given, settings)?;
-    let is_among = |field: &Field, fields: &[Field]| {
-        fields.iter().any(|other| settings.same_name(&field.name, &other.name))
+    let (files, from_folders) = folders::discover(listing, given, settings)?;
+    let is_stored = |field: &&Field| {
+        !from_folders.iter().any(|other| settings.same_name(&field.name, &other.name))
     };
     let stored: Fields = match (&schema, format) {
-        (Some(given), _) => {
-            given.iter().filter(|field| !is_among(field, &from_folders)).cloned().collect()
-        }
+        (Some(given), _) => given.iter().filter(is_stored).cloned().collect(),
         (None, _) if files.is_empty() => return Err(unable_to_infer_schema(format)),
         (None, FileFormat::Parquet) => crate::parquet::infer_schema(&files, &options, settings)?,
         (None, FileFormat::Csv) => crate::csv::infer_schema(&files, &options, settings)?,
@@ -41,15 +39,17 @@ pub fn open_files(
         FileFormat::Csv => crate::csv::check(&stored, &options, settings)?,
         FileFormat::Json => crate::json::check(&stored, &options, settings)?,
     }
-    // Other writers store a partition column in the files too, and it keeps its place there.
-    for position in (0..from_folders.len()).rev() {
-        if is_among(&from_folders[position], &stored) {
-            from_folders.remove(position);
-            files.iter_mut().for_each(|file| drop(file.partition_values.remove(position)));
-        }
-    }
-    let schema = stored.iter().chain(&from_folders).map(Field::as_nullable).collect();
-    Ok(FileSource { format, options, schema, partition_columns: from_folders.len(), files })
+    let mut schema: Vec<_> = stored.iter().map(Field::as_nullable).collect();
+    let place = |column: &Field| {
+        // Some writers store a partition column in the files too, and it keeps its place there.
+        let known = stored.iter().position(|field| settings.same_name(&field.name, &column.name));
+        let position = known.unwrap_or(schema.len());
+        schema.splice(position..known.map_or(position, |it| it + 1), [column.as_nullable()]);
+        position
+    };
+    let folder_columns = from_folders.iter().map(place).collect();
+    let (partition_columns, schema) = (schema.len() - stored.len(), schema.into());
+    Ok(FileSource { format, options, schema, partition_columns, folder_columns, files })
 }
 
 /// The columns that the files themselves hold.

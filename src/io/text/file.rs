@@ -138,10 +138,20 @@ impl<F: TextFormat> TextFile<F> {
     }
 
     fn text_of(&self, head: &Head<F::Framing>, index: usize) -> Result<Vec<u8>> {
-        let mut range = Range::open(&self.path, self.cut(head, index), self.bytes)?;
-        let end = self.end(head, index, &mut range)?;
+        // One byte early, to see whether a line ends just before the cut.
+        let offset = self.cut(head, index) - u64::from(index > 0);
+        let mut range = Range::open(&self.path, offset, self.bytes)?;
+        let (start, end) = match head.framing.is_line_by_line() {
+            true => self.span_of_lines(head, index, &mut range)?,
+            false => {
+                let end = self.end(head, index, &mut range)?;
+                (self.start(head, index)?, end)
+            }
+        };
+        if start >= end {
+            return Ok(Vec::new());
+        }
         range.extend_to(end)?;
-        let start = self.start(head, index)?;
         let Range { mut bytes, offset, .. } = range;
         bytes.truncate((end - offset) as usize);
         bytes.drain(..(start - offset) as usize);
@@ -153,17 +163,29 @@ impl<F: TextFormat> TextFile<F> {
         Ok(text)
     }
 
+    /// The start and end of a piece in a file whose every line is a record.
+    fn span_of_lines(
+        &self,
+        head: &Head<F::Framing>,
+        index: usize,
+        range: &mut Range,
+    ) -> Result<(u64, u64)> {
+        let cut = self.cut(head, index + 1);
+        range.extend_to(cut + OVERHANG_BYTES as u64)?;
+        let first =
+            if index == 0 { Some(0) } else { head.framing.boundary(&range.bytes, 1, false) };
+        match first.map_or(cut, |first| range.offset + first as u64) {
+            start if start >= cut || cut == self.bytes => Ok((start, cut)),
+            start => Ok((start, range.boundary(&head.framing, start, cut)?)),
+        }
+    }
+
     fn start(&self, head: &Head<F::Framing>, index: usize) -> Result<u64> {
         if index == 0 {
             return Ok(head.byte_order_mark);
         }
         if let Some(known) = self.ends[index - 1].get() {
             return known.clone();
-        }
-        if head.framing.is_line_by_line() {
-            let cut = self.cut(head, index);
-            let mut range = Range::open(&self.path, cut - 1, self.bytes)?;
-            return range.boundary(&head.framing, cut - 1, cut);
         }
         let known = self.ends[..index].iter().rposition(|end| end.get().is_some());
         let mut end = 0;
@@ -307,6 +329,6 @@ impl<R: Framing> Chunks<'_, R> {
             ChunkSource::One(text) => text.take(),
             ChunkSource::Stream(stream) => stream.take(self.framing, start)?,
         };
-        Ok(text.map(|text| Chunk { text, start }))
+        Ok(text.filter(|text| text.len() > start).map(|text| Chunk { text, start }))
     }
 }

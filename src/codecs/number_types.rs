@@ -1,6 +1,15 @@
-//! The type that inference gives to a column in which it has seen numbers of two types.
+//! The types that inference gives to numbers, alone and together.
 
 use firesteel_types::{DataType, DecimalType};
+
+use crate::text::DecimalText;
+
+/// The decimal that holds a number with no fraction, such as one too long for a bigint.
+pub fn whole_decimal(text: &[u8]) -> Option<DataType> {
+    let number = DecimalText::parse(text).filter(|number| number.scale() == 0)?;
+    let precision = u8::try_from(number.precision()).ok()?;
+    (precision <= DecimalType::MAX_PRECISION).then_some(DataType::decimal(precision, 0))
+}
 
 /// `None` unless both are among the numbers that inference gives: int, bigint, decimal, double.
 pub fn wider_number(left: &DataType, right: &DataType) -> Option<DataType> {
