@@ -6,51 +6,72 @@
 //! ```
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
-use firesteel_plan::{Attribute, ColumnSet, Expr, ExprKind};
-use firesteel_types::Result;
+use firesteel_plan::{Attribute, ColumnId, Expr};
+use firesteel_types::{Result, recurse};
+use foldhash::HashMap;
 
-use super::expressions::{Substitution, definitions, is_larger, substitute_all};
+use super::expressions::{Substitution, substitute, substitute_all};
 use super::operators::{project, same_columns};
 
-/// The most nodes that a definition may have to become part of a larger expression. It keeps a
-/// long chain of projections from becoming one very deep tree.
-const LARGEST_DEFINITION: usize = 64;
+/// How deep in an expression a definition may be put. It keeps a long chain of projections from
+/// becoming one very deep tree.
+const DEEPEST: usize = 64;
 
-/// A projection of `input`, in as few operators as pays.
-pub fn collapse(input: PlanRef, exprs: Vec<Expr>, output: Vec<Attribute>) -> Result<PlanRef> {
-    if let (Operator::Project(lower), [source]) = (&input.operator, input.inputs.as_slice()) {
-        let definitions = definitions(lower, &input.output);
-        if may_inline(&exprs, &definitions) {
-            let exprs = substitute_all(&exprs, &definitions)?;
-            return Ok(unless_trivial(source.clone(), exprs, output));
-        }
-    }
-    Ok(unless_trivial(input, exprs, output))
+/// How the expressions merged so far read a column.
+#[derive(Clone, Copy, Default)]
+struct Reads {
+    count: usize,
+    depth: usize,
 }
 
-fn may_inline(exprs: &[Expr], definitions: &Substitution) -> bool {
-    let mut used = ColumnSet::default();
-    let is_blocked = |expr: &Expr| {
-        expr.any(&mut |node| {
-            let Some((id, definition)) =
-                node.as_column().and_then(|id| definitions.get_key_value(&id))
-            else {
-                return false;
-            };
-            if matches!(definition.kind, ExprKind::Column(_) | ExprKind::Literal(_)) {
-                return false;
-            }
-            // Inside another expression, a random one might see only some of the rows.
-            let may_nest =
-                || !is_larger(definition, LARGEST_DEFINITION) && definition.is_deterministic();
-            !(used.insert(*id) && (node.is(expr) || may_nest()))
-        })
-    };
-    !exprs.iter().any(is_blocked)
+/// `exprs` over `input`, as expressions over the lowest of its projections' inputs that pays.
+///
+/// It goes down the chain looking only at what each step computes, so the columns that a step
+/// merely passes on cost next to nothing.
+pub fn collapse(exprs: Vec<Expr>, mut input: &PlanRef) -> Result<(Vec<Expr>, &PlanRef)> {
+    if !matches!(input.operator, Operator::Project(_)) {
+        return Ok((exprs, input));
+    }
+    let (mut reads, mut inlined) = (HashMap::default(), Vec::new());
+    exprs.iter().for_each(|expr| note_reads(expr, Reads { count: 1, depth: 0 }, &mut reads));
+    while let (Operator::Project(lower), [source]) = (&input.operator, input.inputs.as_slice()) {
+        let items = lower.iter().zip(input.output.iter().map(|column| column.id));
+        let computed = items.filter(|(expr, id)| expr.as_column() != Some(*id));
+        let read = computed.filter_map(|(expr, id)| Some((id, expr, reads.remove(&id)?)));
+        let read: Vec<_> = read.collect();
+        if !read.iter().all(|(_, definition, reads)| may_inline(definition, *reads)) {
+            break;
+        }
+        read.iter().for_each(|(_, definition, own)| note_reads(definition, *own, &mut reads));
+        inlined.extend(read);
+        input = source;
+    }
+    let mut definitions = Substitution::default();
+    for (id, definition, _) in inlined.into_iter().rev() {
+        definitions.insert(id, substitute(definition, &definitions)?);
+    }
+    Ok((substitute_all(&exprs, &definitions)?, input))
+}
+
+/// Notes the columns of `expr`, which itself is read as `own` says.
+fn note_reads(expr: &Expr, own: Reads, reads: &mut HashMap<ColumnId, Reads>) {
+    if let Some(id) = expr.as_column() {
+        let column = reads.entry(id).or_default();
+        *column = Reads { count: column.count + own.count, depth: column.depth.max(own.depth) };
+    }
+    for argument in &expr.arguments {
+        recurse(|| note_reads(argument, Reads { depth: own.depth + 1, ..own }, reads));
+    }
+}
+
+fn may_inline(definition: &Expr, Reads { count, depth }: Reads) -> bool {
+    let is_free = definition.as_column().is_some() || definition.as_literal().is_some();
+    // Inside another expression, a random one might see only some of the rows.
+    is_free || count == 1 && (depth == 0 || depth < DEEPEST && definition.is_deterministic())
 }
 
 /// No projection at all, where it would only pass its input on or name an aggregation's results.
-fn unless_trivial(input: PlanRef, exprs: Vec<Expr>, output: Vec<Attribute>) -> PlanRef {
+pub fn project_unless_trivial(input: PlanRef, exprs: Vec<Expr>, output: Vec<Attribute>) -> PlanRef {
     let given = input.output.iter().map(|column| Some(column.id));
     match input.operator {
         _ if !exprs.iter().map(Expr::as_column).eq(given) => project(input, exprs, output),

@@ -10,7 +10,7 @@ use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::{Attribute, ColumnSet, Expr};
 use firesteel_types::{Result, recurse};
 
-use super::collapse_projections::collapse;
+use super::collapse_projections::{collapse, project_unless_trivial};
 use super::expressions::{ids, references};
 use super::operators::{aggregate, input, map_inputs, one_row, paired};
 use super::shared::Subplans;
@@ -39,9 +39,11 @@ impl Pruner<'_> {
             Operator::Values(rows) => Operator::Values(self.keep_of_each(rows, output)),
             Operator::Expand(rows) => Operator::Expand(self.keep_of_each(rows, output)),
             Operator::Project(exprs) => {
-                let (exprs, output) = (self.keep(exprs, output), self.keep(output, output));
-                self.need(&exprs);
-                return collapse(self.prune(input(plan)?)?, exprs, output);
+                return self.project(
+                    input(plan)?,
+                    self.keep(exprs, output),
+                    self.keep(output, output),
+                );
             }
             Operator::Aggregate { keys, aggregates } => {
                 let results = &output[keys.len()..];
@@ -75,14 +77,24 @@ impl Pruner<'_> {
         map_inputs(plan, |input| self.prune(input))
     }
 
+    fn project(
+        &mut self,
+        input: &PlanRef,
+        exprs: Vec<Expr>,
+        output: Vec<Attribute>,
+    ) -> Result<PlanRef> {
+        let (exprs, input) = collapse(exprs, input)?;
+        self.need(&exprs);
+        Ok(project_unless_trivial(self.prune(input)?, exprs, output))
+    }
+
     fn union(&mut self, plan: &PlanRef) -> Result<PlanRef> {
         let output = self.keep(&plan.output, &plan.output);
         let kept = plan.inputs.iter().map(|input| self.keep(&input.output, &plan.output));
         let kept: Vec<Vec<Attribute>> = kept.collect();
         let mut inputs = Vec::new();
         for (input, columns) in plan.inputs.iter().zip(kept) {
-            self.needed.extend(columns.iter().map(|column| column.id));
-            let input = collapse(self.prune(input)?, references(&columns), columns)?;
+            let input = self.project(input, references(&columns), columns)?;
             match input.operator {
                 Operator::Union => inputs.extend_from_slice(&input.inputs),
                 _ => inputs.push(input),

@@ -1,7 +1,7 @@
 //! Estimates the rows of a join.
 
-use firesteel_plan::Expr;
 use firesteel_plan::logical::{JoinKind, LogicalPlan};
+use firesteel_plan::{Expr, ExprKind};
 use firesteel_types::Result;
 
 use super::{Column, Estimate, combinations};
@@ -14,6 +14,9 @@ const SPARSEST_KEYS: f64 = 8.0;
 
 /// The fraction of rows that an anti join is taken to keep at the least.
 const UNMATCHED: f64 = 0.2;
+
+/// What an OR across both sides passes at the least, since each side has tested its share already.
+const LEFT_OF_OR: f64 = 0.2;
 
 pub fn estimate(
     plan: &LogicalPlan,
@@ -33,7 +36,11 @@ pub fn estimate(
 
     let mut joined = left.clone();
     joined.columns.extend(&right.columns);
-    let passing: f64 = residual.iter().map(|term| joined.narrow(term)).product();
+    let passing = residual.iter().map(|term| match term.kind {
+        ExprKind::Or => joined.narrow(term).max(LEFT_OF_OR),
+        _ => joined.narrow(term),
+    });
+    let passing: f64 = passing.product();
     let matches_of_row = right.rows / key_values * passing;
     if matches!(kind, JoinKind::Inner | JoinKind::Semi) {
         for (key, (a, b)) in keys.iter().zip(&pairs) {
@@ -58,12 +65,26 @@ pub fn estimate(
 }
 
 /// One pair of rows in this many has equal keys. Each side comes with its number of rows.
-fn values_of_key(sides: [(&Column, f64); 2]) -> f64 {
-    let domain = |column: &Column| column.distinct.unwrap_or(column.table.rows).max(1.0);
-    let shared = sides.iter().map(|(column, _)| domain(column)).fold(f64::MAX, f64::min);
-    let present = |(column, rows): &(&Column, f64)| match column.distinct {
-        Some(distinct) if distinct > SPARSEST_KEYS * shared => distinct.min(*rows),
-        _ => shared,
+fn values_of_key([(a, a_rows), (b, b_rows)]: [(&Column, f64); 2]) -> f64 {
+    let (Some(a_values), Some(b_values)) = (a.distinct, b.distinct) else {
+        // The smaller table is taken to hold the key, with a row for each value.
+        return a.distinct.unwrap_or(a.table.rows).min(b.distinct.unwrap_or(b.table.rows)).max(1.0);
     };
-    sides.iter().map(present).fold(shared, f64::max)
+    // A calendar has far more days than the sales have, but a query picks among those they have.
+    let (a_near, b_near) = (a_values * overlap(a, b), b_values * overlap(b, a));
+    let (of_key, of_reference) =
+        if a.table.rows <= b.table.rows { (a_near, b_near) } else { (b_near, a_near) };
+    // If the rows are more than that range can explain, the others have no match.
+    let present = |values: f64, rows: f64, near: f64| {
+        if near < values / 2.0 { values.min(rows) } else { 1.0 }
+    };
+    let is_overstated = (of_key..=SPARSEST_KEYS * of_key).contains(&of_reference);
+    let near = if is_overstated { of_key } else { of_key.max(of_reference) };
+    near.max(present(a_values, a_rows, a_near)).max(present(b_values, b_rows, b_near))
+}
+
+/// The share of `column`'s range that lies within `other`'s.
+fn overlap(column: &Column, other: &Column) -> f64 {
+    let Some(((low, high), (from, to))) = column.bounds.zip(other.bounds) else { return 1.0 };
+    ((high.min(to) - low.max(from) + 1.0) / (high - low + 1.0).max(1.0)).clamp(0.0, 1.0)
 }

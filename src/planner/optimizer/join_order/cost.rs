@@ -19,8 +19,8 @@ const EMIT: f64 = 1.0;
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub rows: f64,
-    /// The build sides, which are done before the last pipeline starts.
-    blocking: f64,
+    /// What no later join makes cheaper, such as the build sides.
+    fixed: f64,
     /// The last pipeline, which a runtime filter on its source makes cheaper.
     streaming: f64,
     source: Set,
@@ -29,11 +29,11 @@ pub struct Cost {
 impl Cost {
     /// `work` counts the rows of the relation's operators that a runtime filter would spare.
     pub fn of_relation(set: Set, rows: f64, work: f64) -> Self {
-        Self { rows, blocking: 0.0, streaming: READ * work, source: set }
+        Self { rows, fixed: 0.0, streaming: READ * work, source: set }
     }
 
     pub fn total(&self) -> f64 {
-        self.blocking + self.streaming
+        self.fixed + self.streaming
     }
 
     /// The cost of a join that gives `rows`.
@@ -55,10 +55,14 @@ impl Cost {
     /// Runtime filters leave the fractions `read` of this pipeline and `passing` of its rows.
     fn probing(&self, build: &Self, read: f64, passing: f64, pairs: f64, rows: f64) -> Self {
         let probe = if build.rows > CACHED_ROWS { PROBE_LARGE } else { PROBE };
+        // A plan that multiplies rows is too costly to bet that a later filter will spare it.
+        let multiplied = pairs + EMIT * (rows - self.rows).max(0.0);
         Self {
             rows,
-            blocking: self.blocking + build.total() + BUILD * build.rows,
-            streaming: self.streaming * read + probe * self.rows * passing + pairs + EMIT * rows,
+            fixed: self.fixed + build.total() + BUILD * build.rows + multiplied,
+            streaming: self.streaming * read
+                + probe * self.rows * passing
+                + EMIT * rows.min(self.rows),
             source: self.source,
         }
     }
