@@ -8,8 +8,9 @@ use firesteel_types::{DataType, Error, Field, Result};
 
 use super::conditions::{
     AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES, CONTAINS_AGGREGATE, CORRELATED_REFERENCE,
-    FUNCTION_WITH_UNSUPPORTED_SYNTAX, LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC,
-    NESTED_AGGREGATE_FUNCTION, NOT_BOOLEAN, SEARCH_PATH, UNRESOLVED_ROUTINE, did_you_mean, quote,
+    FUNCTION_WITH_UNSUPPORTED_SYNTAX, INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT,
+    LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC, NESTED_AGGREGATE_FUNCTION, NOT_BOOLEAN, SEARCH_PATH,
+    UNRESOLVED_ROUTINE, did_you_mean, quote,
 };
 use super::scope::{Clause, Scope};
 use super::star::is_star;
@@ -140,6 +141,15 @@ impl Scope<'_> {
                 .with("functionName", "`count`")
                 .with("expectedNum", " >= 1")
                 .with("actualNum", 0));
+        }
+        if let ("count", [star]) = (name, arguments)
+            && let Syntax::Star { qualifier, .. } = &*star.syntax
+            && self.names_table(qualifier)
+        {
+            let table = quote(qualifier);
+            return Err(INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT
+                .error(format!("count({table}.*) is not allowed. Write count(*) or name columns."))
+                .with("tableName", table));
         }
         let resolved = self.arguments(arguments)?;
         if resolved.iter().any(has_aggregate) {

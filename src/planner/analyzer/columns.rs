@@ -5,7 +5,7 @@ use std::sync::Arc;
 use firesteel_plan::ColumnSet;
 use firesteel_plan::unresolved::{Analyzed, Derivation, Expression, Label, Name, Syntax};
 use firesteel_types::Result;
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Context;
 use super::conditions::{ASSIGNMENT_ARITY_MISMATCH, COLUMN_ALREADY_EXISTS, quote};
@@ -73,12 +73,16 @@ impl Context<'_> {
     /// Each renaming sees the names that the earlier ones gave.
     pub(super) fn rename(self, input: &Arc<Analyzed>, renames: &[(Name, Name)]) -> Analyzed {
         let mut items = pass_through(input);
-        for item in &mut items {
-            for (old, new) in renames {
-                if self.same_name(item.attribute.name(), old) {
-                    *item = item.clone().renamed(new.clone());
-                }
+        // The positions of the columns renamed so far, by the name that they have now.
+        let mut renamed: HashMap<String, Vec<usize>> = HashMap::default();
+        for (old, new) in renames {
+            let mut positions = self.positions_named(input, old);
+            positions.retain(|at| items[*at].attribute.id == input.plan.output[*at].id);
+            positions.extend(renamed.remove(&self.name_key(old)).unwrap_or_default());
+            for &position in &positions {
+                items[position] = items[position].clone().renamed(new.clone());
             }
+            renamed.entry(self.name_key(new)).or_default().extend(positions);
         }
         project_rows(input, input.plan.clone(), items)
     }
@@ -110,10 +114,13 @@ impl Context<'_> {
         Ok(project_rows(input, input.plan.clone(), items))
     }
 
+    /// What all spellings of a name have in common.
+    fn name_key(self, name: &str) -> String {
+        if self.analyzer.settings.case_sensitive { name.into() } else { name.to_lowercase() }
+    }
+
     pub(super) fn check_unique<'n>(self, names: impl Iterator<Item = &'n Name>) -> Result<()> {
-        let case_sensitive = self.analyzer.settings.case_sensitive;
-        let mut names =
-            names.map(|name| if case_sensitive { name.to_string() } else { name.to_lowercase() });
+        let mut names = names.map(|name| self.name_key(name));
         let mut seen = HashSet::default();
         let Some(repeated) = names.find_map(|name| seen.replace(name)) else { return Ok(()) };
         let name = quote([repeated]);

@@ -13,8 +13,8 @@ use super::Analyzer;
 use super::conditions::{
     INVALID_USAGE_OF_STAR_OR_REGEX, UNBOUND_SQL_PARAMETER, locate_mismatch, ordinal,
 };
-use super::lookup::{Reference, not_found};
-use super::scope::{Found, Scope};
+use super::lookup::{Match, Reference, not_found};
+use super::scope::Scope;
 use crate::build;
 
 /// Functions that SQL calls without parentheses, unless a column has the name.
@@ -47,11 +47,11 @@ impl Scope<'_> {
     }
 
     /// The found column, or the field of it that the rest of the name picks.
-    pub fn read(&self, found: &Found, reference: Reference) -> Result<Expr> {
-        let mut expr = Expr::column(found.column.attribute);
-        for field in found.fields(reference) {
+    pub fn read(&self, column: &Match, reference: Reference) -> Result<Expr> {
+        let mut expr = Expr::column(column.attribute);
+        for field in column.fields(reference) {
             let key = Expr::literal(Value::string(field), DataType::String);
-            expr = self.extract(expr, key, || found.column.attribute.name().to_string())?;
+            expr = self.extract(expr, key, || column.attribute.name().to_string())?;
         }
         Ok(expr)
     }
@@ -125,7 +125,7 @@ impl Scope<'_> {
 
     fn column(&self, reference: Reference) -> Result<Expr> {
         if let Some(found) = self.use_column(reference)? {
-            return self.read(&found, reference);
+            return self.read(&found.column, reference);
         }
         if let Reference::Name(parts) = reference
             && let Some(call) = bare_function(parts)

@@ -33,6 +33,14 @@ impl<'a> Match<'a> {
     fn of((attribute, label): (&'a Attribute, &'a Label), parts: usize, hidden: bool) -> Self {
         Self { attribute, label, parts, hidden }
     }
+
+    /// The parts of the name that come after the column's.
+    pub fn fields<'r>(&self, reference: Reference<'r>) -> &'r [Name] {
+        match reference {
+            Reference::Name(parts) => &parts[self.parts..],
+            Reference::Frame(..) => &[],
+        }
+    }
 }
 
 impl Context<'_> {

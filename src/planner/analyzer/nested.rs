@@ -64,24 +64,27 @@ impl Scope<'_> {
                 fields.extend(self.expand_star(argument)?);
                 continue;
             }
-            let name = field_name(argument);
+            let name = self.unnoted(|| self.field_name(argument));
             let name = name.unwrap_or_else(|| format!("col{}", fields.len() + 1).into());
             fields.push(Item::computed(self.resolve(argument)?, name, None));
         }
         self.context.named_struct(fields)
     }
-}
 
-fn field_name(argument: &Expression) -> Option<Name> {
-    match &*argument.syntax {
-        Syntax::Alias { name, .. } => Some(name.clone()),
-        Syntax::Name(parts) => parts.last().cloned(),
-        Syntax::Attribute { attribute, .. } => Some(attribute.name().clone()),
-        Syntax::Extract { key, .. } => match &*key.syntax {
-            Syntax::Literal(name, DataType::String) => name.as_str().map(Name::from),
+    fn field_name(&self, argument: &Expression) -> Option<Name> {
+        match &*argument.syntax {
+            Syntax::Alias { name, .. } => Some(name.clone()),
+            Syntax::Name(parts) => parts.last().cloned(),
+            Syntax::Attribute { attribute, .. } => Some(attribute.name().clone()),
+            Syntax::Extract { base, key } => self.picked_field(base, key).map(Name::from),
             _ => None,
-        },
-        _ => None,
+        }
+    }
+
+    /// The field that `base[key]` picks, unless it picks an element or a map's value.
+    pub fn picked_field<'k>(&self, base: &Expression, key: &'k Expression) -> Option<&'k str> {
+        let Syntax::Literal(name, DataType::String) = &*key.syntax else { return None };
+        named_fields(&self.resolve(base).ok()?.data_type).and(name.as_str())
     }
 }
 

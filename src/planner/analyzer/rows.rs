@@ -80,7 +80,7 @@ impl Context<'_> {
         items: &[SortItem],
         global: bool,
     ) -> Result<Analyzed> {
-        let scope = Scope::new(self, input, Clause::Filter);
+        let scope = Scope::new(self, input, Clause::Sort);
         let (mut exprs, mut orders) = (Vec::new(), Vec::new());
         for SortItem { expression, order } in items {
             let keys = scope.sort_keys(expression, items.len() == 1);
@@ -237,7 +237,7 @@ impl Scope<'_> {
             Syntax::Name(parts)
                 if alone
                     && matches!(&parts[..], [name] if name.eq_ignore_ascii_case("all"))
-                    && self.find(Reference::Name(parts))?.is_none() =>
+                    && self.find(Reference::Name(parts))?.is_none_or(|found| found.depth > 0) =>
             {
                 read_all(&self.input.plan).collect()
             }

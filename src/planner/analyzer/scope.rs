@@ -31,9 +31,11 @@ pub struct Scope<'a> {
 pub enum Clause {
     Select,
     Join,
-    /// A filter, a sort or a repartitioning, which can reach columns that its input dropped.
+    /// A filter or a repartitioning, which can reach columns that its input dropped.
     Filter,
-    /// As `Filter`, but a grouping column hides an alias of the same name.
+    /// As `Filter`, but it also looks there for a name that is ambiguous or has no such field.
+    Sort,
+    /// As `Sort`, but a grouping column hides an alias of the same name.
     Having,
 }
 
@@ -85,14 +87,6 @@ impl Found<'_> {
         }
         let field = Field { name: name.clone(), ..Field::clone(&attribute.field) };
         Attribute { id: attribute.id, field: Arc::new(field) }
-    }
-
-    /// The parts of the name that come after the column's.
-    pub fn fields<'r>(&self, reference: Reference<'r>) -> &'r [Name] {
-        match reference {
-            Reference::Name(parts) => &parts[self.column.parts..],
-            Reference::Frame(..) => &[],
-        }
     }
 
     /// Whether the input can pass the column on under its id.
@@ -150,7 +144,7 @@ impl<'a> Scope<'a> {
         let found = self.find(reference)?.ok_or_else(|| not_found(frame, reference))?;
         let attribute = found.as_written(reference);
         let mut input = Expression::from(Syntax::Attribute { attribute, frame: frame.clone() });
-        let fields = found.fields(reference);
+        let fields = found.column.fields(reference);
         let Some(name) = fields.last().cloned() else { return Ok(input) };
         for field in fields {
             input = Syntax::Extract { base: input, key: super::nested::key(field) }.into();
@@ -159,13 +153,25 @@ impl<'a> Scope<'a> {
         Ok(Syntax::Alias { input, name, metadata: None }.into())
     }
 
+    /// Runs `look`, which goes over expressions again, without noting what they use a second time.
+    pub fn unnoted<T>(&self, look: impl FnOnce() -> T) -> T {
+        let set_aside = |scope: &Scope| {
+            let correlations = scope.notes.borrow().correlations.clone();
+            scope.notes.replace(Notes { correlations, ..Notes::default() })
+        };
+        let notes: Vec<_> = self.outwards().map(set_aside).collect();
+        let result = look();
+        self.outwards().zip(notes).for_each(|(scope, notes)| *scope.notes.borrow_mut() = notes);
+        result
+    }
+
     fn outwards(&self) -> impl Iterator<Item = &Scope<'a>> {
         successors(Some(self), |scope| scope.context.outer)
     }
 
     /// The input, then each earlier relation whose columns can be passed up to it.
     fn levels(&self) -> impl Iterator<Item = (&'a Analyzed, Place)> {
-        let reaches_below = matches!(self.clause, Clause::Filter | Clause::Having);
+        let reaches_below = matches!(self.clause, Clause::Filter | Clause::Sort | Clause::Having);
         let mut deduplicated = false;
         successors(Some((self.input, Place::Output)), move |&(relation, place)| {
             deduplicated |= relation.derivation == Derivation::Deduplicated;
@@ -197,13 +203,25 @@ impl<'a> Scope<'a> {
                 return Ok(Some((column, Place::Ungrouped)));
             }
         }
+        let persists =
+            matches!((self.clause, reference), (Clause::Sort | Clause::Having, Reference::Name(_)));
+        let mut first_error = None;
         for (relation, place) in self.levels() {
-            if let Some(column) = self.context.lookup(relation, reference)? {
-                let place =
-                    if column.hidden && place == Place::Output { Place::Below } else { place };
-                return Ok(Some((column, place)));
+            let found = self.context.lookup(relation, reference).and_then(|column| match column {
+                Some(column) if persists => self.read(&column, reference).map(|_| Some(column)),
+                column => Ok(column),
+            });
+            match found {
+                Ok(Some(column)) if column.hidden && place == Place::Output => {
+                    return Ok(Some((column, Place::Below)));
+                }
+                Ok(Some(column)) => return Ok(Some((column, place))),
+                Ok(None) => {}
+                Err(error) if persists => first_error = first_error.or(Some(error)),
+                Err(error) => return Err(error),
             }
         }
+        first_error.map_or(Ok(()), Err)?;
         let Reference::Name([name, ..]) = reference else { return Ok(None) };
         Ok(self.alias(name)?.map(|Item { attribute, label, .. }| {
             (Match { attribute, label, parts: 1, hidden: false }, Place::Alias)

@@ -163,8 +163,9 @@ impl Scope<'_> {
         let Some(reference) = as_reference(expression) else { return Ok(None) };
         let item = || {
             let Some(found) = self.use_column(reference)? else { return Ok(None) };
-            let (expr, attribute) = (self.read(&found, reference)?, found.as_written(reference));
-            Ok(Some(match found.fields(reference) {
+            let (expr, attribute) =
+                (self.read(&found.column, reference)?, found.as_written(reference));
+            Ok(Some(match found.column.fields(reference) {
                 [] if found.is_local() => {
                     Item { expr, attribute, label: found.column.label.clone() }
                 }
@@ -195,7 +196,7 @@ impl Scope<'_> {
         }
         let reference = as_reference(expression)?;
         let found = self.find(reference).ok()??;
-        let is_column = found.fields(reference).is_empty();
+        let is_column = found.column.fields(reference).is_empty();
         is_column.then(|| found.as_written(reference).name().clone())
     }
 }

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use firesteel_functions::datetime::spell_arithmetic;
 use firesteel_functions::lookup;
 use firesteel_plan::unresolved::{Expression, Name, Syntax};
 use firesteel_plan::{CastMode, Expr};
@@ -25,12 +26,7 @@ pub fn spell(expression: &Expression) -> String {
 
 impl Scope<'_> {
     pub fn spell(&self, expression: &Expression) -> String {
-        // Spelling looks at parts of the expression again, which must not count as using them.
-        let notes = self.notes.take();
-        self.notes.borrow_mut().correlations.clone_from(&notes.correlations);
-        let spelled = Speller { scope: Some(self) }.spell(expression);
-        self.notes.replace(notes);
-        spelled
+        self.unnoted(|| Speller { scope: Some(self) }.spell(expression))
     }
 
     /// The spelling in double quotes, as errors show it.
@@ -72,6 +68,7 @@ impl Speller<'_> {
                 let filter = filter.as_ref().map(|own| format!(" FILTER (WHERE {})", spell(own)));
                 call + &filter.unwrap_or_default()
             }
+            Syntax::Cast { input, target, .. } if target.is_nested() => spell(input),
             Syntax::Cast { input, target, try_cast } => {
                 let keyword = if *try_cast { "TRY_CAST" } else { "CAST" };
                 format!("{keyword}({} AS {})", spell(input), target.sql())
@@ -85,10 +82,12 @@ impl Speller<'_> {
                 let otherwise = otherwise.iter().map(|result| format!(" ELSE {}", spell(result)));
                 format!("CASE{} END", branches.chain(otherwise).collect::<String>())
             }
-            Syntax::Extract { base, key } if self.picks_field(base, key) => {
-                format!("{}.{}", spell(base), spell(key))
+            Syntax::Extract { base, key } => {
+                match self.scope.and_then(|scope| scope.picked_field(base, key)) {
+                    Some(field) => format!("{}.{field}", spell(base)),
+                    None => format!("{}[{}]", spell(base), spell(key)),
+                }
             }
-            Syntax::Extract { base, key } => format!("{}[{}]", spell(base), spell(key)),
             Syntax::Alias { input, name, .. } => {
                 format!("{} AS {}", spell(input), quote_if_needed(name))
             }
@@ -122,7 +121,7 @@ impl Speller<'_> {
             spelled = format!("lateralAliasReference({spelled})");
         }
         let mut expr = Expr::column(found.column.attribute);
-        for field in found.fields(reference) {
+        for field in found.column.fields(reference) {
             spelled = match named_fields(&expr.data_type) {
                 Some(_) => format!("{spelled}.{field}"),
                 None => format!("{spelled}[{field}]"),
@@ -133,12 +132,6 @@ impl Speller<'_> {
         Some(spelled)
     }
 
-    fn picks_field(self, base: &Expression, key: &Expression) -> bool {
-        matches!(*key.syntax, Syntax::Literal(_, DataType::String))
-            && (self.scope.and_then(|scope| scope.resolve(base).ok()))
-                .is_some_and(|base| named_fields(&base.data_type).is_some())
-    }
-
     fn call(self, name: &str, arguments: &[Expression], distinct: bool) -> String {
         if counts_rows(name, arguments, distinct) {
             return "count(1)".into();
@@ -147,10 +140,28 @@ impl Speller<'_> {
         if let (true, Some(first)) = (distinct, spelled.first_mut()) {
             first.insert_str(0, "DISTINCT ");
         }
+        if let Some(arithmetic) = self.datetime_arithmetic(name, arguments, &spelled) {
+            return arithmetic;
+        }
         match lookup(name) {
             Some(function) => function.spell(name, &spelled),
             None => format!("{name}({})", spelled.join(", ")),
         }
+    }
+
+    /// The name depends on the operands' types. Only short operands are resolved again to learn
+    /// them, so that a long sum stays linear.
+    fn datetime_arithmetic(
+        self,
+        name: &str,
+        operands: &[Expression],
+        spelled: &[String],
+    ) -> Option<String> {
+        const LONGEST: usize = 200;
+        let ("+" | "-" | "*" | "/", [left, right]) = (name, spelled) else { return None };
+        let scope = self.scope.filter(|_| left.len() + right.len() <= LONGEST)?;
+        let resolve = |side: usize| scope.resolve(operands.get(side)?).ok();
+        spell_arithmetic(name, (left, &resolve(0)?.data_type), (right, &resolve(1)?.data_type))
     }
 
     /// The spelling of an argument, or of each column that a star stands for.

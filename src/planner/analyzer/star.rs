@@ -81,7 +81,7 @@ impl Scope<'_> {
                 .with("targetString", target)
                 .with("columns", columns));
         };
-        let parent = self.read(&found, reference)?;
+        let parent = self.read(&found.column, reference)?;
         if !matches!(parent.data_type, DataType::Struct(_)) {
             return Err(STAR_OF_NON_STRUCT
                 .error(format!("Only a struct can be expanded with `*`, and {target} is not one."))
@@ -102,7 +102,7 @@ impl Scope<'_> {
             let reference = Reference::Name(name);
             let found = self.context.lookup(&candidates, reference)?;
             let found = found.ok_or_else(|| not_found(&candidates, reference))?;
-            paths.entry(found.attribute.id).or_default().push(&name[found.parts..]);
+            paths.entry(found.attribute.id).or_default().push(found.fields(reference));
         }
         let trim = |item: Item| match paths.get(&item.attribute.id) {
             Some(paths) => self.without_fields(item, paths).transpose(),

@@ -6,10 +6,9 @@ use constants::fold;
 pub use constants::{evaluate, is_constant};
 use firesteel_functions::{Body, CallSite, Function, Signature, Template, coercion, lookup};
 use firesteel_plan::{AggregateCall, CastMode, Expr, ExprKind};
-use firesteel_types::{DataType, Error, Result, Semantics, Value};
+use firesteel_types::{DataType, Error, Field, Result, Semantics, Value, recurse};
 
-/// Operators beside which an integer literal counts as the narrowest decimal that holds it.
-const DECIMAL_OPERATORS: &[&str] = &[
+const ARITHMETIC: &[&str] = &[
     "+",
     "-",
     "*",
@@ -22,20 +21,18 @@ const DECIMAL_OPERATORS: &[&str] = &[
     "try_multiply",
     "try_divide",
     "try_mod",
-    "=",
-    "<=>",
-    "<",
-    "<=",
-    ">",
-    ">=",
 ];
+const COMPARISONS: &[&str] = &["=", "<=>", "<", "<=", ">", ">="];
 
 /// A call of a built-in function. An aggregate function gives an [`ExprKind::Aggregate`].
 pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
     let function = find(name)?;
     let canonical = function.names.first().copied().unwrap_or(name);
-    if DECIMAL_OPERATORS.contains(&canonical) {
+    if ARITHMETIC.contains(&canonical) || COMPARISONS.contains(&canonical) {
         narrow_integer_literals(&mut arguments);
+    }
+    if canonical == "in" || COMPARISONS.contains(&canonical) {
+        match_field_names(&mut arguments, semantics)?;
     }
     let folded: Vec<_> = arguments.iter().map(fold).collect();
     let described: Vec<_> = folded.iter().map(Expr::as_argument).collect();
@@ -174,6 +171,32 @@ fn cast_arguments(
     Ok((arguments, makes_nulls))
 }
 
+/// Structs are compared by position, so the other operands take the first one's field names.
+fn match_field_names(operands: &mut [Expr], semantics: &Semantics) -> Result<()> {
+    let [first, others @ ..] = operands else { return Ok(()) };
+    for other in others.iter_mut().filter(|other| other.data_type.is_nested()) {
+        *other = cast(other.clone(), &named_like(&other.data_type, &first.data_type), semantics)?;
+    }
+    Ok(())
+}
+
+fn named_like(data_type: &DataType, model: &DataType) -> DataType {
+    match (data_type, model) {
+        (DataType::Struct(fields), DataType::Struct(models)) if fields.len() == models.len() => {
+            let rename = |(field, model): (&Field, &Field)| {
+                let data_type = recurse(|| named_like(&field.data_type, &model.data_type));
+                Field::new(model.name.clone(), data_type, field.nullable)
+            };
+            DataType::Struct(fields.iter().zip(models.iter()).map(rename).collect())
+        }
+        (DataType::Array { element, contains_null }, DataType::Array { element: model, .. }) => {
+            DataType::array(named_like(element, model), *contains_null)
+        }
+        _ => data_type.clone(),
+    }
+}
+
+/// Beside a decimal, an integer literal is the narrowest decimal that holds it.
 fn narrow_integer_literals(arguments: &mut [Expr]) {
     if !arguments.iter().any(|argument| matches!(argument.data_type, DataType::Decimal(_))) {
         return;
