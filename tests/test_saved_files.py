@@ -1,6 +1,7 @@
 """Files as people and spreadsheets save them: each reads as a clean one does, or says why not."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -123,3 +124,27 @@ def test_a_line_that_may_be_a_title_or_a_header_is_not_guessed_at(spark, saved):
 )
 def test_other_layouts_of_json_records(spark, saved, text):
     assert spark.read.json(saved(text)).collect() == [(1,), (2,)]
+
+
+SCRAPS = {
+    "csv": [*'ab1,,;\t"\\ \n\n\r#é', "sep=;\n", "2,5", "\ufeff"],
+    "json": [*'{}[],:"\\ \n\n1-.e', '{"a":', '{"a":1}\n', '"b":[', "null", "\\u12", "'"],
+}
+
+
+@pytest.mark.parametrize("form", SCRAPS)
+def test_any_text_gives_the_same_rows_or_a_named_error_however_it_is_split(spark, saved, form):
+    def outcome(path, split_bytes):
+        spark.conf.set("spark.sql.files.maxPartitionBytes", split_bytes)
+        schema = "a string, b string, _corrupt_record string"
+        try:
+            return spark.read.load(path, form, schema, header=True).collect()
+        except PySparkException as error:
+            return error.getCondition()
+
+    rng = random.Random(3)
+    for _ in range(150):
+        text = "".join(rng.choices(SCRAPS[form], k=rng.randint(0, 25)))
+        whole = outcome(saved(text), 2**20)
+        assert isinstance(whole, list) or whole == "FAILED_READ_FILE.NO_HINT", text
+        assert outcome(saved(text), rng.randint(1, 9)) == whole, text
