@@ -32,6 +32,14 @@ fn parse<F: FromStr>(text: &[u8]) -> Option<F> {
 
 /// The unscaled decimal nearest to the digits that a double prints as, if it fits.
 pub fn float_to_decimal(value: f64, target: DecimalType) -> Option<i128> {
+    // Below 10^12 the product is off by far less than a hundredth, which matters only near a tie.
+    let scaled =
+        value * 10_u64.checked_pow(target.scale.into()).map_or(f64::NAN, |unit| unit as f64);
+    let nearest = (scaled + 0.5_f64.copysign(scaled)) as i64;
+    if scaled.abs() < 1e12 && (scaled - nearest as f64).abs() < 0.49 {
+        let digits = nearest.unsigned_abs().checked_ilog10().map_or(0, |log| log + 1);
+        return (digits <= target.precision.into()).then_some(nearest.into());
+    }
     parse_decimal(ryu::Buffer::new().format(value).as_bytes(), target)
 }
 

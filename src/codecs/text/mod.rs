@@ -12,6 +12,8 @@ mod integer;
 mod interval;
 mod pattern;
 mod scanner;
+#[cfg(test)]
+mod tests;
 mod zone;
 
 pub use boolean::{parse_boolean, write_boolean};

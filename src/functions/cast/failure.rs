@@ -1,14 +1,15 @@
 //! Why a cast is not allowed, or could not take a value.
 
 use firesteel_codecs::text::{self, DecimalText};
-use firesteel_types::{Condition, DataType, DecimalType, Error, ErrorClass, Result, Value};
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Result, Value};
 use firesteel_vector::Flat;
 
 use DataType as T;
 
 use super::{Cast, can_cast};
 use crate::CastMode;
-use crate::conditions::{ANSI_SETTING, NUMERIC_VALUE_OUT_OF_RANGE, overflow};
+use crate::conditions::{ANSI_SETTING, overflow};
+use crate::operators::out_of_range;
 
 const CAST_OVERFLOW: Condition = Condition::new(ErrorClass::Arithmetic, "CAST_OVERFLOW", "22003");
 const TOO_MANY_DIGITS: Condition =
@@ -101,18 +102,6 @@ impl Cast<'_> {
             .with("sourceType", from)
             .with("targetType", to)
     }
-}
-
-fn out_of_range(value: &str, DecimalType { precision, scale }: DecimalType) -> Error {
-    NUMERIC_VALUE_OUT_OF_RANGE
-        .error(format!(
-            "{value} cannot be represented as Decimal({precision}, {scale}). \
-             Use `try_cast` to get NULL instead."
-        ))
-        .with("value", value)
-        .with("precision", precision)
-        .with("scale", scale)
-        .with("config", ANSI_SETTING)
 }
 
 /// A value as SQL would write it, from the string that it casts to.

@@ -9,12 +9,13 @@ mod nested;
 mod numbers;
 mod rules;
 mod temporal;
+#[cfg(test)]
+mod tests;
 mod to_string;
 
 use firesteel_codecs::text::Zone;
 use firesteel_types::{DataType, Error, Result, recurse};
 use firesteel_vector::{Flat, Vector};
-pub(crate) use numbers::divide_rounding;
 pub use rules::{can_cast, keeps_bits};
 pub use to_string::display_strings;
 

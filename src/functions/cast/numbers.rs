@@ -14,6 +14,7 @@ use super::Cast;
 use super::rules::integer_range;
 use crate::CastMode;
 use crate::adapters::{Call, Output, Unscaled};
+use crate::operators::divide_half_up;
 
 impl Cast<'_> {
     pub(super) fn convert_floats(self, call: Call) -> Result<Flat> {
@@ -194,7 +195,11 @@ impl Exact {
             return Ok(flat);
         }
         self.map(|value| {
-            let unscaled = divide_rounding(value, divisor).checked_mul(factor)?;
+            let unscaled = if down == 0 {
+                value.checked_mul(factor)?
+            } else {
+                divide_half_up(value, divisor)?
+            };
             (-most..=most).contains(&unscaled).then_some(Unscaled(unscaled))
         })
     }
@@ -217,13 +222,11 @@ impl Exact {
         })
     }
 
-    /// Counts of `unit` months or microseconds. Only seconds keep their fraction.
+    /// Counts of `unit` months or microseconds.
     fn intervals<N: Output + TryFrom<i128>>(&self, unit: i64) -> Result<Flat> {
-        let (divisor, unit) = (power(self.scale), i128::from(unit));
+        let divisor = power(self.scale);
         self.map(|value| {
-            let total = divide_rounding(value.checked_mul(unit)?, divisor);
-            N::try_from(if unit == MICROS_PER_SECOND.into() { total } else { total - total % unit })
-                .ok()
+            N::try_from(divide_half_up(value.checked_mul(unit.into())?, divisor)?).ok()
         })
     }
 }
@@ -240,12 +243,4 @@ fn divide(value: i128, divisor: i128) -> i128 {
         (Ok(value), Ok(divisor)) => (value / i64::from(divisor)).into(),
         _ => value / divisor,
     }
-}
-
-/// Divides by a positive number, rounding half away from zero.
-#[inline]
-pub(crate) fn divide_rounding(value: i128, divisor: i128) -> i128 {
-    let quotient = divide(value, divisor);
-    let remainder = (value - quotient * divisor).abs();
-    quotient + value.signum() * i128::from(remainder >= divisor - remainder)
 }

@@ -62,10 +62,3 @@ impl<'a, T> Compiled<'a, T> {
         }
     }
 }
-
-/// Spells a call with the arguments that it left out, from the `defaults` of all its parameters.
-pub(super) fn spell_with_defaults(name: &str, arguments: &[String], defaults: &[&str]) -> String {
-    let missing = defaults.iter().copied().skip(arguments.len());
-    let all: Vec<&str> = arguments.iter().map(String::as_str).chain(missing).collect();
-    format!("{name}({})", all.join(", "))
-}

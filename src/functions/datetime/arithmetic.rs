@@ -23,12 +23,7 @@ pub(crate) fn bind_arithmetic(
     mode: CastMode,
 ) -> Option<Result<BoundScalar>> {
     let (left, right) = (site.data_type(0), site.data_type(1));
-    let exchanged = match operator {
-        "+" => rank(right) > rank(left),
-        "*" => is_interval(right) && !is_interval(left),
-        _ => false,
-    };
-    if exchanged {
+    if is_exchanged(operator, left, right) {
         let arguments = &[site.arguments[1].clone(), site.arguments[0].clone()];
         return Some(
             bind_arithmetic(operator, &CallSite { arguments, ..*site }, mode)?.map(exchange),
@@ -43,7 +38,16 @@ pub(crate) fn bind_arithmetic(
     }
 }
 
-fn is_interval(data_type: &T) -> bool {
+/// Whether the operands trade places, to put first the one that the other changes.
+pub(super) fn is_exchanged(operator: &str, left: &T, right: &T) -> bool {
+    match operator {
+        "+" => rank(right) > rank(left),
+        "*" => is_interval(right) && !is_interval(left),
+        _ => false,
+    }
+}
+
+pub(super) fn is_interval(data_type: &T) -> bool {
     matches!(data_type, T::YearMonthInterval(..) | T::DayTimeInterval(..) | T::CalendarInterval)
 }
 
@@ -264,12 +268,8 @@ impl Sum<'_> {
     }
 
     fn subtract_timestamps(self) -> Result<BoundScalar> {
-        let (types, mode) = (self.site.data_types(), self.mode);
-        let side = types.iter().position(|side| *side == T::TimestampNtz);
-        let (timestamp, zone) = match side.filter(|_| !types.contains(&T::Timestamp)) {
-            Some(side) => self.site.timestamp(side)?,
-            None => (T::Timestamp, self.site.zone()?),
-        };
+        let local_side = usize::from(*self.site.data_type(1) == T::TimestampNtz);
+        let ((timestamp, zone), mode) = (self.site.timestamp(local_side)?, self.mode);
         self.kernel([timestamp.clone(), timestamp], T::DAY_TO_SECOND, move |call| {
             checked(
                 call,
@@ -300,7 +300,8 @@ fn shift_all(call: Call, interval: &T, sign: i32, mode: CastMode, zone: &Zone) -
             })
         }
         T::DayTimeInterval(..) => checked(call, mode, overflow, |(instant, micros): (i64, i64)| {
-            shift(instant, Unit::Micros(sign.into()).times(micros)?, zone)
+            let (days, rest) = ((micros / MICROS_PER_DAY) as i32, micros % MICROS_PER_DAY);
+            shift(instant, (0, days * sign, rest * i64::from(sign)), zone)
         }),
         _ => checked(call, mode, overflow, |(instant, bits)| {
             shift(instant, signed(bits, sign)?, zone)

@@ -62,9 +62,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["convert_timezone"],
-        python: &[
-            "convert_timezone(sourceTz: Column | None, targetTz: Column, sourceTs: ColumnOrName)",
-        ],
         doc: "What clocks in one time zone show when those in another show the timestamp.",
         example: ("convert_timezone('+01:00', '+03:00', '2024-01-01')", "2024-01-01 02:00:00"),
         notation: Notation::Custom(|name, arguments| {

@@ -7,7 +7,7 @@ use firesteel_codecs::text::calendar::{
 use firesteel_types::DataType as T;
 use firesteel_types::{CalendarInterval, Error, Result};
 
-use super::arguments::{Compiled, spell_with_defaults};
+use super::arguments::Compiled;
 use super::conditions::{
     FIELD_OUT_OF_BOUNDS, INVALID_FRACTION_OF_SECOND, datetime_overflow, interval_overflow,
 };
@@ -15,22 +15,13 @@ use crate::adapters::{Optional, Unscaled};
 use crate::conditions::overflow;
 use crate::{BoundScalar, CallSite, Function, Notation};
 
-/// A Python definition that takes a timestamp's six numbers, or else its date and time.
-macro_rules! timestamp_definition {
-    ($name:literal, $zone:literal, $zone_name:literal) => {
+macro_rules! from_six_numbers {
+    ($name:literal) => {
         concat!(
             $name,
-            "(years: ColumnOrName | None = None, months: ColumnOrName | None = None, ",
-            "days: ColumnOrName | None = None, hours: ColumnOrName | None = None, ",
-            "mins: ColumnOrName | None = None, secs: ColumnOrName | None = None, ",
-            $zone,
-            "date: ColumnOrName | None = None, time: ColumnOrName | None = None) ",
-            "=> years, months, days, hours, mins, secs, date, time",
-            $zone_name
+            "(years: ColumnOrName, months: ColumnOrName, days: ColumnOrName, hours: ColumnOrName, ",
+            "mins: ColumnOrName, secs: ColumnOrName, timezone: ColumnOrName | None = None)"
         )
-    };
-    ($name:literal) => {
-        timestamp_definition!($name, "timezone: ColumnOrName | None = None, ", ", timezone")
     };
 }
 
@@ -51,38 +42,35 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["make_timestamp", "make_timestamp_ltz"],
-        python: &[
-            timestamp_definition!("make_timestamp"),
-            "make_timestamp_ltz(years: ColumnOrName, months: ColumnOrName, days: ColumnOrName, \
-             hours: ColumnOrName, mins: ColumnOrName, secs: ColumnOrName, \
-             timezone: ColumnOrName | None = None)",
-        ],
+        python: &[from_six_numbers!("make_timestamp_ltz")],
         doc: "The timestamp with six numbers from year to second, or with a date and a time.",
         example: ("make_timestamp(2024, 3, 9, 17, 45, 30.5, '+01:00')", "2024-03-09 16:45:30.5"),
         ..Function::scalar(|site| make_timestamp(site, T::Timestamp, site.semantics.ansi))
     },
     Function {
-        names: &["try_make_timestamp"],
-        python: &[timestamp_definition!("try_make_timestamp")],
+        names: &["try_make_timestamp", "try_make_timestamp_ltz"],
+        python: &[from_six_numbers!("try_make_timestamp_ltz")],
         doc: "As `make_timestamp`, but null for parts that make no timestamp.",
         example: ("try_make_timestamp(2024, 13, 1, 0, 0, 0)", "NULL"),
         ..Function::scalar(|site| make_timestamp(site, T::Timestamp, false))
     },
     Function {
         names: &["make_timestamp_ntz"],
-        python: &[timestamp_definition!("make_timestamp_ntz", "", "")],
         doc: "As `make_timestamp`, without a time zone.",
         example: ("make_timestamp_ntz(2024, 3, 9, 17, 45, 30)", "2024-03-09 17:45:30"),
         ..Function::scalar(|site| make_timestamp(site, T::TimestampNtz, site.semantics.ansi))
     },
     Function {
+        names: &["try_make_timestamp_ntz"],
+        doc: "As `make_timestamp_ntz`, but null for parts that make no timestamp.",
+        example: ("try_make_timestamp_ntz(2024, 3, 9, 24, 0, 0)", "NULL"),
+        ..Function::scalar(|site| make_timestamp(site, T::TimestampNtz, false))
+    },
+    Function {
         names: &["make_ym_interval"],
-        python: &[
-            "make_ym_interval(years: ColumnOrName | int = 0, months: ColumnOrName | int = 0)",
-        ],
         doc: "The interval of some years and months.",
         example: ("make_ym_interval(1, 14)", "INTERVAL '2-2' YEAR TO MONTH"),
-        notation: Notation::Custom(|name, given| spell_with_defaults(name, given, &["0", "0"])),
+        notation: Notation::Custom(|name, given| Notation::call(name, given, &["0", "0"])),
         ..Function::scalar(|site| {
             let signature = site.signature_from(0, &[T::Integer, T::Integer], T::YEAR_TO_MONTH)?;
             signature.fallible_kernel(true, |call| {
@@ -95,11 +83,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["make_dt_interval"],
-        python: &["make_dt_interval(days: ColumnOrName | int = 0, hours: ColumnOrName | int = 0, \
-                   mins: ColumnOrName | int = 0, secs: ColumnOrName | int = 0)"],
         doc: "The interval of some days, hours, minutes and seconds.",
         example: ("make_dt_interval(1, 2, 3, 4.5)", "INTERVAL '1 02:03:04.5' DAY TO SECOND"),
-        notation: Notation::Custom(|name, given| spell_with_defaults(name, given, &ZEROS[3..])),
+        notation: Notation::Custom(|name, given| Notation::call(name, given, &ZEROS[3..])),
         ..Function::scalar(|site| {
             let signature = site.signature_from(0, &INTERVAL_PARTS[3..], T::DAY_TO_SECOND)?;
             signature.fallible_kernel(true, |call| {
@@ -111,13 +97,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["make_interval"],
-        python: &["make_interval(years: ColumnOrName | int = 0, months: ColumnOrName | int = 0, \
-                   weeks: ColumnOrName | int = 0, days: ColumnOrName | int = 0, \
-                   hours: ColumnOrName | int = 0, mins: ColumnOrName | int = 0, \
-                   secs: ColumnOrName | int = 0)"],
         doc: "The calendar interval of some years, months, weeks, days, hours, minutes and seconds.",
         example: ("make_interval(1, 0, 1, 1, 0, 30)", "1 years 8 days 30 minutes"),
-        notation: Notation::Custom(|name, given| spell_with_defaults(name, given, ZEROS)),
+        notation: Notation::Custom(|name, given| Notation::call(name, given, ZEROS)),
         ..Function::scalar(make_interval)
     },
 ];
@@ -165,6 +147,7 @@ fn make_timestamp(site: &CallSite, returns: T, raises: bool) -> Result<BoundScal
     let (required, mut parameters) = if from_numbers {
         (6, [&INTERVAL_PARTS[..5], &[T::decimal(16, 6)]].concat())
     } else {
+        site.require(0, "DATE", |given| matches!(given, T::Date | T::String))?;
         (1, vec![T::Date, T::TIME])
     };
     parameters.extend((!local).then_some(T::String));

@@ -4,7 +4,7 @@ use firesteel_codecs::text::Zone;
 use firesteel_codecs::text::calendar::{self, MICROS_PER_DAY, MICROS_PER_SECOND};
 use firesteel_types::DataType::{Boolean, Date, Double, Integer, Long, String, Timestamp};
 
-use super::arguments::{Compiled, spell_with_defaults};
+use super::arguments::Compiled;
 use super::conditions::datetime_overflow;
 use super::unit::Unit;
 use crate::adapters::Optional;
@@ -31,9 +31,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ],
         doc: "The months from the second timestamp to the first, with 31 days to a partial month.",
         example: ("months_between('2024-03-01', '2024-01-15')", "1.5483871"),
-        notation: Notation::Custom(|name, given| {
-            spell_with_defaults(name, given, &["", "", "true"])
-        }),
+        notation: Notation::Custom(|name, given| Notation::call(name, given, &["", "", "true"])),
         ..Function::scalar(|site| {
             let zone = site.zone()?;
             site.signature_from(2, &[Timestamp, Timestamp, Boolean], Double)?.kernel(move |call| {

@@ -1,7 +1,9 @@
 //! Dates and timestamps as counts since the start of 1970.
 
 use firesteel_codecs::text::calendar::MICROS_PER_SECOND;
-use firesteel_types::DataType::{Date, Decimal, Double, Float, Integer, Long, Timestamp};
+use firesteel_types::DataType::{
+    Date, Decimal, Double, Float, Integer, Long, Timestamp, TimestampNtz,
+};
 use firesteel_types::{DataType, Error, Result};
 
 use super::conditions::datetime_overflow;
@@ -84,8 +86,8 @@ fn from_count<const MICROS: i64>(site: &CallSite) -> Result<BoundScalar> {
 }
 
 fn to_count<const MICROS: i64>(site: &CallSite) -> Result<BoundScalar> {
-    site.require(0, "TIMESTAMP", |given| *given == Timestamp)?;
-    site.signature(&[Timestamp], Long)?
+    site.require(0, "TIMESTAMP", |given| matches!(given, Timestamp | TimestampNtz))?;
+    site.signature(&[site.timestamp(0)?.0], Long)?
         .kernel(|call| call.map_numbers(|instant: i64| instant.div_euclid(MICROS)))
 }
 

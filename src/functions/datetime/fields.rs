@@ -311,6 +311,5 @@ fn name_of(
     position: fn(i32) -> i32,
 ) -> Result<BoundScalar> {
     site.signature(&[T::Date], T::String)?
-        .always_nullable()
         .kernel(move |call| call.map(|days| names[position(days) as usize].as_bytes()))
 }

@@ -6,7 +6,7 @@ use firesteel_types::DataType as T;
 use firesteel_types::{Error, Result};
 use firesteel_vector::Flat;
 
-use super::arguments::{Compiled, spell_with_defaults};
+use super::arguments::Compiled;
 use super::conditions::CANNOT_PARSE_TIMESTAMP;
 use super::epoch::out_of_range;
 use crate::adapters::{Call, Optional, Output};
@@ -15,7 +15,7 @@ use crate::{BoundScalar, CallSite, CastMode, Function, Notation, Signature};
 
 const DEFAULT_PATTERN: &str = "yyyy-MM-dd HH:mm:ss";
 const WITH_DEFAULT_PATTERN: Notation = Notation::Custom(|name, arguments| {
-    spell_with_defaults(name, arguments, &["current_timestamp()", DEFAULT_PATTERN])
+    Notation::call(name, arguments, &["current_timestamp()", DEFAULT_PATTERN])
 });
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -82,9 +82,6 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["unix_timestamp"],
-        python: &[
-            "unix_timestamp(timestamp: ColumnOrName | None = None, format: str = \"yyyy-MM-dd HH:mm:ss\")",
-        ],
         doc: "As `to_unix_timestamp`, of the start of the query if it is given no timestamp.",
         example: ("unix_timestamp('1970-01-01 00:01:00')", "60"),
         notation: WITH_DEFAULT_PATTERN,
@@ -156,7 +153,7 @@ fn convert(site: &CallSite, to: T, mode: CastMode) -> Result<BoundScalar> {
 
 fn to_unix_timestamp(site: &CallSite) -> Result<BoundScalar> {
     site.arity(1..=2)?;
-    let seconds = |instant: i64| instant.div_euclid(MICROS_PER_SECOND);
+    let seconds = |instant: i64| instant / MICROS_PER_SECOND;
     if !matches!(site.data_type(0), T::Date | T::Timestamp | T::TimestampNtz) {
         let signature = site.signature_from(1, &[T::String, T::String], T::Long)?;
         return parse(site, signature, site.mode(), move |instant, _| seconds(instant));

@@ -11,11 +11,13 @@ mod fields;
 mod formatting;
 mod scaling;
 mod shifting;
+mod spelling;
 mod truncation;
 mod unit;
 
 pub(crate) use arithmetic::bind_arithmetic;
 pub use clock::current_instant;
+pub use spelling::spell_arithmetic;
 
 use crate::Function;
 

@@ -7,8 +7,8 @@ use firesteel_vector::Flat;
 
 use super::conditions::{INTERVAL_DIVIDED_BY_ZERO, interval_overflow};
 use crate::adapters::{Call, Input, Output, Unscaled};
-use crate::cast::divide_rounding;
 use crate::conditions::{divide_by_zero, overflow};
+use crate::operators::divide_half_up;
 use crate::{BoundScalar, CallSite, CastMode, coercion};
 
 /// An interval times a number, or divided by one. The result is rounded half away from zero.
@@ -63,8 +63,8 @@ impl Scaling {
             let amount = amount.into();
             let (above, below) = if self.divides { (unit, factor) } else { (factor, unit) };
             self.outcome(factor == 0, || {
-                narrow(match amount.checked_mul(above * below.signum()) {
-                    Some(product) => Some(divide_rounding(product, below.abs())),
+                narrow(match amount.checked_mul(above) {
+                    Some(product) => divide_half_up(product, below),
                     None => approximate(amount, factor as f64 / unit as f64),
                 })
             })

@@ -8,7 +8,7 @@ use firesteel_types::{Error, Result};
 use super::arguments::Compiled;
 use super::conditions::{ILLEGAL_DAY_OF_WEEK, datetime_overflow};
 use super::unit::Unit;
-use crate::{BoundScalar, CallSite, Function};
+use crate::{BoundScalar, CallSite, Function, Notation};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -19,6 +19,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ],
         doc: "The date that is some days later.",
         example: ("date_add('2024-02-28', 2)", "2024-03-01"),
+        notation: Notation::Custom(|_, arguments| format!("date_add({})", arguments.join(", "))),
         ..Function::scalar(|site| add_days(site, i32::wrapping_add))
     },
     Function {

@@ -1,8 +1,6 @@
 //! The units of time that functions take by name.
 
-use firesteel_codecs::text::calendar::{
-    MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND,
-};
+use firesteel_codecs::text::calendar::{MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND};
 use firesteel_types::Result;
 
 use super::conditions::INVALID_UNIT;
@@ -46,10 +44,7 @@ impl Unit {
         Some(match self {
             Self::Months(size) => (narrow(size)?, 0, 0),
             Self::Days(size) => (0, narrow(size)?, 0),
-            Self::Micros(size) => {
-                let micros = count.checked_mul(size)?;
-                (0, (micros / MICROS_PER_DAY) as i32, micros % MICROS_PER_DAY)
-            }
+            Self::Micros(size) => (0, 0, count.checked_mul(size)?),
         })
     }
 }

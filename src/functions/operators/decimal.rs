@@ -176,7 +176,7 @@ fn exactly(operator: Operator, operands: Operands<i64>) -> Option<Vec<i64>> {
 }
 
 /// The integers that one row is computed in.
-trait Wide: Copy + Ord + From<i8> {
+pub(crate) trait Wide: Copy + Ord + From<i8> {
     fn plus(self, other: Self) -> Option<Self>;
     fn minus(self, other: Self) -> Option<Self>;
     fn times(self, other: Self) -> Option<Self>;
@@ -247,7 +247,7 @@ fn compute<W: Wide>(operator: Operator, left: W, right: W, factors: [Option<W>; 
 }
 
 #[inline]
-fn divide_half_up<W: Wide>(dividend: W, divisor: W) -> Option<W> {
+pub(crate) fn divide_half_up<W: Wide>(dividend: W, divisor: W) -> Option<W> {
     let zero = W::from(0);
     let magnitude = |value: W| if value < zero { zero.minus(value) } else { Some(value) };
     let (quotient, remainder) = dividend.divided(divisor)?;

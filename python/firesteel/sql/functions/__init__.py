@@ -10,6 +10,7 @@ from firesteel.sql.functions._aggregate import *
 from firesteel.sql.functions._columns import *
 from firesteel.sql.functions._conditional import *
 from firesteel.sql.functions._datetime import *
+from firesteel.sql.functions._datetime_parts import *
 from firesteel.sql.functions._environment import *
 from firesteel.sql.functions._hashing import *
 from firesteel.sql.functions._math import *

@@ -11,7 +11,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "add_months",
-    "convert_timezone",
     "curdate",
     "current_date",
     "current_timestamp",
@@ -38,12 +37,7 @@ __all__ = [
     "last_day",
     "localtimestamp",
     "make_date",
-    "make_dt_interval",
-    "make_interval",
-    "make_timestamp",
     "make_timestamp_ltz",
-    "make_timestamp_ntz",
-    "make_ym_interval",
     "minute",
     "month",
     "monthname",
@@ -64,16 +58,13 @@ __all__ = [
     "to_unix_timestamp",
     "to_utc_timestamp",
     "trunc",
-    "try_make_timestamp",
     "try_make_timestamp_ltz",
-    "try_make_timestamp_ntz",
     "try_to_date",
     "try_to_timestamp",
     "unix_date",
     "unix_micros",
     "unix_millis",
     "unix_seconds",
-    "unix_timestamp",
     "weekday",
     "weekofyear",
     "year",
@@ -86,19 +77,6 @@ def add_months(start: ColumnOrName, months: ColumnOrName | int) -> Column:
     In SQL, `add_months('2024-01-31', 1)` gives `2024-02-29`.
     """
     return call("add_months", column_expression(start), column_or_value(months))
-
-
-def convert_timezone(sourceTz: Column | None, targetTz: Column, sourceTs: ColumnOrName) -> Column:
-    """What clocks in one time zone show when those in another show the timestamp.
-
-    In SQL, `convert_timezone('+01:00', '+03:00', '2024-01-01')` gives `2024-01-01 02:00:00`.
-    """
-    return call(
-        "convert_timezone",
-        value_expression(sourceTz),
-        value_expression(targetTz),
-        column_expression(sourceTs),
-    )
 
 
 def curdate() -> Column:
@@ -314,81 +292,6 @@ def make_date(year: ColumnOrName, month: ColumnOrName, day: ColumnOrName) -> Col
     )
 
 
-def make_dt_interval(
-    days: ColumnOrName | int = 0,
-    hours: ColumnOrName | int = 0,
-    mins: ColumnOrName | int = 0,
-    secs: ColumnOrName | int = 0,
-) -> Column:
-    """The interval of some days, hours, minutes and seconds.
-
-    In SQL, `make_dt_interval(1, 2, 3, 4.5)` gives `INTERVAL '1 02:03:04.5' DAY TO SECOND`.
-    """
-    return call(
-        "make_dt_interval",
-        column_or_value(days),
-        column_or_value(hours),
-        column_or_value(mins),
-        column_or_value(secs),
-    )
-
-
-def make_interval(
-    years: ColumnOrName | int = 0,
-    months: ColumnOrName | int = 0,
-    weeks: ColumnOrName | int = 0,
-    days: ColumnOrName | int = 0,
-    hours: ColumnOrName | int = 0,
-    mins: ColumnOrName | int = 0,
-    secs: ColumnOrName | int = 0,
-) -> Column:
-    """The calendar interval of some years, months, weeks, days, hours, minutes and seconds.
-
-    In SQL, `make_interval(1, 0, 1, 1, 0, 30)` gives `1 years 8 days 30 minutes`.
-    """
-    return call(
-        "make_interval",
-        column_or_value(years),
-        column_or_value(months),
-        column_or_value(weeks),
-        column_or_value(days),
-        column_or_value(hours),
-        column_or_value(mins),
-        column_or_value(secs),
-    )
-
-
-def make_timestamp(
-    years: ColumnOrName | None = None,
-    months: ColumnOrName | None = None,
-    days: ColumnOrName | None = None,
-    hours: ColumnOrName | None = None,
-    mins: ColumnOrName | None = None,
-    secs: ColumnOrName | None = None,
-    timezone: ColumnOrName | None = None,
-    date: ColumnOrName | None = None,
-    time: ColumnOrName | None = None,
-) -> Column:
-    """The timestamp with six numbers from year to second, or with a date and a time.
-
-    In SQL, `make_timestamp(2024, 3, 9, 17, 45, 30.5, '+01:00')` gives `2024-03-09 16:45:30.5`.
-    """
-    return call(
-        "make_timestamp",
-        *optional(
-            years=(column_expression, years),
-            months=(column_expression, months),
-            days=(column_expression, days),
-            hours=(column_expression, hours),
-            mins=(column_expression, mins),
-            secs=(column_expression, secs),
-            date=(column_expression, date),
-            time=(column_expression, time),
-            timezone=(column_expression, timezone),
-        ),
-    )
-
-
 def make_timestamp_ltz(
     years: ColumnOrName,
     months: ColumnOrName,
@@ -412,43 +315,6 @@ def make_timestamp_ltz(
         column_expression(secs),
         *optional(timezone=(column_expression, timezone)),
     )
-
-
-def make_timestamp_ntz(
-    years: ColumnOrName | None = None,
-    months: ColumnOrName | None = None,
-    days: ColumnOrName | None = None,
-    hours: ColumnOrName | None = None,
-    mins: ColumnOrName | None = None,
-    secs: ColumnOrName | None = None,
-    date: ColumnOrName | None = None,
-    time: ColumnOrName | None = None,
-) -> Column:
-    """As `make_timestamp`, without a time zone.
-
-    In SQL, `make_timestamp_ntz(2024, 3, 9, 17, 45, 30)` gives `2024-03-09 17:45:30`.
-    """
-    return call(
-        "make_timestamp_ntz",
-        *optional(
-            years=(column_expression, years),
-            months=(column_expression, months),
-            days=(column_expression, days),
-            hours=(column_expression, hours),
-            mins=(column_expression, mins),
-            secs=(column_expression, secs),
-            date=(column_expression, date),
-            time=(column_expression, time),
-        ),
-    )
-
-
-def make_ym_interval(years: ColumnOrName | int = 0, months: ColumnOrName | int = 0) -> Column:
-    """The interval of some years and months.
-
-    In SQL, `make_ym_interval(1, 14)` gives `INTERVAL '2-2' YEAR TO MONTH`.
-    """
-    return call("make_ym_interval", column_or_value(years), column_or_value(months))
 
 
 def minute(col: ColumnOrName) -> Column:
@@ -642,37 +508,6 @@ def trunc(date: ColumnOrName, format: str) -> Column:
     return call("trunc", column_expression(date), value_expression(format))
 
 
-def try_make_timestamp(
-    years: ColumnOrName | None = None,
-    months: ColumnOrName | None = None,
-    days: ColumnOrName | None = None,
-    hours: ColumnOrName | None = None,
-    mins: ColumnOrName | None = None,
-    secs: ColumnOrName | None = None,
-    timezone: ColumnOrName | None = None,
-    date: ColumnOrName | None = None,
-    time: ColumnOrName | None = None,
-) -> Column:
-    """As `make_timestamp`, but null for parts that make no timestamp.
-
-    In SQL, `try_make_timestamp(2024, 13, 1, 0, 0, 0)` gives `NULL`.
-    """
-    return call(
-        "try_make_timestamp",
-        *optional(
-            years=(column_expression, years),
-            months=(column_expression, months),
-            days=(column_expression, days),
-            hours=(column_expression, hours),
-            mins=(column_expression, mins),
-            secs=(column_expression, secs),
-            date=(column_expression, date),
-            time=(column_expression, time),
-            timezone=(column_expression, timezone),
-        ),
-    )
-
-
 def try_make_timestamp_ltz(
     years: ColumnOrName,
     months: ColumnOrName,
@@ -695,35 +530,6 @@ def try_make_timestamp_ltz(
         column_expression(mins),
         column_expression(secs),
         *optional(timezone=(column_expression, timezone)),
-    )
-
-
-def try_make_timestamp_ntz(
-    years: ColumnOrName | None = None,
-    months: ColumnOrName | None = None,
-    days: ColumnOrName | None = None,
-    hours: ColumnOrName | None = None,
-    mins: ColumnOrName | None = None,
-    secs: ColumnOrName | None = None,
-    date: ColumnOrName | None = None,
-    time: ColumnOrName | None = None,
-) -> Column:
-    """As `make_timestamp_ntz`, but null for parts that make no timestamp.
-
-    In SQL, `try_make_timestamp_ntz(2024, 3, 9, 24, 0, 0)` gives `NULL`.
-    """
-    return call(
-        "try_make_timestamp_ntz",
-        *optional(
-            years=(column_expression, years),
-            months=(column_expression, months),
-            days=(column_expression, days),
-            hours=(column_expression, hours),
-            mins=(column_expression, mins),
-            secs=(column_expression, secs),
-            date=(column_expression, date),
-            time=(column_expression, time),
-        ),
     )
 
 
@@ -777,21 +583,6 @@ def unix_seconds(col: ColumnOrName) -> Column:
     In SQL, `unix_seconds(TIMESTAMP '1970-01-01 00:01:30.5')` gives `90`.
     """
     return call("unix_seconds", column_expression(col))
-
-
-def unix_timestamp(
-    timestamp: ColumnOrName | None = None,
-    format: str = "yyyy-MM-dd HH:mm:ss",
-) -> Column:
-    """As `to_unix_timestamp`, of the start of the query if it is given no timestamp.
-
-    In SQL, `unix_timestamp('1970-01-01 00:01:00')` gives `60`.
-    """
-    return call(
-        "unix_timestamp",
-        *optional(timestamp=(column_expression, timestamp)),
-        value_expression(format),
-    )
 
 
 def weekday(col: ColumnOrName) -> Column:
