@@ -33,6 +33,10 @@ SELECT * FROM towns NATURAL JOIN (SELECT 0 AS nothing_shared);
 --> 'Ayr' | 1 | 0
 --> 'Ely' | 2 | 0
 
+SELECT * FROM towns a JOIN towns b ON a.k = b.k NATURAL JOIN rivers;
+--: k: int | town: string | town: string | k: int | river: string
+--> 2 | 'Ely' | 'Ely' | 2 | 'Ouse'
+
 -- Each side's own key can still be named.
 SELECT k, towns.k, rivers.k FROM towns FULL JOIN rivers USING (k);
 --: k: bigint | k: int | k: bigint

@@ -1,9 +1,9 @@
 //! Builds an `Aggregate` operator by lifting keys and aggregates out of the expressions above it.
 //!
 //! ```text
-//!                                                  Project k, s / c
-//! SELECT a + 1, sum(b) / count(*)           =>     └ Aggregate k = a + 1; s = sum(b), c = count()
-//! FROM t GROUP BY a + 1                              └ t
+//!                                         Project k, s / c
+//! SELECT a + 1, sum(b) / count(*)    =>   └ Aggregate k = a + 1; s = sum(b), c = count()
+//! FROM t GROUP BY a + 1                     └ t
 //! ```
 
 use std::iter::successors;

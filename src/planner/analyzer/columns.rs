@@ -115,7 +115,7 @@ impl Context<'_> {
     }
 
     /// What all spellings of a name have in common.
-    fn name_key(self, name: &str) -> String {
+    pub(super) fn name_key(self, name: &str) -> String {
         if self.analyzer.settings.case_sensitive { name.into() } else { name.to_lowercase() }
     }
 

@@ -8,6 +8,7 @@ use firesteel_plan::unresolved::{
 };
 use firesteel_plan::{Attribute, ColumnId, ColumnSet, Expr};
 use firesteel_types::{DataType, Result};
+use foldhash::HashSet;
 
 use super::Context;
 use super::conditions::{
@@ -126,7 +127,9 @@ impl Context<'_> {
             JoinCriteria::Natural => {
                 let names = left.plan.output.iter().map(|column| column.name().clone());
                 let shared = names.filter(|name| !self.positions_named(right, name).is_empty());
-                let shared: Vec<_> = shared.collect();
+                let mut seen = HashSet::default();
+                let shared: Vec<_> =
+                    shared.filter(|name| seen.insert(self.name_key(name))).collect();
                 return self.join_using([left_side, right_side], kind, &shared, inputs);
             }
         };

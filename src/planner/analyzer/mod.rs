@@ -23,6 +23,8 @@ mod star;
 mod subquery;
 mod summary;
 mod tables;
+#[cfg(test)]
+mod tests;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;

@@ -271,7 +271,7 @@ pub fn check_no_maps(columns: &[Attribute]) -> Result<()> {
     };
     let (name, data_type) = (quote([column.name()]), column.data_type().quoted());
     Err(SET_OPERATION_ON_MAP_TYPE
-        .error(format!("Maps cannot be compared as DISTINCT, INTERSECT and EXCEPT need, and {name} is a {data_type}."))
+        .error(format!("DISTINCT and set operations cannot compare {name}, a {data_type}."))
         .with("colName", name)
         .with("dataType", data_type))
 }

@@ -35,7 +35,8 @@ impl Scope<'_> {
     /// Whether `qualifier.*` means a table's columns rather than a struct's fields.
     pub fn names_table(&self, qualifier: &[Name]) -> bool {
         let mut columns = self.input.columns().chain(self.input.hidden_columns());
-        matches!(qualifier, [table] if columns.any(|own| self.context.is_qualified_by(own.1, table)))
+        let [table] = qualifier else { return false };
+        columns.any(|(_, label)| self.context.is_qualified_by(label, table))
     }
 
     fn columns_under(&self, qualifier: &[Name]) -> Result<Vec<Item>> {
