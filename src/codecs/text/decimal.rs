@@ -29,10 +29,6 @@ impl<'a> DecimalText<'a> {
         (whole.len() + fraction.len() > 0).then_some(Self { negative, whole, fraction, exponent })
     }
 
-    pub fn is_negative(&self) -> bool {
-        self.negative
-    }
-
     /// How many digits there are after the leading zeros, and at least one.
     pub fn precision(&self) -> i64 {
         self.significant_digits().count().max(1) as i64

@@ -2,7 +2,7 @@
 
 use firesteel_types::{Condition, ErrorClass, Result};
 use jiff::Timestamp;
-use jiff::tz::{AmbiguousOffset, Offset, TimeZone};
+use jiff::tz::{AmbiguousOffset, Offset, TimeZone, TimeZoneDatabase};
 
 use super::calendar::{DAYS_PER_ERA, MICROS_PER_DAY, MICROS_PER_SECOND};
 use super::scanner::Scanner;
@@ -79,8 +79,13 @@ impl Zone {
         if let Some((_, full)) = SHORT_IDS.iter().find(|(short, _)| *short == id) {
             return Self::find(full.as_bytes());
         }
-        // jiff ignores case, and Java does not.
-        TimeZone::get(id).ok().filter(|zone| zone.iana_name() == Some(id)).map(Self::Region)
+        // The rules are bundled, as Java's are, since systems may lack them or names such as
+        // `US/Eastern`. jiff ignores case, and Java does not.
+        TimeZoneDatabase::bundled()
+            .get(id)
+            .ok()
+            .filter(|zone| zone.iana_name() == Some(id))
+            .map(Self::Region)
     }
 
     /// The seconds that clocks are ahead of UTC at an instant.

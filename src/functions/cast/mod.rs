@@ -16,7 +16,7 @@ mod to_string;
 use firesteel_codecs::text::Zone;
 use firesteel_types::{DataType, Error, Result, recurse};
 use firesteel_vector::{Flat, Vector};
-pub use rules::{can_cast, keeps_bits};
+use rules::{can_cast, keeps_bits};
 pub use to_string::display_strings;
 
 use crate::adapters::Call;
