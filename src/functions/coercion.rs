@@ -22,6 +22,7 @@ pub fn comparison_type(types: &[DataType], ansi: bool) -> Option<DataType> {
         [T::String, other] | [other, T::String] if !ansi => match other {
             T::Null => Some(T::String),
             T::Decimal(_) => Some(T::Double),
+            T::YearMonthInterval(..) | T::DayTimeInterval(..) => None,
             other => Some(other.clone()).filter(|other| !other.is_nested()),
         },
         [T::Boolean, number] | [number, T::Boolean] if !ansi && number.is_numeric() => {

@@ -23,6 +23,7 @@ pub(super) fn illegal(from: &DataType, to: &DataType, mode: CastMode) -> Error {
             .with("targetType", to.quoted())
     };
     let function = match (from, to) {
+        _ if mode == CastMode::Legacy => None,
         (T::Date, number) if number.is_numeric() => Some("`UNIX_DATE`"),
         (number, T::Date) if number.is_numeric() => Some("`DATE_FROM_UNIX_DATE`"),
         _ => None,

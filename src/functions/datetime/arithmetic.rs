@@ -111,7 +111,21 @@ impl Sum<'_> {
             (T::String, T::DayTimeInterval(..) | T::CalendarInterval) => {
                 zone().and_then(|zone| self.move_strings(zone))
             }
+            (_, T::DayTimeInterval(..) | T::CalendarInterval)
+                if left != right && !matches!(left, T::Null | T::DayTimeInterval(..)) =>
+            {
+                Err(self.site.unexpected_type(0, "TIMESTAMP"))
+            }
+            (_, T::Date | T::Timestamp | T::TimestampNtz) if is_interval(left) => {
+                Err(self.site.unexpected_type(0, &right.sql()))
+            }
             _ if any(is_interval) => self.add_intervals()?,
+            (T::Date | T::Timestamp | T::TimestampNtz, T::String)
+            | (T::String, T::Timestamp | T::TimestampNtz)
+                if subtracts && !self.site.semantics.ansi =>
+            {
+                Err(self.site.unexpected_type(usize::from(*right == T::String), "TIMESTAMP"))
+            }
             (T::Time(_), T::Time(_)) if subtracts => self.subtract_times(),
             _ if subtracts && any(|side| matches!(side, T::Timestamp | T::TimestampNtz)) => {
                 self.subtract_timestamps()
