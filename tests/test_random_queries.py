@@ -8,8 +8,14 @@ import pytest
 
 COLUMNS = ("a", "b", "c")
 
-# The planner leaves joins of few rows as written, so one table is large enough to be planned for.
-TABLES = {"tiny": (4, 4), "small": (12, 5), "medium": (40, 12), "large": (5000, 2500)}
+# Each table's rows, and how many values each column has. The planner leaves joins of few rows as
+# written, so one table is large enough to be planned for.
+TABLES = {
+    "tiny": (4, (4, 4, 4)),
+    "small": (12, (5, 8, 20)),
+    "medium": (40, (12, 40, 100)),
+    "large": (5000, (12, 200, 2500)),
+}
 
 
 class Queries:
@@ -19,6 +25,7 @@ class Queries:
         self.random = random.Random(seed)
         self.aliases = 0
         self.has_large_table = False
+        self.common_tables = []
 
     def pick(self, *choices):
         return self.random.choice(choices)()
@@ -58,8 +65,8 @@ class Queries:
     def subquery(self, outer, depth):
         scope, source = self.source(depth, self.random.choice([1, 1, 2]))
         terms = [self.predicate(scope + outer[:1], depth) for _ in range(self.random.randrange(2))]
-        for _ in range(self.random.randrange(3)):
-            terms.append(self.comparison(self.value(scope), self.value(outer)))
+        correlations = range(self.random.randrange(3))
+        terms += [self.comparison(self.value(scope), self.value(outer)) for _ in correlations]
         return scope, f"FROM {source} WHERE {' AND '.join(terms) or 'true'}"
 
     def membership(self, outer, depth):
@@ -79,7 +86,8 @@ class Queries:
     def relation(self, depth):
         if depth > 0 and self.random.random() < 0.25:
             return f"({self.query(depth - 1)})"
-        name = self.random.choice([*TABLES][: 3 if self.has_large_table else 4])
+        large = [] if self.has_large_table else ["large"] * 2
+        name = self.random.choice(["tiny", "small", "medium", *large, *self.common_tables])
         self.has_large_table |= name == "large"
         return name
 
@@ -99,7 +107,7 @@ class Queries:
         return scope, text
 
     def select(self, depth):
-        scope, source = self.source(depth, self.random.randrange(1, 3 + depth))
+        scope, source = self.source(depth, self.random.randrange(1, 4 + depth))
         terms = [self.predicate(scope, depth) for _ in range(self.random.randrange(3))]
         items, grouping = [self.value(scope) for _ in COLUMNS], ""
         if self.random.random() < 0.3:
@@ -118,23 +126,36 @@ class Queries:
         operator = self.random.choice(["UNION", "UNION ALL", "INTERSECT", "EXCEPT"])
         return f"{self.select(depth)} {operator} {self.select(depth)}"
 
+    def statement(self):
+        if self.random.random() < 0.7:
+            return self.query(depth=2)
+        self.has_large_table = True
+        definition = self.query(depth=1)
+        self.has_large_table, self.common_tables = False, ["common"] * 4
+        return f"WITH common AS ({definition}) {self.query(depth=2)}"
 
-def load_tables(spark, connection):
+
+def load_tables(spark, connection, folder):
+    """Through Parquet files, whose statistics the planner reads."""
     generator = random.Random(0)
-    for name, (count, values) in TABLES.items():
-        cells = [None] * max(1, values // 10) + [*range(values)]
-        rows = [tuple(generator.choice(cells) for _ in COLUMNS) for _ in range(count)]
-        spark.createDataFrame(rows, "a int, b int, c long").createOrReplaceTempView(name)
+
+    def cell(values):
+        return None if generator.random() < 0.1 else generator.randrange(values)
+
+    for name, (count, columns) in TABLES.items():
+        rows, path = [tuple(map(cell, columns)) for _ in range(count)], str(folder / name)
+        spark.createDataFrame(rows, "a int, b int, c long").write.parquet(path)
+        spark.read.parquet(path).createOrReplaceTempView(name)
         connection.execute(f"CREATE TABLE {name} (a int, b int, c int)")
         connection.executemany(f"INSERT INTO {name} VALUES (?, ?, ?)", rows)
 
 
 @pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 39), reason="SQLite lacks full joins")
-def test_random_queries_give_sqlites_answers(spark):
+def test_random_queries_give_sqlites_answers(spark, tmp_path):
     connection = sqlite3.connect(":memory:")
-    load_tables(spark, connection)
+    load_tables(spark, connection, tmp_path)
     for seed in range(300):
-        query = Queries(seed).query(depth=2)
+        query = Queries(seed).statement()
         expected = Counter(connection.execute(query))
         assert Counter(map(tuple, spark.sql(query).collect())) == expected, query
     connection.close()

@@ -172,3 +172,8 @@ SELECT count(*) AS n, count(a) AS matched, count(id) AS facts FROM l FULL JOIN f
 SELECT count(*) AS n FROM (SELECT * FROM range(20000) LIMIT 2) JOIN l ON id = a;
 --: n: bigint
 --> 2
+
+-- Keys of different widths.
+SELECT count(*) AS n FROM facts JOIN VALUES (5L), (4294967301L) AS wide (w) ON k = w;
+--: n: bigint
+--> 20

@@ -145,13 +145,14 @@ pub fn has_subquery(expr: &Expr) -> bool {
     expr.any(&mut |node| matches!(node.kind, ExprKind::Subquery(_)))
 }
 
-/// Whether `expr` has more than `limit` nodes besides literals. It looks at no more than that.
-pub fn is_larger(expr: &Expr, limit: usize) -> bool {
+/// The number of nodes besides literals.
+pub fn size(expr: &Expr) -> usize {
     let mut nodes = 0;
     expr.any(&mut |node| {
         nodes += usize::from(node.as_literal().is_none());
-        nodes > limit
-    })
+        false
+    });
+    nodes
 }
 
 /// Whether some row could make `expr` raise.

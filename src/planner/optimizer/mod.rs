@@ -17,6 +17,7 @@ mod partial_aggregates;
 mod prune_columns;
 mod push_filters;
 mod push_limits;
+mod remove_sorts;
 mod set_operations;
 mod shared;
 mod simplify;
@@ -42,7 +43,11 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Re
     let mut subplans = Subplans::default();
     let mut root = subplans.detach(plan, &survey, &mut |plan, subplans| {
         let plan = current_time::rewrite(&plan, &now)?;
-        let plan = outer_joins::mirror(set_operations::rewrite(simplify::operator(&plan)?)?)?;
+        let mut plan = simplify::operator(&plan)?;
+        if survey.sorts {
+            plan = remove_sorts::rewrite(plan)?;
+        }
+        plan = outer_joins::mirror(set_operations::rewrite(plan)?)?;
         if survey.subqueries { subqueries::rewrite(plan, subplans) } else { Ok(plan) }
     })?;
     let streamline = |mut plan: PlanRef, subplans: &mut Subplans| {

@@ -125,6 +125,11 @@ fn join_with_mark(
     LogicalPlan::new(operator, vec![left, right], output)
 }
 
+/// Whether the operator's own expressions give the same values whichever rows they see.
+pub fn is_deterministic(plan: &LogicalPlan) -> bool {
+    plan.operator.expressions().into_iter().all(Expr::is_deterministic)
+}
+
 pub fn input(plan: &LogicalPlan) -> Result<&PlanRef> {
     plan.inputs.first().ok_or_else(|| Error::internal("an operator lacks its input"))
 }

@@ -13,7 +13,7 @@ use firesteel_plan::{ColumnSet, Expr, ExprKind};
 use firesteel_types::{Result, recurse};
 
 use super::expressions::conjuncts;
-use super::operators::{join, join_like, map_inputs, sides};
+use super::operators::{is_deterministic, join, join_like, map_inputs, sides};
 
 /// Swaps the sides of a right join, so that no other rule meets one.
 pub fn mirror(plan: PlanRef) -> Result<PlanRef> {
@@ -30,7 +30,7 @@ pub fn strengthen(plan: &PlanRef) -> Result<PlanRef> {
 
 /// The operators above drop every row in which one of the `rejected` columns is null.
 fn below(plan: &PlanRef, mut rejected: ColumnSet) -> Result<PlanRef> {
-    if !plan.operator.expressions().iter().all(|expr| expr.is_deterministic()) {
+    if !is_deterministic(plan) {
         rejected.clear();
     }
     match &plan.operator {

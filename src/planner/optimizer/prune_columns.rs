@@ -59,10 +59,6 @@ impl Pruner<'_> {
                 self.subplans.ask_for_columns(*id, output, &self.needed)?;
                 return Ok(plan.clone());
             }
-            // Rows of no columns have no order to see.
-            Operator::Sort { .. } if self.keep(output, output).is_empty() => {
-                return self.prune(input(plan)?);
-            }
             Operator::Replicate { times } => {
                 self.needed.insert(*times);
                 return self.inputs(plan);

@@ -17,16 +17,16 @@ use firesteel_plan::{ColumnSet, Expr};
 use firesteel_types::{Result, Value, recurse};
 
 use super::expressions::{
-    Substitution, can_fail, conjuncts, definitions, ids, is_larger, is_movable, reads_any,
-    reads_only, renaming, substitute,
+    Substitution, can_fail, conjuncts, definitions, ids, is_movable, reads_any, reads_only,
+    renaming, size, substitute,
 };
 use super::implied_predicates::{by_equality, restricted_to};
-use super::operators::{filter, input, join_like, map_inputs, no_rows, sides};
+use super::operators::{filter, input, is_deterministic, join_like, map_inputs, no_rows, sides};
 use super::shared::Subplans;
 use super::simplify::simplify;
 
 /// How many nodes a predicate may grow to as definitions take the place of its columns.
-const LARGEST_PREDICATE: usize = 200;
+const LARGEST_PREDICATE: usize = 48;
 
 pub fn rewrite(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
     push(plan, Vec::new(), subplans)
@@ -56,9 +56,7 @@ fn push(plan: &PlanRef, mut predicates: Vec<Expr>, subplans: &mut Subplans) -> R
             (Vec::new(), predicates)
         }
         _ if predicates.is_empty() => (Vec::new(), predicates),
-        operator if !operator.expressions().iter().all(|expr| expr.is_deterministic()) => {
-            (Vec::new(), predicates)
-        }
+        _ if !is_deterministic(plan) => (Vec::new(), predicates),
         Operator::Project(exprs) => {
             divide(predicates, &definitions(exprs, &plan.output), |_| true)?
         }
@@ -89,9 +87,8 @@ fn divide(
     let (mut moved, mut kept) = (Vec::new(), Vec::new());
     for term in predicates {
         let below = substitute(&term, definitions)?;
-        let grew = is_larger(&below, LARGEST_PREDICATE) && !is_larger(&term, LARGEST_PREDICATE);
-        let copies_large = !below.is(&term) && is_larger(&below, 10 * LARGEST_PREDICATE);
-        if !may_pass(&term) || grew || copies_large || !kept.is_empty() && can_fail(&below) {
+        let grew = !below.is(&term) && size(&below) > size(&term).max(LARGEST_PREDICATE);
+        if !may_pass(&term) || grew || !kept.is_empty() && can_fail(&below) {
             kept.push(term);
         } else if below.is(&term) {
             moved.push(term);

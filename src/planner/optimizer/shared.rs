@@ -22,7 +22,9 @@ use firesteel_types::{Error, Result};
 use foldhash::HashMap;
 
 use super::expressions::{all_of, any_of, is_movable, references, renaming, substitute_all};
-use super::operators::{copy, filter, input, map_children, project, select, transform, twin};
+use super::operators::{
+    copy, filter, input, is_deterministic, map_children, project, select, transform, twin,
+};
 use super::simplify::simplify;
 use super::survey::{Identity, Survey};
 use crate::analyzer::outer_columns;
@@ -162,7 +164,7 @@ fn rename(plan: PlanRef, user: &LogicalPlan) -> PlanRef {
 
 /// Whether reading the source again costs less than keeping the rows would.
 fn is_trivial(mut plan: &PlanRef) -> bool {
-    while plan.operator.expressions().iter().all(|expr| expr.is_deterministic()) {
+    while is_deterministic(plan) {
         match (&plan.operator, plan.inputs.as_slice()) {
             (_, []) => return true,
             (Operator::Project(_) | Operator::Filter(_), [input]) => plan = input,

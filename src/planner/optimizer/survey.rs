@@ -17,6 +17,7 @@ const MOST_COMPARISONS: usize = 64;
 #[derive(Default)]
 pub struct Survey {
     pub filters: bool,
+    pub sorts: bool,
     pub limits: bool,
     pub distinct_aggregates: bool,
     pub subqueries: bool,
@@ -60,6 +61,7 @@ impl Survey {
         self.subqueries |= plan.operator.expressions().into_iter().any(has_subquery);
         match &plan.operator {
             Operator::Filter(_) => self.filters = true,
+            Operator::Sort { .. } => self.sorts = true,
             Operator::Limit { .. } => self.limits = true,
             Operator::Join { .. } | Operator::Intersect { .. } | Operator::Except { .. } => {
                 self.joins = true;

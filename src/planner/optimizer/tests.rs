@@ -33,6 +33,8 @@ const TABLES: &[(&str, &str, i64, &[i64])] = &[
     ("items", "item int, brand int", 50_000, &[50_000, 200]),
     ("shops", "shop int, city int", 1000, &[1000, 50]),
     ("cities", "city int, size int", 50, &[50, 50]),
+    ("visits", "city int, visitor int", 100_000, &[]),
+    ("events", "city int, visitor int", 900_000, &[]),
 ];
 
 struct Tables;

@@ -53,7 +53,7 @@ pub fn unwrap_cast(function: &str, wide: &Expr, literals: &[Expr]) -> Option<Exp
 }
 
 /// Whether the cast keeps different values different and in order.
-pub fn is_lossless(from: &DataType, to: &DataType) -> bool {
+fn is_lossless(from: &DataType, to: &DataType) -> bool {
     let whole_digits = |decimal: DecimalType| decimal.precision.saturating_sub(decimal.scale);
     match (digits(from), digits(to), to) {
         (Some(narrow), Some(wide), DataType::Decimal(_)) => {

@@ -4,13 +4,15 @@ use std::sync::Arc;
 
 use firesteel_plan::logical::{self, PlanRef};
 use firesteel_plan::physical::{Join, JoinKey, JoinKind, Operator, PhysicalPlan, RuntimeFilterId};
-use firesteel_plan::{CastMode, Expr, ExprKind};
+use firesteel_plan::{CastMode, ColumnSet, Expr, ExprKind};
 use firesteel_types::{DataType, Error, Result};
 
 use super::runtime_filters::{RuntimeFilters, drops_rows};
 use super::{Physical, Planner};
-use crate::build;
-use crate::optimizer::expressions::{Equality, SEMANTICS, conjuncts};
+use crate::build::cast_with_mode;
+use crate::optimizer::expressions::{
+    Equality, SEMANTICS, can_fail, conjuncts, ids, only_if, reads_any, reads_only,
+};
 use crate::optimizer::join_order::builds_left;
 use crate::optimizer::operators::sides;
 
@@ -33,8 +35,7 @@ impl Planner<'_> {
         let output = self.needed_of(&plan.output);
         self.need(condition);
 
-        let (keys, residual) = Equality::split(conjuncts(condition), &probe.output);
-        let mut keys = keys.into_iter().map(join_key).collect::<Result<Vec<_>>>()?;
+        let (mut keys, residual) = keys_and_residual(conjuncts(condition), &ids(&probe.output))?;
         let filters = filters.across(&keys);
         let built = self.plan_narrowly(build, filters.within(build))?;
         let mut filters = filters.within(probe);
@@ -86,19 +87,37 @@ fn drops_unmatched_probe_rows(kind: JoinKind) -> bool {
     matches!(kind, Inner | BuildOuter | ProbeSemi | BuildSemi | BuildAnti)
 }
 
-fn join_key(
-    Equality { left: mut probe, right: mut build, null_safe }: Equality,
-) -> Result<JoinKey> {
-    let try_cast =
-        |expr, target: &DataType| build::cast_with_mode(expr, target, CastMode::Try, &SEMANTICS);
-    match (&probe.kind, probe.arguments.as_slice(), &probe.data_type, &build.data_type) {
+fn keys_and_residual(terms: Vec<Expr>, probe: &ColumnSet) -> Result<(Vec<JoinKey>, Vec<Expr>)> {
+    let (mut keys, mut residual) = (Vec::new(), Vec::<Expr>::new());
+    for term in terms {
+        let Some(Equality { left, right, null_safe }) = Equality::of(&term, probe) else {
+            residual.push(term);
+            continue;
+        };
+        // Keys are computed before the residual, so one that can fail repeats its side's guards.
+        let guarded = |key: Expr, is_own: &dyn Fn(&Expr) -> bool| {
+            let guards = residual.iter().filter(|term| is_own(term) && term.is_deterministic());
+            match Expr::all(guards.cloned().collect()) {
+                Some(guard) if can_fail(&key) => only_if(guard, key),
+                _ => key,
+            }
+        };
+        let mut key = JoinKey {
+            probe: guarded(left, &|term| reads_only(term, probe)),
+            build: guarded(right, &|term| !reads_any(term, probe)),
+            null_safe,
+            runtime_filter: None,
+        };
         // A scan can filter only by a bare column. A key that does not fit it has no match anyway.
-        (ExprKind::Cast { .. }, [narrow], DataType::Long, _)
-            if narrow.data_type.is_integral() && !null_safe =>
+        if let (ExprKind::Cast { .. }, [narrow]) = (&key.probe.kind, key.probe.arguments.as_slice())
+            && narrow.data_type.is_integral()
+            && key.probe.data_type == DataType::Long
+            && !null_safe
         {
-            (build, probe) = (try_cast(build, &narrow.data_type)?, narrow.clone());
+            key.build = cast_with_mode(key.build, &narrow.data_type, CastMode::Try, &SEMANTICS)?;
+            key.probe = narrow.clone();
         }
-        _ => {}
+        keys.push(key);
     }
-    Ok(JoinKey { probe, build, null_safe, runtime_filter: None })
+    Ok((keys, residual))
 }

@@ -19,6 +19,7 @@ use firesteel_plan::{Attribute, ColumnId};
 use firesteel_types::{Result, recurse};
 
 use crate::optimizer::estimate::{Estimator, FEW_ROWS};
+use crate::optimizer::operators::is_deterministic;
 
 /// The filters on an operator's output.
 #[derive(Clone, Default)]
@@ -33,9 +34,8 @@ impl RuntimeFilters {
 
     /// Those that hold for the input of `plan`, which is not a join.
     pub fn below(self, plan: &PlanRef) -> Self {
-        let is_random = || !plan.operator.expressions().iter().all(|expr| expr.is_deterministic());
         match &plan.operator {
-            _ if self.0.is_empty() || is_random() => Self::default(),
+            _ if self.0.is_empty() || !is_deterministic(plan) => Self::default(),
             Operator::Project(exprs) | Operator::Aggregate { keys: exprs, .. } => {
                 self.moved(&plan.output, |position| exprs.get(position)?.as_column())
             }

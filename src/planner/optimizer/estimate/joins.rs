@@ -4,6 +4,7 @@ use firesteel_plan::logical::{JoinKind, LogicalPlan};
 use firesteel_plan::{Expr, ExprKind};
 use firesteel_types::Result;
 
+use super::selectivity::EQUAL;
 use super::{Column, Estimate, combinations};
 use crate::optimizer::expressions::{Equality, conjuncts};
 use crate::optimizer::operators::sides;
@@ -46,6 +47,7 @@ pub fn estimate(
         for (key, (a, b)) in keys.iter().zip(&pairs) {
             let merged = Column {
                 distinct: a.distinct.into_iter().chain(b.distinct).reduce(f64::min),
+                matched: Some(present(a, left.rows).min(present(b, right.rows))),
                 nulls: Some(0.0),
                 ..*if a.table.rows >= b.table.rows { a } else { b }
             };
@@ -64,23 +66,38 @@ pub fn estimate(
     Ok(joined)
 }
 
+impl Estimate {
+    /// The share of these rows whose `key` is among the values of `other_key` in `other`.
+    pub fn share_found(&self, key: &Expr, other: &Self, other_key: &Expr) -> f64 {
+        let (own, others) = (self.column(key), other.column(other_key));
+        let values = values_of_key([(&own, self.rows), (&others, other.rows)]);
+        (present(&others, other.rows) / values).min(1.0)
+    }
+}
+
+/// How many values a column has in so many rows, at the most.
+fn present(column: &Column, rows: f64) -> f64 {
+    column.distinct.into_iter().chain(column.matched).fold(rows, f64::min)
+}
+
 /// One pair of rows in this many has equal keys. Each side comes with its number of rows.
 fn values_of_key([(a, a_rows), (b, b_rows)]: [(&Column, f64); 2]) -> f64 {
     let (Some(a_values), Some(b_values)) = (a.distinct, b.distinct) else {
-        // The smaller table is taken to hold the key, with a row for each value.
-        return a.distinct.unwrap_or(a.table.rows).min(b.distinct.unwrap_or(b.table.rows)).max(1.0);
+        // The smaller table is taken to hold the key, unless it is a single computed value.
+        let [a, b] = [a, b].map(Column::values);
+        return if a.min(b) > 1.0 { a.min(b) } else { a.max(b).clamp(1.0, EQUAL.recip()) };
     };
     // A calendar has far more days than the sales have, but a query picks among those they have.
     let (a_near, b_near) = (a_values * overlap(a, b), b_values * overlap(b, a));
     let (of_key, of_reference) =
         if a.table.rows <= b.table.rows { (a_near, b_near) } else { (b_near, a_near) };
     // If the rows are more than that range can explain, the others have no match.
-    let present = |values: f64, rows: f64, near: f64| {
+    let beyond = |values: f64, rows: f64, near: f64| {
         if near < values / 2.0 { values.min(rows) } else { 1.0 }
     };
     let is_overstated = (of_key..=SPARSEST_KEYS * of_key).contains(&of_reference);
     let near = if is_overstated { of_key } else { of_key.max(of_reference) };
-    near.max(present(a_values, a_rows, a_near)).max(present(b_values, b_rows, b_near))
+    near.max(beyond(a_values, a_rows, a_near)).max(beyond(b_values, b_rows, b_near))
 }
 
 /// The share of `column`'s range that lies within `other`'s.

@@ -34,17 +34,19 @@ pub struct Estimate {
 pub struct Column {
     /// How many values the rows are drawn from. Predicates on other columns leave it as it is.
     pub distinct: Option<f64>,
+    /// The most values that are left, where a join has matched the column with few rows.
+    matched: Option<f64>,
     bounds: Option<(f64, f64)>,
     /// The fraction of rows.
     nulls: Option<f64>,
-    pub table: Table,
+    table: Table,
 }
 
 /// Where a column comes from. Columns of one table have no more combinations than it has rows.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Table {
+struct Table {
     first_column: Option<ColumnId>,
-    pub rows: f64,
+    rows: f64,
 }
 
 pub struct Estimator<'a> {
@@ -73,8 +75,13 @@ impl<'a> Estimator<'a> {
         estimate.rows = estimate.rows.clamp(1.0, 1e100);
         estimate.work = estimate.rows + inputs.iter().map(|input| input.work).sum::<f64>();
         let estimate = Rc::new(estimate);
-        self.known.insert(Arc::as_ptr(plan), (plan.clone(), estimate.clone()));
+        self.remember(plan, estimate.clone());
         Ok(estimate)
+    }
+
+    /// Gives `plan` the estimate of another plan with the same rows.
+    pub fn remember(&mut self, plan: &PlanRef, estimate: Rc<Estimate>) {
+        self.known.insert(Arc::as_ptr(plan), (plan.clone(), estimate));
     }
 
     fn operator(&self, plan: &LogicalPlan, inputs: &[Rc<Estimate>]) -> Result<Estimate> {
@@ -121,6 +128,7 @@ impl<'a> Estimator<'a> {
             Column {
                 distinct: known.distinct.map(|distinct| distinct.clamp(1.0, rows)),
                 bounds: known.bounds.as_ref().and_then(|(low, high)| number(low).zip(number(high))),
+                matched: None,
                 nulls: known.nulls.map(|nulls| (nulls / rows).min(1.0)),
                 table,
             }
@@ -165,6 +173,18 @@ impl Estimate {
         }
     }
 
+    /// This estimate, with so many `values` in `column` unless it knows better.
+    pub fn assuming_values(&self, column: &Expr, values: f64) -> Self {
+        let mut estimate = self.clone();
+        if let Some(id) = column.as_column() {
+            let known = self.column(column);
+            estimate
+                .columns
+                .insert(id, Column { distinct: known.distinct.or(Some(values)), ..known });
+        }
+        estimate
+    }
+
     /// As [`groups`](Self::groups), if that takes no guess.
     pub fn known_groups(&self, keys: &[Expr]) -> Option<f64> {
         keys.iter().all(|key| self.column(key).distinct.is_some()).then(|| self.groups(keys))
@@ -193,6 +213,11 @@ impl Estimate {
 }
 
 impl Column {
+    /// The number of distinct values or, where that is unknown, the most that there can be.
+    pub fn values(&self) -> f64 {
+        self.distinct.unwrap_or(self.table.rows)
+    }
+
     fn unknown(rows: f64) -> Self {
         Self { table: Table { first_column: None, rows }, ..Self::default() }
     }
@@ -220,6 +245,7 @@ fn by_position(plan: &LogicalPlan, inputs: &[Rc<Estimate>]) -> Estimate {
         let merged = parts.reduce(|first, second| Column {
             distinct: first.distinct.zip(second.distinct).map(|(a, b)| a.max(b)),
             bounds: first.bounds.zip(second.bounds).map(|(a, b)| (a.0.min(b.0), a.1.max(b.1))),
+            matched: None,
             nulls: None,
             table: Table { rows: first.table.rows + second.table.rows, ..first.table },
         });

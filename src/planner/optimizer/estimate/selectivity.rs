@@ -7,7 +7,7 @@ use super::{Estimate, number};
 use crate::optimizer::expressions::sole_column;
 
 /// Guesses for when the statistics say nothing.
-const EQUAL: f64 = 0.05;
+pub(super) const EQUAL: f64 = 0.05;
 const UNEQUAL: f64 = 1.0 / 3.0;
 const MATCHING: f64 = 0.1;
 const NULL: f64 = 0.1;

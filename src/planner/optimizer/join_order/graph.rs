@@ -14,7 +14,7 @@ use crate::optimizer::operators::{filter, input, join, join_like, project, sides
 /// A set of relations, with a bit for each.
 pub type Set = u64;
 
-pub fn contains(set: Set, subset: Set) -> bool {
+fn contains(set: Set, subset: Set) -> bool {
     subset & !set == 0
 }
 
@@ -22,7 +22,7 @@ pub fn contains(set: Set, subset: Set) -> bool {
 pub struct Graph {
     pub relations: Vec<Relation>,
     /// Sets of columns that must all be equal, each column with its relation.
-    classes: Vec<Vec<(Set, Expr)>>,
+    pub classes: Vec<Vec<(Set, Expr)>>,
     /// The other predicates, in the order written.
     predicates: Vec<Predicate>,
     owners: HashMap<ColumnId, Set>,
@@ -50,19 +50,13 @@ pub struct Attachment {
 struct Predicate {
     expr: Expr,
     requires: Set,
-    /// What each side reads, if this is an equality.
-    sides: Option<[Set; 2]>,
 }
 
-/// How two sets of relations can be joined.
-#[derive(Clone, Copy)]
-pub enum Link {
-    /// Nothing ties them together.
-    Product,
-    /// By comparing every pair of rows.
-    Loop,
-    /// By keys, which are columns of these relations.
-    Keys(Set),
+/// Two expressions that a join can look up by hash, the left side's first.
+pub struct Key<'a> {
+    pub sides: [&'a Expr; 2],
+    /// The relations whose scans a runtime filter on this key reaches.
+    pub reaches: Set,
 }
 
 /// Whether `plan` is a join that can trade places with others.
@@ -151,17 +145,9 @@ impl Graph {
             let reads = self.read_by(&expr);
             let requires = self.required(reads, is_movable(&expr), scope);
             self.link(requires);
-            match (equated_columns(&expr), expr.as_call()) {
-                (Some(columns), _) if requires == reads && !self.has_attached(reads) => {
-                    self.equate(columns);
-                }
-                (_, call) => {
-                    let sides = match call {
-                        Some(("=" | "<=>", [a, b])) => Some([self.read_by(a), self.read_by(b)]),
-                        _ => None,
-                    };
-                    self.predicates.push(Predicate { expr, requires, sides });
-                }
+            match equated_columns(&expr) {
+                Some(columns) if self.attachments(reads).next().is_none() => self.equate(columns),
+                _ => self.predicates.push(Predicate { expr, requires }),
             }
         }
         Ok(scope)
@@ -228,10 +214,6 @@ impl Graph {
         members.filter_map(|(_, relation)| relation.attachment.as_ref())
     }
 
-    fn has_attached(&self, set: Set) -> bool {
-        self.attachments(set).next().is_some()
-    }
-
     /// How `set` is joined, if it is one attached relation.
     pub fn attachment_of(&self, set: Set) -> Option<&Attachment> {
         let relation = self.relations.get(set.trailing_zeros() as usize)?;
@@ -245,50 +227,69 @@ impl Graph {
         })
     }
 
-    /// Gives `None` if the two cannot be joined this way round.
-    pub fn link_between(&self, left: Set, right: Set) -> Option<Link> {
-        if self.attachment_of(left).is_some() {
-            return None;
-        }
-        if let Some(Attachment { requires, .. }) = self.attachment_of(right) {
-            return contains(left, *requires).then_some(Link::Keys(requires | right));
-        }
-        let classes =
-            self.classes.iter().map(|class| class.iter().fold(0, |all, (set, _)| all | set));
-        let spanning = classes.filter(|class| class & left != 0 && class & right != 0);
-        let mut keys = spanning.reduce(|all, class| all | class);
-        let mut link = Link::Product;
-        for Predicate { sides, .. } in self.completed(left, right) {
-            link = Link::Loop;
-            let separates =
-                |[a, b]: [Set; 2]| a != 0 && b != 0 && contains(left, a) && contains(right, b);
-            if sides.is_some_and(|[a, b]| separates([a, b]) || separates([b, a])) {
-                keys.get_or_insert(0);
-            }
-        }
-        Some(keys.map_or(link, Link::Keys))
+    /// Whether the two can be joined this way round.
+    pub fn can_join(&self, left: Set, right: Set) -> bool {
+        left & right == 0
+            && self.attachment_of(left).is_none()
+            && self
+                .attachment_of(right)
+                .is_none_or(|attachment| contains(left, attachment.requires))
     }
 
-    /// Joins two plans, each given with its set of relations. `sizes` has each relation's rows.
-    pub fn join(&self, sides: [(Set, &PlanRef); 2], sizes: &[f64]) -> PlanRef {
+    /// Whether nothing ties the two together.
+    pub fn is_product(&self, left: Set, right: Set) -> bool {
+        self.attachment_of(right).is_none()
+            && self.equal_columns(left, right).next().is_none()
+            && self.completed(left, right).next().is_none()
+    }
+
+    fn equal_columns(&self, left: Set, right: Set) -> impl Iterator<Item = Key<'_>> {
+        self.classes.iter().filter_map(move |class| {
+            let member = |set: Set| Some(&class.iter().find(|(owner, _)| owner & set != 0)?.1);
+            let sides = [member(left)?, member(right)?];
+            Some(Key { sides, reaches: class.iter().fold(0, |all, (owner, _)| all | owner) })
+        })
+    }
+
+    pub fn keys(&self, left: Set, right: Set) -> Vec<Key<'_>> {
+        let as_key = |term| {
+            let ("=" | "<=>", [a, b]) = Expr::as_call(term)? else { return None };
+            let (in_a, in_b) = (self.read_by(a), self.read_by(b));
+            let separates = |first, second| contains(left, first) && contains(right, second);
+            let sides = match (separates(in_a, in_b), separates(in_b, in_a)) {
+                _ if in_a == 0 || in_b == 0 => return None,
+                (true, _) => [a, b],
+                (_, true) => [b, a],
+                _ => return None,
+            };
+            Some(Key { sides, reaches: in_a | in_b })
+        };
+        if let Some(attachment) = self.attachment_of(right) {
+            return attachment.condition.iter().filter_map(as_key).collect();
+        }
+        let others = self.completed(left, right).filter_map(|predicate| as_key(&predicate.expr));
+        self.equal_columns(left, right).chain(others).collect()
+    }
+
+    /// Of equal columns, joins use the first. That of the largest relation is likeliest to stream,
+    /// and so to need no gathering.
+    pub fn prefer_columns_of_largest(&mut self, rows: &[f64]) {
+        let rows_of = |owner: &Set| rows[owner.trailing_zeros() as usize];
+        for class in &mut self.classes {
+            class.sort_by(|(a, _), (b, _)| rows_of(b).total_cmp(&rows_of(a)));
+        }
+    }
+
+    /// Joins two plans, each given with its set of relations.
+    pub fn join(&self, sides: [(Set, &PlanRef); 2]) -> PlanRef {
         let [(left_set, left), (right_set, right)] = sides.map(|(set, plan)| (set, plan.clone()));
         let completed = self.completed(left_set, right_set).map(|predicate| predicate.expr.clone());
         if let Some(Attachment { original, condition, .. }) = self.attachment_of(right_set) {
-            return filter(
-                join_like(original, left, right, condition.clone()),
-                completed.collect(),
-            );
+            let joined = join_like(original, left, right, condition.clone());
+            return filter(joined, completed.collect());
         }
-        // Equal columns of one side are interchangeable. That of the largest relation is likeliest
-        // to stream, and so to need no gathering.
-        let size = |(owner, _): &(Set, Expr)| sizes[owner.trailing_zeros() as usize];
-        let keys = self.classes.iter().filter_map(|class| {
-            let [left, right] = [left_set, right_set].map(|set| {
-                let members = class.iter().filter(|(owner, _)| owner & set != 0);
-                members.max_by(|a, b| size(a).total_cmp(&size(b)))
-            });
-            Some(equal(&left?.1, &right?.1))
-        });
+        let keys =
+            self.equal_columns(left_set, right_set).map(|key| equal(key.sides[0], key.sides[1]));
         join(JoinKind::Inner, left, right, keys.chain(completed).collect())
     }
 

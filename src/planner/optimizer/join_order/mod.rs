@@ -54,7 +54,8 @@ impl Orderer<'_> {
         if !graph::is_reorderable(plan) || self.estimator.of(plan)?.work <= FEW_ROWS {
             return map_inputs(plan, |input| self.order(input));
         }
-        let graph = Graph::of(plan, &mut |relation| self.order(relation))?;
-        graph.restore_names(search::cheapest(&graph, &mut self.estimator)?, plan)
+        let mut graph = Graph::of(plan, &mut |relation| self.order(relation))?;
+        let joined = search::cheapest(&mut graph, &mut self.estimator)?;
+        graph.restore_names(joined, plan)
     }
 }

@@ -1,26 +1,30 @@
 //! Finds the cheapest tree for a graph of joins: exactly for a few relations, greedily for many.
 
+use std::rc::Rc;
+
 use firesteel_plan::logical::{JoinKind, Operator, PlanRef};
 use firesteel_types::{Error, Result};
 use foldhash::HashMap;
 
 use super::cost::Cost;
-use super::graph::{Graph, Link, Set};
-use crate::optimizer::estimate::Estimator;
+use super::graph::{Graph, Set};
+use crate::optimizer::estimate::{Estimate, Estimator};
 
 /// The exact search looks at 3^n ways to split a set, and estimates up to 2^n sets.
 const MOST_FOR_EXACT_SEARCH: usize = 10;
 
-pub fn cheapest(graph: &Graph, estimator: &mut Estimator) -> Result<PlanRef> {
-    let (mut trees, mut sizes) = (Vec::new(), Vec::new());
+pub fn cheapest(graph: &mut Graph, estimator: &mut Estimator) -> Result<PlanRef> {
+    share_value_counts(graph, estimator)?;
+    let mut trees = Vec::new();
     for (index, relation) in graph.relations.iter().enumerate() {
         let (set, plan) = (1 << index, relation.plan.clone());
-        let rows = estimator.of(&plan)?.rows;
-        let cost = Cost::of_relation(set, rows, filterable_work(&plan, estimator)?);
-        sizes.push(rows);
+        let work = filterable_work(&plan, estimator)?;
+        let cost = Cost::of_relation(set, &plan.output, estimator.of(&plan)?, work);
         trees.push(Tree { set, plan, cost });
     }
-    let mut search = Search { graph, estimator, sizes, rows: HashMap::default() };
+    let rows: Vec<_> = trees.iter().map(|tree| tree.cost.estimate.rows).collect();
+    graph.prefer_columns_of_largest(&rows);
+    let mut search = Search { graph, estimator, estimates: HashMap::default() };
     if trees.len() <= MOST_FOR_EXACT_SEARCH {
         for allow_products in [false, true] {
             if let Some(tree) = search.exact(&trees, allow_products)? {
@@ -29,6 +33,24 @@ pub fn cheapest(graph: &Graph, estimator: &mut Estimator) -> Result<PlanRef> {
         }
     }
     search.greedy(trees)
+}
+
+/// A column without statistics is taken to have no more values than any column that it equals.
+/// Otherwise two large tables that refer to one small table would seem cheap to join directly.
+fn share_value_counts(graph: &Graph, estimator: &mut Estimator) -> Result<()> {
+    for class in &graph.classes {
+        let plan_of = |owner: &Set| &graph.relations[owner.trailing_zeros() as usize].plan;
+        let mut fewest = f64::MAX;
+        for (owner, column) in class {
+            fewest = fewest.min(estimator.of(plan_of(owner))?.column(column).values());
+        }
+        // A single value says nothing of the columns that are compared with it.
+        for (owner, column) in class.iter().filter(|_| fewest > 1.0) {
+            let estimate = estimator.of(plan_of(owner))?.assuming_values(column, fewest);
+            estimator.remember(plan_of(owner), Rc::new(estimate));
+        }
+    }
+    Ok(())
 }
 
 /// The rows that a relation gives, and those that it aggregates on the way.
@@ -55,9 +77,8 @@ struct Tree {
 struct Search<'a, 'b> {
     graph: &'a Graph,
     estimator: &'a mut Estimator<'b>,
-    sizes: Vec<f64>,
     /// Each set is estimated once, so that all its trees are compared on equal terms.
-    rows: HashMap<Set, f64>,
+    estimates: HashMap<Set, Rc<Estimate>>,
 }
 
 impl Search<'_, '_> {
@@ -74,11 +95,12 @@ impl Search<'_, '_> {
             // On a tie, the relation that was written later is the one to build on.
             for subset in subsets {
                 if let (Some(left), Some(right)) = (&best[set ^ subset], &best[subset])
-                    && let Some(link) = self.graph.link_between(left.set, right.set)
-                    && (allow_products || !matches!(link, Link::Product))
+                    && self.graph.can_join(left.set, right.set)
+                    && (allow_products || !self.graph.is_product(left.set, right.set))
                 {
-                    let cost = self.cost(left, right, link)?;
-                    if cheapest.is_none_or(|(_, _, lowest)| cost.total() < lowest.total()) {
+                    let cost = self.cost(left, right)?;
+                    if cheapest.as_ref().is_none_or(|(_, _, lowest)| cost.total() < lowest.total())
+                    {
                         cheapest = Some((left, right, cost));
                     }
                 }
@@ -93,13 +115,18 @@ impl Search<'_, '_> {
     /// Joins the pair with the smallest result, until one tree is left.
     fn greedy(&mut self, mut trees: Vec<Tree>) -> Result<PlanRef> {
         while trees.len() > 1 {
+            let pairs = trees.iter().flat_map(|left| trees.iter().map(move |right| (left, right)));
+            let mut pairs: Vec<_> =
+                pairs.filter(|(a, b)| self.graph.can_join(a.set, b.set)).collect();
+            let is_tied = |(a, b): &(&Tree, &Tree)| !self.graph.is_product(a.set, b.set);
+            if pairs.iter().any(is_tied) {
+                pairs.retain(is_tied);
+            }
             let mut best: Option<(_, &Tree, &Tree, Cost)> = None;
-            for (left, right) in trees.iter().flat_map(|a| trees.iter().map(move |b| (a, b))) {
-                let link = self.graph.link_between(left.set, right.set);
-                let Some(link) = link.filter(|_| left.set != right.set) else { continue };
-                let cost = self.cost(left, right, link)?;
-                let rank = (matches!(link, Link::Product), cost.rows, cost.total());
-                if best.is_none_or(|(lowest, ..)| rank < lowest) {
+            for (left, right) in pairs {
+                let cost = self.cost(left, right)?;
+                let rank = (cost.estimate.rows, cost.total());
+                if best.as_ref().is_none_or(|(lowest, ..)| rank < *lowest) {
                     best = Some((rank, left, right, cost));
                 }
             }
@@ -114,22 +141,25 @@ impl Search<'_, '_> {
         }
     }
 
-    fn cost(&mut self, left: &Tree, right: &Tree, link: Link) -> Result<Cost> {
+    fn cost(&mut self, left: &Tree, right: &Tree) -> Result<Cost> {
         let set = left.set | right.set;
-        let rows = match self.rows.get(&set) {
-            Some(rows) => *rows,
-            None => self.estimator.of(&self.plan(left, right))?.rows,
+        let estimate = match self.estimates.get(&set) {
+            Some(estimate) => estimate.clone(),
+            None => self.estimator.of(&self.plan(left, right))?,
         };
-        self.rows.insert(set, rows);
+        self.estimates.insert(set, estimate.clone());
         let kind = self.graph.attachment_of(right.set).map_or(JoinKind::Inner, |join| join.kind);
-        Ok(Cost::join(kind, link, &left.cost, &right.cost, rows))
+        let keys = self.graph.keys(left.set, right.set);
+        Ok(Cost::join(kind, &keys, [&left.cost, &right.cost], estimate))
     }
 
     fn plan(&self, left: &Tree, right: &Tree) -> PlanRef {
-        self.graph.join([(left.set, &left.plan), (right.set, &right.plan)], &self.sizes)
+        self.graph.join([(left.set, &left.plan), (right.set, &right.plan)])
     }
 
-    fn tree(&self, left: &Tree, right: &Tree, cost: Cost) -> Tree {
-        Tree { set: left.set | right.set, plan: self.plan(left, right), cost }
+    fn tree(&mut self, left: &Tree, right: &Tree, cost: Cost) -> Tree {
+        let plan = self.plan(left, right);
+        self.estimator.remember(&plan, cost.estimate.clone());
+        Tree { set: left.set | right.set, plan, cost }
     }
 }
