@@ -28,6 +28,7 @@ pub(crate) const ONLY_CORRUPT_RECORD_COLUMN: Condition =
     analysis("UNSUPPORTED_FEATURE.QUERY_ONLY_CORRUPT_RECORD_COLUMN", "0A000");
 pub(crate) const PARTITION_COLUMN_NOT_FOUND: Condition =
     analysis("PARTITION_COLUMN_NOT_FOUND_IN_SCHEMA", "42000");
+pub(crate) const SEVERAL_TEXT_COLUMNS: Condition = analysis("_LEGACY_ERROR_TEMP_1290", "0A000");
 
 /// A path as Spark's messages write it.
 pub(crate) fn url(path: &Path) -> String {
@@ -68,11 +69,30 @@ pub(crate) fn path_already_exists(path: &Path) -> Error {
         .with("outputPath", path)
 }
 
+/// An RDD's files fail as a job does, in Hadoop's words, which programs look for.
+pub(crate) fn input_not_found(path: &str) -> Error {
+    Condition::new(ErrorClass::Spark, "PATH_NOT_FOUND", "42K03")
+        .error(format!("InvalidInputException: Input path does not exist: {path}"))
+        .with("path", path)
+}
+
+pub(crate) fn output_exists(path: &Path) -> Error {
+    let path = url(path);
+    Condition::new(ErrorClass::Spark, "PATH_ALREADY_EXISTS", "42K04")
+        .error(format!("FileAlreadyExistsException: Output directory {path} already exists"))
+        .with("outputPath", path)
+}
+
+pub(crate) fn nested_input(path: &Path) -> Error {
+    unreadable(path, "It is a directory. End the path in `/*` to read the folders of a folder.")
+}
+
 pub(crate) fn format_name(format: FileFormat) -> &'static str {
     match format {
         FileFormat::Parquet => "Parquet",
         FileFormat::Csv => "CSV",
         FileFormat::Json => "JSON",
+        FileFormat::Text => "Text",
     }
 }
 

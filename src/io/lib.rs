@@ -1,10 +1,12 @@
 //! Storage, file formats and the commit protocol.
 
+mod compression;
 mod conditions;
 mod contract;
 mod csv;
 pub mod files;
 mod json;
+mod lines;
 mod memory;
 mod parquet;
 mod range;
@@ -12,7 +14,9 @@ mod scan;
 mod text;
 mod write;
 
+pub use compression::Codec;
 pub use contract::{Morsel, MorselReader, PartitionWriter, TableWriter};
 pub use files::open_files;
-pub use scan::{morsels, statistics};
-pub use write::{SaveMode, Write};
+pub use lines::LineReader;
+pub use scan::{morsels, partition_count, statistics};
+pub use write::{PartFile, PartFolder, SaveMode, Write};

@@ -1,8 +1,8 @@
 //! The morsels of rows that the user handed over. Their vectors share the user's buffers.
 
-use arrow_array::ArrayRef;
-use firesteel_plan::MemorySource;
-use firesteel_types::{DataType, Result};
+use arrow_array::{ArrayRef, RecordBatch};
+use firesteel_plan::{MemorySource, RddSource};
+use firesteel_types::{DataType, Fields, Result};
 use firesteel_vector::arrow::from_array;
 use firesteel_vector::{BATCH_ROWS, Selection, Vector};
 
@@ -10,6 +10,8 @@ use crate::range::even_slices;
 use crate::{Morsel, MorselReader};
 
 const MORSEL_ROWS: u64 = 8 * BATCH_ROWS as u64;
+/// PySpark pickles a list in batches of at most this many rows, and deals out whole batches.
+const PICKLED_ROWS: u64 = 1024;
 
 struct Slice {
     columns: Vec<(ArrayRef, DataType)>,
@@ -29,14 +31,14 @@ struct SliceReader<'a> {
 pub(crate) fn morsels(source: &MemorySource, columns: &[usize]) -> Vec<Box<dyn Morsel>> {
     let mut morsels: Vec<Box<dyn Morsel>> = Vec::new();
     let (mut batch, mut offset) = (0, 0);
-    for (partition, span) in even_slices(source.rows() as u64, source.partitions, MORSEL_ROWS) {
+    let (rows, partitions) = (source.rows() as u64, source.partitions.max(1));
+    let grain = if source.local { 1 } else { (rows / partitions as u64).clamp(1, PICKLED_ROWS) };
+    for (partition, span) in even_slices(rows, partitions, grain, MORSEL_ROWS) {
         let mut wanted = (span.end - span.start) as usize;
         while wanted > 0 {
             let arrays = &source.batches[batch];
             let rows = wanted.min(arrays.num_rows() - offset);
-            let typed =
-                |&at: &usize| (arrays.column(at).clone(), source.schema[at].data_type.clone());
-            let columns = columns.iter().map(typed).collect();
+            let columns = typed(arrays, &source.schema, columns);
             morsels.push(Box::new(Slice { columns, offset, rows, partition }));
             (wanted, offset) = (wanted - rows, offset + rows);
             if offset == arrays.num_rows() {
@@ -45,6 +47,27 @@ pub(crate) fn morsels(source: &MemorySource, columns: &[usize]) -> Vec<Box<dyn M
         }
     }
     morsels
+}
+
+/// Computes the RDD. Each batch that its tasks made is a morsel.
+pub(crate) fn rdd_morsels(source: &RddSource, columns: &[usize]) -> Result<Vec<Box<dyn Morsel>>> {
+    let mut morsels: Vec<Box<dyn Morsel>> = Vec::new();
+    for (batches, partition) in source.rows.compute(source.limit)?.into_iter().zip(0..) {
+        for arrays in batches {
+            let columns = typed(&arrays, &source.schema, columns);
+            morsels.push(Box::new(Slice {
+                columns,
+                offset: 0,
+                rows: arrays.num_rows(),
+                partition,
+            }));
+        }
+    }
+    Ok(morsels)
+}
+
+fn typed(arrays: &RecordBatch, schema: &Fields, columns: &[usize]) -> Vec<(ArrayRef, DataType)> {
+    columns.iter().map(|&at| (arrays.column(at).clone(), schema[at].data_type.clone())).collect()
 }
 
 impl Morsel for Slice {

@@ -26,17 +26,21 @@ pub(crate) fn morsels(range: &RangeSource) -> Vec<Box<dyn Morsel>> {
         let (step, rows) = (range.step, rows.end - rows.start);
         Box::new(Numbers { first, step, rows, partition, window: 0 })
     };
-    even_slices(range.rows(), range.partitions, size).map(morsel).collect()
+    even_slices(range.rows(), range.partitions, 1, size).map(morsel).collect()
 }
 
-/// Cuts `rows` into partitions as Spark does, and each into pieces of at most `size`.
+/// Cuts `rows` into partitions as Spark does, at multiples of `grain`, and each into pieces of at
+/// most `size`.
 pub(crate) fn even_slices(
     rows: u64,
     partitions: usize,
+    grain: u64,
     size: u64,
 ) -> impl Iterator<Item = (u32, std::ops::Range<u64>)> {
     let partitions = partitions.max(1) as u32;
-    let edge = move |at: u32| (u128::from(rows) * u128::from(at) / u128::from(partitions)) as u64;
+    let grains = u128::from(rows.div_ceil(grain));
+    let edge =
+        move |at: u32| rows.min((grains * u128::from(at) / u128::from(partitions)) as u64 * grain);
     (0..partitions).flat_map(move |partition| {
         let end = edge(partition + 1);
         let starts = (edge(partition)..end).step_by(size as usize);

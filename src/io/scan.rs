@@ -8,7 +8,10 @@ use firesteel_vector::{Selection, Vector};
 use rayon::prelude::*;
 
 use crate::files::{Split, splits};
-use crate::{Morsel, MorselReader, csv, json, memory, parquet, range, text};
+use crate::{Morsel, MorselReader, csv, json, lines, memory, parquet, range, text};
+
+/// A guess, since the rows of an RDD are counted only by computing them.
+const RDD_ROWS: f64 = 100_000.0;
 
 /// The morsels of `source` in row order, which give the `columns` of its schema.
 pub fn morsels(
@@ -19,6 +22,7 @@ pub fn morsels(
     match &**source {
         Source::Memory(rows) => Ok(memory::morsels(rows, columns)),
         Source::Range(numbers) => Ok(range::morsels(numbers)),
+        Source::Rdd(rdd) => memory::rdd_morsels(rdd, columns),
         Source::Files(files) => file_morsels(files, columns, settings),
     }
 }
@@ -28,6 +32,7 @@ pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
     Ok(Arc::new(match source {
         Source::Memory(memory) => counted(memory.rows() as f64),
         Source::Range(range) => counted(range.rows() as f64),
+        Source::Rdd(_) => counted(RDD_ROWS),
         Source::Files(files) if files.format == FileFormat::Parquet => {
             let mut statistics = parquet::statistics(files)?;
             if !statistics.columns.is_empty() {
@@ -42,6 +47,27 @@ pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
     }))
 }
 
+/// How many Spark partitions `source` has, those without a row among them.
+pub fn partition_count(source: &Source, settings: &Settings) -> Result<u32> {
+    Ok(match source {
+        Source::Memory(memory) => memory.partitions as u32,
+        Source::Rdd(rdd) => rdd.partitions,
+        Source::Range(range) if range.rows() == 0 => 0,
+        Source::Range(range) => range.partitions as u32,
+        Source::Files(files) => {
+            file_splits(files, settings)?.last().map_or(0, |last| last.partition + 1)
+        }
+    })
+}
+
+fn file_splits(files: &FileSource, settings: &Settings) -> Result<Vec<Split>> {
+    let is_whole = files.format == FileFormat::Text && lines::is_whole(&files.options)?;
+    let can_cut = |file: &_| {
+        files.format == FileFormat::Parquet || !is_whole && text::can_cut(file, &files.options)
+    };
+    Ok(splits(&files.files, can_cut, settings))
+}
+
 fn file_morsels(
     files: &FileSource,
     columns: &[usize],
@@ -49,9 +75,7 @@ fn file_morsels(
 ) -> Result<Vec<Box<dyn Morsel>>> {
     let key_of = |column: &usize| files.folder_columns.iter().position(|key| key == column);
     let stored: Vec<usize> = columns.iter().copied().filter(|it| key_of(it).is_none()).collect();
-    let can_cut =
-        |file: &_| files.format == FileFormat::Parquet || text::can_cut(file, &files.options);
-    let splits = splits(&files.files, can_cut, settings);
+    let splits = file_splits(files, settings)?;
     let by_split = match files.format {
         FileFormat::Parquet => {
             let list = |split| parquet::morsels(files, split, &stored, settings);
@@ -59,6 +83,7 @@ fn file_morsels(
         }
         FileFormat::Csv => csv::morsels(files, &splits, &stored, settings)?,
         FileFormat::Json => json::morsels(files, &splits, &stored, settings)?,
+        FileFormat::Text => lines::morsels(files, &splits, settings)?,
     };
     if stored.len() == columns.len() {
         return Ok(by_split.into_iter().flatten().collect());

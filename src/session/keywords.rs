@@ -61,8 +61,9 @@ pub fn known_format(word: &str) -> Result<Option<FileFormat>> {
         "parquet" | "org.apache.spark.sql.parquet" => Ok(Some(FileFormat::Parquet)),
         "csv" | "com.databricks.spark.csv" => Ok(Some(FileFormat::Csv)),
         "json" | "org.apache.spark.sql.json" => Ok(Some(FileFormat::Json)),
+        "text" => Ok(Some(FileFormat::Text)),
         "avro" | "binaryfile" | "console" | "delta" | "hive" | "iceberg" | "image" | "jdbc"
-        | "kafka" | "libsvm" | "noop" | "orc" | "text" | "xml" => {
+        | "kafka" | "libsvm" | "noop" | "orc" | "xml" => {
             Err(Error::not_implemented(format!("The format '{word}'")))
         }
         _ => Ok(None),
@@ -72,7 +73,7 @@ pub fn known_format(word: &str) -> Result<Option<FileFormat>> {
 pub fn file_format(word: &str) -> Result<FileFormat> {
     known_format(word)?.ok_or_else(|| {
         DATA_SOURCE_NOT_FOUND
-            .error(format!("There is no data source '{word}'. Choose 'parquet', 'csv' or 'json'."))
+            .error(format!("There is no data source '{word}'. Choose parquet, csv, json or text."))
             .with("provider", word)
     })
 }

@@ -1,6 +1,6 @@
 //! Finds the data files under the paths that a user names.
 
-use std::ffi::OsStr;
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
@@ -64,7 +64,7 @@ pub(super) fn list(texts: &[String], options: &Options) -> Result<Listing> {
 }
 
 /// The files and folders that one path stands for.
-fn roots(text: &str) -> Result<Vec<PathBuf>> {
+pub(super) fn roots(text: &str) -> Result<Vec<PathBuf>> {
     let path = paths::local(text)?;
     if paths::is_pattern(text) {
         let mut found = paths::matches(text)?;
@@ -86,14 +86,19 @@ fn roots(text: &str) -> Result<Vec<PathBuf>> {
     Ok(vec![path])
 }
 
-/// The system ends a cycle of links with an error, which bounds the depth.
-fn walk(folder: &Path, nested: bool, files: &mut Vec<Listed>) -> Result<()> {
+/// What a folder holds, in order.
+pub(super) fn names_in(folder: &Path) -> Result<Vec<OsString>> {
     let entries = fs::read_dir(folder).and_then(|entries| {
         entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()
     });
     let mut names = entries.map_err(|cause| unreadable(folder, cause))?;
     names.sort_unstable();
-    for name in names.iter().filter(|name| !is_hidden(name)) {
+    Ok(names)
+}
+
+/// The system ends a cycle of links with an error, which bounds the depth.
+fn walk(folder: &Path, nested: bool, files: &mut Vec<Listed>) -> Result<()> {
+    for name in names_in(folder)?.iter().filter(|name| !is_hidden(name)) {
         let path = folder.join(name);
         let metadata = fs::metadata(&path).map_err(|cause| unreadable(&path, cause))?;
         if metadata.is_dir() {

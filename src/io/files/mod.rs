@@ -1,12 +1,14 @@
 //! From the paths that a user names to a source: its files, its schema and its splits.
 
 pub(crate) mod folders;
+mod inputs;
 mod listing;
 pub(crate) mod paths;
 mod splits;
 
 use firesteel_plan::{FileFormat, FileSource, Options};
 use firesteel_types::{DataType, Field, Fields, Result, Settings, recurse};
+pub use inputs::{is_splittable, list_inputs};
 pub use splits::Split;
 pub(crate) use splits::splits;
 
@@ -28,6 +30,7 @@ pub fn open_files(
     };
     let stored: Fields = match (&schema, format) {
         (Some(given), _) => given.iter().filter(is_stored).cloned().collect(),
+        (None, FileFormat::Text) => crate::lines::schema(),
         (None, _) if files.is_empty() => return Err(unable_to_infer_schema(format)),
         (None, FileFormat::Parquet) => crate::parquet::infer_schema(&files, &options, settings)?,
         (None, FileFormat::Csv) => crate::csv::infer_schema(&files, &options, settings)?,
@@ -38,6 +41,7 @@ pub fn open_files(
         FileFormat::Parquet => {}
         FileFormat::Csv => crate::csv::check(&stored, &options, settings)?,
         FileFormat::Json => crate::json::check(&stored, &options, settings)?,
+        FileFormat::Text => crate::lines::check(&stored, &options, settings)?,
     }
     let mut schema: Vec<_> = stored.iter().map(Field::as_nullable).collect();
     let place = |column: &Field| {
@@ -75,6 +79,7 @@ pub(crate) fn check_columns(
 fn holds(format: FileFormat, data_type: &DataType, settings: &Settings) -> Result<bool> {
     recurse(|| match data_type {
         DataType::CalendarInterval => Ok(false),
+        _ if format == FileFormat::Text => Ok(*data_type == DataType::String),
         _ if format == FileFormat::Csv => Ok(!data_type.is_nested()),
         DataType::Struct(fields) => {
             check_distinct_names(fields, settings)?;

@@ -1,21 +1,15 @@
-//! From a file's bytes to UTF-8: gzip, then the encoding.
+//! From a file's bytes to UTF-8: the encoding, and the byte-order mark.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use encoding_rs::{Decoder, Encoding, UTF_8};
 use firesteel_codecs::options::OptionReader;
 use firesteel_types::{Condition, Error, ErrorClass, Result, Settings};
-use flate2::read::MultiGzDecoder;
 
 use crate::conditions::unreadable;
 
 const UNKNOWN_CHARSET: Condition =
     Condition::new(ErrorClass::IllegalArgument, "INVALID_PARAMETER_VALUE.CHARSET", "22023");
-
-/// The extensions by which Spark knows a compressed file.
-const COMPRESSED: [&str; 8] = ["gz", "gzip", "bz2", "deflate", "lz4", "snappy", "zst", "zstd"];
 
 #[derive(Clone, Copy)]
 pub(crate) struct Decoding {
@@ -28,12 +22,20 @@ pub(crate) struct Decoding {
 
 impl Decoding {
     pub fn new(options: OptionReader, settings: &Settings) -> Result<Self> {
-        let label = options.text("encoding").or(options.text("charset"));
-        Ok(Self {
-            encoding: label.map_or(Ok(UTF_8), encoding_named)?,
-            replaces: label.is_some() || settings.read_like_spark,
-            follows_mark: label.is_some() || !settings.read_like_spark,
-        })
+        match options.text("encoding").or(options.text("charset")) {
+            Some(label) => {
+                Ok(Self { encoding: encoding_named(label)?, replaces: true, follows_mark: true })
+            }
+            None => Ok(Self::by_default(settings.read_like_spark)),
+        }
+    }
+
+    pub fn by_default(read_like_spark: bool) -> Self {
+        Self { encoding: UTF_8, replaces: read_like_spark, follows_mark: !read_like_spark }
+    }
+
+    pub fn replacing(self) -> Self {
+        Self { replaces: true, ..self }
     }
 
     /// The decoding of a file that begins with `head`, and the length of its byte-order mark.
@@ -91,23 +93,5 @@ impl TextDecoder {
             false => text.extend_from_slice(decoded.as_bytes()),
         }
         Ok(())
-    }
-}
-
-fn compression(path: &Path) -> Option<&str> {
-    path.extension()?.to_str().filter(|extension| COMPRESSED.contains(extension))
-}
-
-pub(super) fn is_compressed(path: &Path) -> bool {
-    compression(path).is_some()
-}
-
-/// A file's bytes, decompressed.
-pub(super) fn open(path: &Path) -> Result<Box<dyn Read>> {
-    let file = File::open(path).map_err(|cause| unreadable(path, cause))?;
-    match compression(path) {
-        None => Ok(Box::new(file)),
-        Some("gz" | "gzip") => Ok(Box::new(MultiGzDecoder::new(file))),
-        Some(other) => Err(Error::not_implemented(format!("Reading `.{other}` text files"))),
     }
 }

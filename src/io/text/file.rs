@@ -15,15 +15,18 @@
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
-use std::path::Path;
+use std::iter::StepBy;
+use std::ops;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use encoding_rs::UTF_8;
 use firesteel_plan::DataFile;
 use firesteel_types::Result;
 
-use super::decoding::{self, Decoding, TextDecoder};
+use super::decoding::{Decoding, TextDecoder};
 use super::{Chunk, Framing, Lookahead, TextFormat};
+use crate::compression;
 use crate::conditions::unreadable;
 use crate::files::Split;
 
@@ -60,19 +63,11 @@ pub(super) fn pieces<F: TextFormat>(
     files: &[DataFile],
     splits: &[Split],
 ) -> Vec<Vec<Piece<F>>> {
-    let cuts_of = |split: &Split| {
-        let is_whole = decoding::is_compressed(&files[split.file].path);
-        split.range.clone().step_by(if is_whole { usize::MAX } else { PIECE_BYTES as usize })
-    };
+    let cuts_of = |split: &Split| cuts_in(&files[split.file], split.range.clone());
     let mut cuts = vec![Vec::new(); files.len()];
     splits.iter().for_each(|split| cuts[split.file].extend(cuts_of(split)));
     let format = Arc::new(format);
-    let text_file = |(file, mut cuts): (&DataFile, Vec<u64>)| {
-        cuts.sort_unstable();
-        let (format, path) = (format.clone(), file.path.clone());
-        let ends = cuts.iter().map(|_| OnceLock::new()).collect();
-        Arc::new(TextFile { format, path, bytes: file.bytes, cuts, ends, head: OnceLock::new() })
-    };
+    let text_file = |(file, cuts)| Arc::new(TextFile::new(format.clone(), file, cuts));
     let text_files: Vec<_> = files.iter().zip(cuts).map(text_file).collect();
     let pieces_of = |split: &Split| {
         let file = &text_files[split.file];
@@ -81,6 +76,41 @@ pub(super) fn pieces<F: TextFormat>(
         cuts_of(split).map(piece).collect()
     };
     splits.iter().map(pieces_of).collect()
+}
+
+fn cuts_in(file: &DataFile, range: ops::Range<u64>) -> StepBy<ops::Range<u64>> {
+    let is_whole = compression::is_compressed(&file.path);
+    range.step_by(if is_whole { usize::MAX } else { PIECE_BYTES as usize })
+}
+
+/// The text of one split, for a reader that is alone with it, in a format with no preamble.
+pub(crate) struct SplitText<F: TextFormat> {
+    file: TextFile<F>,
+    pieces: ops::Range<usize>,
+    source: ChunkSource,
+}
+
+impl<F: TextFormat> SplitText<F> {
+    pub fn new(format: F, file: &DataFile, range: ops::Range<u64>) -> Self {
+        let mut cuts = Vec::from_iter((range.start > 0).then_some(0));
+        let first = cuts.len();
+        cuts.extend(cuts_in(file, range.clone()));
+        let pieces = first..cuts.len();
+        cuts.extend((range.end < file.bytes).then_some(range.end));
+        let file = TextFile::new(Arc::new(format), file, cuts);
+        Self { file, pieces, source: ChunkSource::One(None) }
+    }
+
+    /// Some whole records.
+    pub fn next(&mut self) -> Result<Option<Vec<u8>>> {
+        loop {
+            if let Some(chunk) = self.source.next(&self.file.head()?.framing, 0)? {
+                return Ok(Some(chunk.text));
+            }
+            let Some(index) = self.pieces.next() else { return Ok(None) };
+            self.source = self.file.source(index)?;
+        }
+    }
 }
 
 pub(super) fn read_head<F: TextFormat>(format: &F, path: &Path) -> Result<Head<F::Framing>> {
@@ -109,23 +139,36 @@ impl<F: TextFormat> Piece<F> {
     }
 
     pub fn chunks(&self) -> Result<Chunks<'_, F::Framing>> {
-        let file = &*self.file;
-        let head = file.head.get_or_init(|| read_head(&*file.format, &file.path));
-        let head = head.as_ref().map_err(Clone::clone)?;
-        let (framing, encoding) = (&head.framing, head.decoding.encoding);
-        let can_cut = !decoding::is_compressed(&file.path)
-            && (encoding == UTF_8 || encoding.is_single_byte())
-            && framing.cuts_raw_bytes();
-        let source = match (can_cut, self.index) {
-            (true, _) => ChunkSource::One(Some(file.text_of(head, self.index)?)),
-            (false, 0) => ChunkSource::Stream(Stream::open(&file.path, head.decoding)?.into()),
-            (false, _) => ChunkSource::One(None),
-        };
+        let (framing, source) = (&self.file.head()?.framing, self.file.source(self.index)?);
         Ok(Chunks { framing, source, start: if self.index == 0 { framing.preamble() } else { 0 } })
     }
 }
 
 impl<F: TextFormat> TextFile<F> {
+    fn new(format: Arc<F>, file: &DataFile, mut cuts: Vec<u64>) -> Self {
+        cuts.sort_unstable();
+        let (path, ends) = (file.path.clone(), cuts.iter().map(|_| OnceLock::new()).collect());
+        Self { format, path, bytes: file.bytes, cuts, ends, head: OnceLock::new() }
+    }
+
+    fn head(&self) -> Result<&Head<F::Framing>> {
+        let head = self.head.get_or_init(|| read_head(&*self.format, &self.path));
+        head.as_ref().map_err(Clone::clone)
+    }
+
+    fn source(&self, index: usize) -> Result<ChunkSource> {
+        let head = self.head()?;
+        let encoding = head.decoding.encoding;
+        let can_cut = !compression::is_compressed(&self.path)
+            && (encoding == UTF_8 || encoding.is_single_byte())
+            && head.framing.cuts_raw_bytes();
+        Ok(match (can_cut, index) {
+            (true, _) => ChunkSource::One(Some(self.text_of(head, index)?)),
+            (false, 0) => ChunkSource::Stream(Stream::open(&self.path, head.decoding)?.into()),
+            (false, _) => ChunkSource::One(None),
+        })
+    }
+
     /// The offset from which the piece at `index` may begin, which is never in the preamble. As in
     /// Hadoop, a record that starts right at a cut belongs to the piece before.
     fn cut(&self, head: &Head<F::Framing>, index: usize) -> u64 {
@@ -265,9 +308,9 @@ fn append(path: &Path, from: impl Read, count: usize, bytes: &mut Vec<u8>) -> Re
 }
 
 /// A file's text, decoded from the start.
-struct Stream<'a> {
-    path: &'a Path,
-    bytes: Box<dyn Read>,
+struct Stream {
+    path: PathBuf,
+    bytes: Box<dyn Read + Send>,
     decoding: Decoding,
     byte_order_mark: u64,
     decoder: TextDecoder,
@@ -276,23 +319,24 @@ struct Stream<'a> {
     is_complete: bool,
 }
 
-impl<'a> Stream<'a> {
-    fn open(path: &'a Path, decoding: Decoding) -> Result<Self> {
-        let (mut bytes, mut head) = (decoding::open(path)?, Vec::new());
+impl Stream {
+    fn open(path: &Path, decoding: Decoding) -> Result<Self> {
+        let (mut bytes, mut head) = (compression::open(path)?, Vec::new());
         let is_complete = append(path, &mut bytes, HEAD_BYTES, &mut head)? < HEAD_BYTES;
         let (decoding, mark) = decoding.of_file(&head);
         let (mut decoder, mut text) = (decoding.decoder(), Vec::new());
         decoder.decode(path, &head[mark..], is_complete, &mut text)?;
+        let path = path.to_owned();
         Ok(Self { path, bytes, decoding, byte_order_mark: mark as u64, decoder, text, is_complete })
     }
 
     fn read_more(&mut self, count: usize, limit: &Lookahead) -> Result<()> {
         if self.text.len() > limit.bytes {
-            return Err(unreadable(self.path, limit.refusal));
+            return Err(unreadable(&self.path, limit.refusal));
         }
         let (count, mut bytes) = (count.clamp(HEAD_BYTES, 256 << 20), Vec::new());
-        self.is_complete = append(self.path, &mut self.bytes, count, &mut bytes)? < count;
-        self.decoder.decode(self.path, &bytes, self.is_complete, &mut self.text)
+        self.is_complete = append(&self.path, &mut self.bytes, count, &mut bytes)? < count;
+        self.decoder.decode(&self.path, &bytes, self.is_complete, &mut self.text)
     }
 
     /// Takes whole records that reach at least to `least`.
@@ -312,23 +356,28 @@ impl<'a> Stream<'a> {
 
 pub(super) struct Chunks<'a, R> {
     pub framing: &'a R,
-    source: ChunkSource<'a>,
+    source: ChunkSource,
     /// Where the records of the next chunk begin.
     start: usize,
 }
 
-enum ChunkSource<'a> {
+enum ChunkSource {
     One(Option<Vec<u8>>),
-    Stream(Box<Stream<'a>>),
+    Stream(Box<Stream>),
+}
+
+impl ChunkSource {
+    fn next(&mut self, framing: &impl Framing, start: usize) -> Result<Option<Chunk>> {
+        let text = match self {
+            Self::One(text) => text.take(),
+            Self::Stream(stream) => stream.take(framing, start)?,
+        };
+        Ok(text.filter(|text| text.len() > start).map(|text| Chunk { text, start }))
+    }
 }
 
 impl<R: Framing> Chunks<'_, R> {
     pub fn next(&mut self) -> Result<Option<Chunk>> {
-        let start = std::mem::take(&mut self.start);
-        let text = match &mut self.source {
-            ChunkSource::One(text) => text.take(),
-            ChunkSource::Stream(stream) => stream.take(self.framing, start)?,
-        };
-        Ok(text.filter(|text| text.len() > start).map(|text| Chunk { text, start }))
+        self.source.next(self.framing, std::mem::take(&mut self.start))
     }
 }

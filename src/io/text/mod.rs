@@ -1,4 +1,4 @@
-//! What CSV and JSON share: files of text, read by all threads in chunks of whole records.
+//! What CSV, JSON and lines share: files of text, read by all threads in chunks of whole records.
 //!
 //! A format says how a file is laid out and reads one chunk. This module makes morsels of that.
 
@@ -10,6 +10,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub(crate) use decoding::Decoding;
+pub(crate) use file::SplitText;
 use file::{Chunks, Piece};
 use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_plan::{DataFile, FileSource, Options};
@@ -17,6 +18,7 @@ use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Set
 use firesteel_vector::{Selection, Vector};
 use rayon::prelude::*;
 
+use crate::compression;
 use crate::conditions::{ONLY_CORRUPT_RECORD_COLUMN, unreadable};
 use crate::files::{Split, splits};
 use crate::{Morsel, MorselReader};
@@ -78,7 +80,7 @@ pub(crate) struct Chunk {
 
 /// Whether Spark would cut this file into several splits.
 pub(crate) fn can_cut(file: &DataFile, options: &Options) -> bool {
-    !decoding::is_compressed(&file.path)
+    !compression::is_compressed(&file.path)
         && !matches!(OptionReader::new(options).flag("multiLine"), Ok(Some(true)))
 }
 
@@ -143,14 +145,14 @@ fn naming(path: &Path, cause: Error) -> Error {
 /// About how many lines there are, going by the start of the largest file.
 pub(crate) fn estimate_rows(source: &FileSource) -> f64 {
     const COMPRESSION_RATIO: u64 = 4;
-    let size = |file: &DataFile| match decoding::is_compressed(&file.path) {
+    let size = |file: &DataFile| match compression::is_compressed(&file.path) {
         true => file.bytes * COMPRESSION_RATIO,
         false => file.bytes,
     };
     let mut head = Vec::new();
     // An estimate needs no error: the scan reports a file that cannot be read.
     let largest = source.files.iter().max_by_key(|file| size(file));
-    if let Some(Ok(bytes)) = largest.map(|file| decoding::open(&file.path)) {
+    if let Some(Ok(bytes)) = largest.map(|file| compression::open(&file.path)) {
         let _ = bytes.take(16 << 10).read_to_end(&mut head);
     }
     let total = source.files.iter().map(size).sum::<u64>() as f64;

@@ -42,6 +42,10 @@ impl Staging {
         Ok(Self { folder, target })
     }
 
+    pub fn mark_success(&self) -> Result<()> {
+        fs::write(self.folder.join("_SUCCESS"), "").map_err(|cause| unwritable(&self.target, cause))
+    }
+
     pub fn publish(self, existing: Existing) -> Result<()> {
         let _turn = lock_parent(&self.target);
         let Self { folder, target } = &self;

@@ -9,22 +9,24 @@ use firesteel_codecs::{csv, json};
 use firesteel_plan::FileFormat;
 use firesteel_types::{Error, Fields, Result, Settings};
 use firesteel_vector::Batch;
-use flate2::write::GzEncoder;
 
 use super::parquet::ParquetEncoding;
-use crate::conditions::{unknown_codec, unwritable};
+use crate::compression::{Codec, Compressor};
+use crate::conditions::unwritable;
+use crate::lines;
 
 const BUFFER_BYTES: usize = 1 << 20;
 
 /// A format with its options, from which the files of a write are made.
 pub(super) enum Encoding {
     Parquet(Box<ParquetEncoding>),
-    Text { writer: TextWriter, gzip: bool },
+    Text { writer: TextWriter, codec: Codec },
 }
 
 pub(super) enum TextWriter {
     Csv(Box<csv::Writer>),
     Json(Box<json::Writer>),
+    Lines(lines::Writer),
 }
 
 pub(super) trait Encoder: Send {
@@ -50,6 +52,7 @@ impl Encoding {
             }
             FileFormat::Csv => TextWriter::Csv(csv::Writer::new(columns, options, zone)?.into()),
             FileFormat::Json => TextWriter::Json(json::Writer::new(columns, options, zone)?.into()),
+            FileFormat::Text => TextWriter::Lines(lines::Writer::new(&columns, options)?),
         };
         options.refuse(&["extension"])?;
         if let Some(label) = options.text("encoding").or(options.text("charset"))
@@ -58,23 +61,19 @@ impl Encoding {
             return Err(Error::not_implemented(format!("Writing with the `encoding` {label}")));
         }
         let codec = options.text("compression").or(options.text("codec")).unwrap_or("none");
-        let gzip = match codec.to_lowercase().as_str() {
-            "none" | "uncompressed" => false,
-            "gzip" | "org.apache.hadoop.io.compress.gzipcodec" => true,
-            "bzip2" | "deflate" | "lz4" | "snappy" | "zstd" => {
-                return Err(Error::not_implemented(format!("Compressing text with {codec}")));
-            }
-            _ => return Err(unknown_codec(codec, "none, uncompressed, gzip")),
-        };
-        Ok(Self::Text { writer, gzip })
+        Ok(Self::Text { writer, codec: Codec::named(codec)? })
     }
 
     pub fn extension(&self) -> String {
         match self {
             Self::Parquet(parquet) => format!("{}.parquet", parquet.codec_extension),
-            Self::Text { writer, gzip } => {
-                let format = if matches!(writer, TextWriter::Csv(_)) { ".csv" } else { ".json" };
-                format!("{format}{}", if *gzip { ".gz" } else { "" })
+            Self::Text { writer, codec } => {
+                let format = match writer {
+                    TextWriter::Csv(_) => ".csv",
+                    TextWriter::Json(_) => ".json",
+                    TextWriter::Lines(_) => ".txt",
+                };
+                format!("{format}{}", codec.extension())
             }
         }
     }
@@ -84,13 +83,14 @@ impl Encoding {
         let output = Output { path, buffer: Vec::new() };
         match self {
             Self::Parquet(parquet) => parquet.create(output),
-            Self::Text { writer, gzip } => {
+            Self::Text { writer, codec } => {
                 let mut text = Vec::new();
                 if let TextWriter::Csv(csv) = writer {
                     csv.header(&mut text);
                 }
-                let gzip = gzip.then(|| GzEncoder::new(Vec::new(), flate2::Compression::default()));
-                Ok(Box::new(TextEncoder { writer, text, gzip, output }))
+                let path = output.path.clone();
+                let output = codec.compressor(output).map_err(|cause| unwritable(&path, cause))?;
+                Ok(Box::new(TextEncoder { writer, text, path, output }))
             }
         }
     }
@@ -129,23 +129,15 @@ impl Write for Output {
 struct TextEncoder<'a> {
     writer: &'a TextWriter,
     text: Vec<u8>,
-    gzip: Option<GzEncoder<Vec<u8>>>,
-    output: Output,
+    path: PathBuf,
+    output: Compressor<Output>,
 }
 
 impl TextEncoder<'_> {
-    fn pass_on(&mut self, is_last: bool) -> io::Result<()> {
-        if let Some(gzip) = &mut self.gzip {
-            gzip.write_all(&self.text)?;
-            if is_last {
-                gzip.try_finish()?;
-            }
-            self.text.clear();
-            self.text.append(gzip.get_mut());
-        }
-        self.output.write_all(&self.text)?;
+    fn pass_on(&mut self) -> Result<()> {
+        self.output.write_all(&self.text).map_err(|cause| unwritable(&self.path, cause))?;
         self.text.clear();
-        if is_last { self.output.flush() } else { Ok(()) }
+        Ok(())
     }
 }
 
@@ -154,15 +146,17 @@ impl Encoder for TextEncoder<'_> {
         match self.writer {
             TextWriter::Csv(csv) => csv.write(batch, &mut self.text),
             TextWriter::Json(json) => json.write(batch, &mut self.text)?,
+            TextWriter::Lines(lines) => lines.write(batch, &mut self.text)?,
         }
-        self.pass_on(false).map_err(|cause| unwritable(&self.output.path, cause))
+        self.pass_on()
     }
 
     fn held_bytes(&self) -> usize {
-        self.text.capacity() + self.output.held_bytes()
+        self.text.capacity() + self.output.output().held_bytes()
     }
 
     fn close(mut self: Box<Self>) -> Result<()> {
-        self.pass_on(true).map_err(|cause| unwritable(&self.output.path, cause))
+        self.pass_on()?;
+        self.output.finish().map_err(|cause| unwritable(&self.path, cause))
     }
 }

@@ -4,6 +4,7 @@ mod commit;
 mod encoder;
 mod parquet;
 mod partition;
+mod parts;
 
 use std::fs;
 
@@ -14,6 +15,7 @@ use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_plan::{FileFormat, Options};
 use firesteel_types::{DataType, Field, Fields, Result, Settings, recurse};
 use partition::Task;
+pub use parts::{PartFile, PartFolder};
 
 use crate::conditions::{
     ALL_PARTITION_COLUMNS_NOT_ALLOWED, EMPTY_SCHEMA, INVALID_PARTITION_COLUMN_DATA_TYPE,
@@ -103,7 +105,7 @@ impl Write {
         if self.keys.is_empty() && fs::read_dir(folder).map_err(failed)?.next().is_none() {
             self.encoding.create(folder.join(self.file_name(0, 0)))?.close()?;
         }
-        fs::write(folder.join("_SUCCESS"), "").map_err(failed)?;
+        self.staging.mark_success()?;
         self.staging.publish(self.existing)
     }
 
