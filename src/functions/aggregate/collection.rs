@@ -32,7 +32,8 @@ pub(super) const FUNCTIONS: &[Function] = &[
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Arrangement {
     RowOrder,
-    Sorted,
+    /// In no order, which is left to the summary.
+    Any,
     /// Sorted, without repeats.
     Distinct,
 }
@@ -114,7 +115,8 @@ impl Collection {
             let group = &mut grouped[std::mem::replace(&mut start, end)..end];
             match self.arrangement {
                 Arrangement::RowOrder => group.sort_by_key(|&row| positions[row as usize]),
-                _ => group.sort_unstable_by(compare),
+                Arrangement::Distinct => group.sort_unstable_by(compare),
+                Arrangement::Any => {}
             }
             match self.arrangement {
                 Arrangement::Distinct => {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firesteel_types::{Condition, DataType, Error, ErrorClass, Result, Value};
-use firesteel_vector::{Flat, NullBuffer, OffsetBuffer, Vector};
+use firesteel_vector::{Flat, Native, NullBuffer, OffsetBuffer, Values, Vector, match_numbers};
 
 use super::BoundAggregate;
 use super::collection::{Arrangement, collect, list};
@@ -95,7 +95,8 @@ impl Fractions {
         let value = parameters[0].clone();
         let returns =
             if self.listed { DataType::array(value.clone(), false) } else { value.clone() };
-        let summary = move |offsets: OffsetBuffer<i32>, sorted: Flat| {
+        let summary = move |offsets: OffsetBuffer<i32>, values: Flat| {
+            let sorted = sort_each(&offsets, &values)?;
             let spans = offsets.iter().zip(offsets.lengths()).filter(|(_, length)| *length > 0);
             let wanted = spans.flat_map(|(&start, length)| {
                 self.values.iter().map(move |&at| (start as usize, length, at))
@@ -116,10 +117,24 @@ impl Fractions {
         };
         collect(
             Signature { parameters, returns, nullable: true },
-            Arrangement::Sorted,
+            Arrangement::Any,
             Arc::new(summary),
         )
     }
+}
+
+/// `values` with each group's span sorted.
+fn sort_each(offsets: &[i32], values: &Flat) -> Result<Flat> {
+    fn sorted<T: Native>(offsets: &[i32], numbers: &[T]) -> Flat {
+        let mut numbers = numbers.to_vec();
+        for span in offsets.windows(2) {
+            numbers[span[0] as usize..span[1] as usize].sort_unstable_by(|a, b| a.order(*b));
+        }
+        Flat::new(numbers, None)
+    }
+    match_numbers!(Values, values.values(), numbers => Ok(sorted(offsets, numbers)),
+        _ => Err(Error::internal("A percentile was given no numbers.")),
+    )
 }
 
 fn bind_exact(site: &CallSite) -> Result<BoundAggregate> {
