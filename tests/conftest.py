@@ -5,6 +5,7 @@ import time
 
 import pytest
 
+from firesteel.conf import launch_settings
 from firesteel.sql import SparkSession
 
 os.environ["TZ"] = "UTC"
@@ -12,12 +13,30 @@ time.tzset()
 
 
 @pytest.fixture
-def spark():
+def spark(request):
     """A session of its own for each test, so that no setting or view leaks into the next."""
+    if "placement" in request.fixturenames:
+        request.getfixturevalue("placement")
     builder = SparkSession.builder.master("local[2]").config("spark.sql.session.timeZone", "UTC")
     session = builder.getOrCreate()
     yield session
     session.stop()
+
+
+@pytest.fixture(params=["inline", "pool"])
+def placement(request, monkeypatch):
+    """Runs a test twice, with its Python tasks in the driver and in workers.
+
+    It applies to the `spark` and `sc` fixtures, and to any context that the test makes.
+    """
+    monkeypatch.setitem(launch_settings, "spark.firesteel.python.placement", request.param)
+    return request.param
+
+
+@pytest.fixture
+def sc(placement, spark):
+    """The context of the `spark` fixture, under each placement."""
+    return spark.sparkContext
 
 
 @pytest.fixture

@@ -12,6 +12,16 @@ from types import ModuleType
 
 import firesteel
 
+_PRELOADED = frozenset(
+    """
+    accumulators broadcast conf context core errors files profiler rdd resultiterable serializers
+    sql statcounter status storagelevel taskcontext util version
+    """.split()  # noqa: SIM905
+)
+"""The modules that `import pyspark` alone makes available in PySpark."""
+
+_NOT_STARRED = ("Row", "SPARK_VERSION", "install")
+
 
 class _Alias:
     """A loader that puts an existing module in the place of the one being imported."""
@@ -33,13 +43,15 @@ def _alias(name: str, module: ModuleType) -> ModuleSpec:
 
 def _top_package() -> ModuleType:
     def attribute(name: str) -> object:
+        if name in _PRELOADED:
+            return importlib.import_module(f"pyspark.{name}")
         if name not in firesteel.__all__:
             raise AttributeError(f"pyspark.{name} is not implemented in firesteel.")
         return getattr(firesteel, name)
 
     package = ModuleType("pyspark", "PySpark's API, served by firesteel.")
     vars(package).update(
-        __all__=["SparkConf", "StorageLevel", "__version__"],
+        __all__=[name for name in firesteel.__all__ if name not in _NOT_STARRED],
         __file__=firesteel.__file__,
         __getattr__=attribute,
         __path__=[],

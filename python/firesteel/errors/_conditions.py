@@ -6,6 +6,7 @@ _MESSAGES = {
     "ARGUMENT_REQUIRED": "`{arg_name}` is needed when {condition}.",
     "ATTRIBUTE_NOT_SUPPORTED": "There is no attribute `{attr_name}`.",
     "AXIS_LENGTH_MISMATCH": "{actual_length} names were given for {expected_length} columns.",
+    "BROADCAST_ONLY_VALID_ON_DRIVER": "Only the driver can {operation} a broadcast.",
     "CANNOT_ACCESS_TO_DUNDER": "A Column has no special attribute of this name.",
     "CANNOT_APPLY_IN_FOR_COLUMN": "`in` cannot test a Column. Use `contains` or `isin`.",
     "CANNOT_BE_EMPTY": "At least one {item} is needed.",
@@ -20,6 +21,9 @@ _MESSAGES = {
     "CANNOT_PARSE_DATATYPE": "`{msg}` is not a data type.",
     "CANNOT_SET_TOGETHER": "{arg_list} cannot be given together.",
     "CONTEXT_ALREADY_EXISTS": "A SparkContext is running. Stop it, or use `getOrCreate`.",
+    "CONTEXT_ONLY_VALID_ON_DRIVER": (
+        "SparkContext can only be used on the driver, and not in a task's code or a broadcast."
+    ),
     "DUPLICATED_FIELD_NAME_IN_ARROW_STRUCT": "A struct repeats a field name: {field_names}.",
     "FIELD_DATA_TYPE_UNACCEPTABLE": "{data_type} can not accept object {obj} in type {obj_type}.",
     "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME": (
@@ -44,6 +48,7 @@ _MESSAGES = {
     "NEGATIVE_VALUE": "`{arg_name}` cannot be negative, and is {arg_value}.",
     "NOT_EXPECTED_TYPE": "`{arg_name}` should be {expected_type}, not {arg_type}.",
     "NOT_IMPLEMENTED": "{feature} is not implemented in firesteel.",
+    "NOT_IN_BARRIER_STAGE": "This code is not running in a barrier stage.",
     "NOT_ITERABLE": "{objectName} is not iterable.",
     "NOT_SAME_TYPE": "`{arg_name1}` is a {arg_type1}, but `{arg_name2}` is a {arg_type2}.",
     "NO_ACTIVE_OR_DEFAULT_SESSION": "No SparkSession is running. Get one from its builder.",
@@ -51,6 +56,7 @@ _MESSAGES = {
     "SLICE_WITH_STEP": "A slice of a Column cannot have a step.",
     "TOO_MANY_VALUES": "{actual} values were given for {expected} {item}.",
     "UNSUPPORTED_DATA_TYPE": "`{data_type}` is not a supported data type.",
+    "VALUE_NOT_ACCESSIBLE": "`{value}` cannot be accessed inside tasks.",
     "VALUE_NOT_ALLOWED": "`{arg_name}` should be one of {allowed_values}.",
     "VALUE_NOT_PLAIN_COLUMN_REFERENCE": "`{field_name}` must name a column, and is {val}.",
     "VALUE_OUT_OF_BOUNDS": "`{arg_name}` is {actual}, outside {lower_bound} to {upper_bound}.",

@@ -1,0 +1,1 @@
+"""RDDs, and what their tasks share with the driver."""
