@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import report, worker
 from benchmarks.job import Job
 
-SUITES = ["tpch", "latency", "files"]
+SUITES = ["tpch", "latency", "files", "rdd", "udf"]
 INSTALLED_ENGINES = ["firesteel", "duckdb", "polars"]
 OPTIONAL_ENGINES = ["sail", "spark"]
 
@@ -22,7 +22,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")
-    add("--scale", type=float, default=1, help="TPC-H scale factor; millions of rows for files")
+    add("--scale", type=float, default=1, help="TPC-H scale factor; the size of the other suites")
     add("--engines", nargs="+", choices=INSTALLED_ENGINES + OPTIONAL_ENGINES)
     add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="of TPC-H")
     add("--data", type=Path, default=cache / "firesteel" / "data", help="where data is kept")
@@ -58,6 +58,7 @@ def main() -> int:
         outcomes = {
             engine: worker.measure(job, engine, getattr(arguments, engine, sys.executable))
             for engine in arguments.engines
+            if engine in getattr(job.module, "ENGINES", arguments.engines)
         }
         problems = {engine: report.problems(expected, outcomes[engine]) for engine in outcomes}
         print(report.table(job, list(expected), outcomes, problems), flush=True)

@@ -2,6 +2,7 @@
 
 A suite is a module with a `TITLE`, `prepare(connection, job)`, which makes its data and gets the
 expected answers from DuckDB, and `tasks(engine, session, job)`, which names an engine's tasks.
+One that only some engines can run lists them as `ENGINES`.
 """
 
 from collections.abc import Callable, Iterable
@@ -48,10 +49,14 @@ class Job:
 
 @dataclass
 class Task:
-    """`run` is timed. `answer` is not: it turns what `run` returned into rows to check."""
+    """`run` is timed. `answer` is not: it turns what `run` returned into rows to check.
+
+    The time is divided by `shared_by`: the rows, for a time per row, or the cores.
+    """
 
     run: Callable[[], Any]
     answer: Callable[[Any], Iterable[Iterable[Any]]] = list
+    shared_by: int = 1
 
 
 @dataclass

@@ -17,6 +17,8 @@ def problems(expected: dict[str, Expected], outcome: Outcome) -> dict[str, str]:
 
 def duration(seconds: float) -> str:
     milliseconds = seconds * 1000
+    if milliseconds < 0.01:
+        return f"{seconds * 1e9:,.0f} ns"
     return f"{milliseconds:,.{2 if milliseconds < 10 else 0}f} ms"
 
 

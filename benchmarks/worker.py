@@ -64,7 +64,7 @@ def time_task(task: Task, runs: int) -> tuple[float, list[tuple[Any, ...]]]:
         result = task.run()
         times.append(time.perf_counter() - start)
         del result
-    return statistics.median(times), answer
+    return statistics.median(times) / task.shared_by, answer
 
 
 def peak_bytes(whose: int) -> int:
