@@ -2,10 +2,13 @@
 
 mod errors;
 mod expression;
+mod files;
 mod frame;
 mod interchange;
 mod notation;
+mod python_tables;
 mod session;
+mod udf;
 
 use pyo3::prelude::*;
 
@@ -19,5 +22,8 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<expression::PyExpression>()?;
     module.add_class::<frame::PyFrame>()?;
     module.add_class::<session::PySession>()?;
+    python_tables::register(module)?;
+    files::register(module)?;
+    udf::register(module)?;
     interchange::register(module)
 }

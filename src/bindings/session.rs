@@ -14,13 +14,18 @@ use crate::errors::{engine, engine_detached, guard, to_python};
 use crate::expression::PyExpression;
 use crate::frame::{PyFrame, named};
 use crate::interchange::type_from_python;
+use crate::udf::PyUdf;
 
 #[pyclass(name = "Session", module = "firesteel._native", frozen)]
-pub struct PySession(Arc<Session>);
+pub struct PySession(pub Arc<Session>);
 
 impl PySession {
     pub fn frame_of(&self, rows: MemorySource) -> PyResult<PyFrame> {
-        Ok(PyFrame(self.0.scan(Source::Memory(rows))))
+        Ok(self.scan(Source::Memory(rows)))
+    }
+
+    pub fn scan(&self, source: Source) -> PyFrame {
+        PyFrame(self.0.scan(source))
     }
 
     pub fn settings(&self) -> Arc<Settings> {
@@ -79,6 +84,10 @@ impl PySession {
         firesteel_session::is_fixed(key)
     }
 
+    fn substitute(&self, text: &str) -> PyResult<String> {
+        engine(|| self.0.configuration().substitute(text)).map(String::from)
+    }
+
     fn range(&self, start: i64, end: i64, step: i64, partitions: Option<i64>) -> PyResult<PyFrame> {
         engine(|| self.0.range(start, end, step, partitions)).map(PyFrame)
     }
@@ -114,6 +123,14 @@ impl PySession {
         };
         let schema = guard(|| schema.map(convert).transpose())?;
         engine_detached(py, |_| self.0.read(format, paths, schema, options)).map(PyFrame)
+    }
+
+    fn register_udf(&self, udf: &PyUdf) {
+        self.0.register_udf(udf.0.clone());
+    }
+
+    fn has_function(&self, name: &str) -> bool {
+        self.0.has_function(name)
     }
 
     fn has_view(&self, name: &str) -> PyResult<bool> {

@@ -18,12 +18,16 @@ mod keys;
 mod limit;
 mod lower;
 mod materialize;
+mod partitions;
 mod pipeline;
+pub mod python;
 mod runtime;
 mod scan;
 mod scheduler;
+mod sequential;
 mod sort;
 mod steps;
 mod write;
 
+pub use partitions::{Partitions, planned_partitions};
 pub use runtime::{Cancellation, Runtime};

@@ -12,7 +12,7 @@ use crate::materialize::Materialized;
 use crate::pipeline::Stream;
 use crate::runtime::Query;
 use crate::steps::{Expand, Filter, Replicate};
-use crate::{aggregate, exchange, join, limit, scan, sort};
+use crate::{aggregate, exchange, join, limit, python, scan, sort};
 
 impl Query<'_> {
     /// The stream of `plan`'s rows. Whatever must end before its first row exists is run here.
@@ -50,13 +50,22 @@ impl Query<'_> {
                 sort::stream(self, input(), keys, *global, *limit)
             }
             Operator::Limit { offset, count } => {
-                limit::stream(self, self.lower(input())?, *offset, *count)
+                let rows = count.map(|count| offset.saturating_add(count));
+                let shortened = rows.and_then(|rows| limit::over_rdd(input(), rows));
+                let input = self.lower(shortened.as_ref().unwrap_or(input()))?;
+                limit::stream(self, input, *offset, *count)
             }
             Operator::Union => {
-                let mut inputs = plan.inputs.iter();
-                inputs.try_fold(Stream::default(), |union, next| Ok(union.chain(self.lower(next)?)))
+                let (mut union, mut first) = (Stream::default(), 0);
+                for input in &plan.inputs {
+                    let (rows, partitions) = self.lower_counted(input)?;
+                    union.pipelines.extend(rows.relabel(|partition| first + partition).pipelines);
+                    first += partitions;
+                }
+                Ok(union)
             }
             Operator::Repartition(partitioning) => exchange::stream(self, input(), partitioning),
+            Operator::Python(definition) => python::stream(self, definition, plan),
             Operator::Shared { id } => {
                 if let Some(rows) = self.shared.lock().get(id) {
                     return Ok(rows.clone().stream());

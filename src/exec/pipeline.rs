@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use firesteel_types::Result;
+use firesteel_types::{Result, recurse};
 use firesteel_vector::Batch;
+
+use crate::runtime::Cancellation;
 
 /// Where a batch belongs in the order and the partitions of its stream.
 #[derive(Clone, Copy, Debug)]
@@ -16,7 +18,7 @@ pub(crate) struct Place {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flow {
     Continue,
-    /// The sink wants no more of this morsel.
+    /// The sink wants no more of this morsel, nor of the rest of its task.
     Enough,
 }
 
@@ -31,10 +33,25 @@ pub(crate) type Stage<'a> = Box<dyn FnMut(Batch, Place, Emit) -> Result<Flow> + 
 
 pub(crate) trait Source: Send + Sync {
     fn start(&self) -> Reader<'_>;
+
+    /// Whether each partition's morsels must be read in order.
+    fn is_sequential(&self) -> bool {
+        false
+    }
+
+    /// Whether its readers run Python or wait for it, which rayon's threads must not.
+    fn calls_python(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) trait Step: Send + Sync {
     fn start(&self) -> Stage<'_>;
+
+    /// Whether it must see each partition's rows in order, under that partition's own number.
+    fn is_sequential(&self) -> bool {
+        false
+    }
 }
 
 pub(crate) struct Pipeline {
@@ -54,6 +71,36 @@ pub(crate) struct Stream {
     pub pipelines: Vec<Pipeline>,
 }
 
+impl Pipeline {
+    /// One thread's instance of the source and the steps together.
+    pub(crate) fn start<'a>(&'a self, cancellation: &'a Cancellation) -> Reader<'a> {
+        let mut reader = self.source.start();
+        let mut stages: Vec<_> = self.steps.iter().map(|step| step.start()).collect();
+        Box::new(move |morsel, place, emit| {
+            cancellation.check()?;
+            let mut through = |batch| push(&mut stages, batch, place, cancellation, emit);
+            recurse(|| reader(morsel, place, &mut through))
+        })
+    }
+}
+
+fn push(
+    stages: &mut [Stage],
+    batch: Batch,
+    place: Place,
+    cancellation: &Cancellation,
+    emit: Emit,
+) -> Result<Flow> {
+    cancellation.check()?;
+    match stages {
+        _ if batch.rows == 0 => Ok(Flow::Continue),
+        [] => emit(batch),
+        [stage, rest @ ..] => recurse(|| {
+            stage(batch, place, &mut |batch| push(rest, batch, place, cancellation, emit))
+        }),
+    }
+}
+
 impl Stream {
     pub(crate) fn new(source: Arc<dyn Source>, partitions: Vec<u32>, rows: usize) -> Self {
         Self {
@@ -66,6 +113,11 @@ impl Stream {
         self
     }
 
+    /// About how many rows its sources have.
+    pub(crate) fn rows(&self) -> usize {
+        self.pipelines.iter().fold(0, |rows, next| next.rows.saturating_add(rows))
+    }
+
     /// One more than the last partition that has a morsel.
     pub(crate) fn partition_count(&self) -> u32 {
         let last = self.pipelines.iter().rev().find_map(|pipeline| pipeline.partitions.last());
@@ -74,6 +126,7 @@ impl Stream {
 
     /// Renumbers the partitions, keeping their order.
     pub(crate) fn relabel(mut self, label: impl Fn(u32) -> u32) -> Self {
+        self.pipelines.iter_mut().for_each(Pipeline::keep_labels);
         let labels = self.pipelines.iter_mut().flat_map(|pipeline| &mut pipeline.partitions);
         labels.for_each(|partition| *partition = label(*partition));
         self

@@ -1,7 +1,9 @@
 //! A session's threads and memory, and the context of one query on them.
 
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use firesteel_io::TableWriter;
 use firesteel_plan::physical::{PhysicalPlan, RuntimeFilterId};
@@ -13,6 +15,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::keys::KeyFilter;
 use crate::materialize::Materialized;
+use crate::python::{PythonJob, start_job};
 
 const JOB_CANCELLED: Condition = Condition::new(ErrorClass::Spark, "SPARK_JOB_CANCELLED", "HY008");
 
@@ -24,8 +27,15 @@ pub struct Runtime {
 }
 
 /// Stops a running query from another thread.
-#[derive(Clone, Debug, Default)]
-pub struct Cancellation(Arc<AtomicBool>);
+#[derive(Clone, Default)]
+pub struct Cancellation(Arc<Signals>);
+
+#[derive(Default)]
+struct Signals {
+    cancelled: AtomicBool,
+    /// Started by the query's first Python operator.
+    python: OnceLock<Arc<dyn PythonJob>>,
+}
 
 pub(crate) struct Query<'a> {
     pub runtime: &'a Runtime,
@@ -37,14 +47,34 @@ pub(crate) struct Query<'a> {
 
 impl Cancellation {
     pub fn cancel(&self) {
-        self.0.store(true, Ordering::Relaxed);
+        self.0.cancelled.store(true, Ordering::Relaxed);
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        if self.0.load(Ordering::Relaxed) {
+        if self.0.cancelled.load(Ordering::Relaxed) {
             return Err(JOB_CANCELLED.error("The job was cancelled."));
         }
-        Ok(())
+        self.0.python.get().map_or(Ok(()), |job| job.check())
+    }
+
+    /// The next message, or `None` once no more can come.
+    pub(crate) fn wait<T>(&self, messages: &Receiver<T>) -> Result<Option<T>> {
+        loop {
+            match messages.recv_timeout(Duration::from_millis(50)) {
+                Err(RecvTimeoutError::Timeout) => self.check()?,
+                message => return Ok(message.ok()),
+            }
+        }
+    }
+
+    pub(crate) fn python_job(&self) -> Result<Arc<dyn PythonJob>> {
+        let job = self.0.python.get().cloned().map_or_else(start_job, Ok)?;
+        Ok(self.0.python.get_or_init(|| job).clone())
+    }
+
+    /// Spares the wait for Python tasks whose query has failed.
+    pub(crate) fn stop_python(&self, error: &Error) {
+        self.0.python.get().into_iter().for_each(|job| job.fail(error));
     }
 }
 
@@ -55,6 +85,10 @@ impl Runtime {
             pool: OnceLock::new(),
             memory: MemoryPool::new(memory_limit),
         }
+    }
+
+    pub fn memory(&self) -> &Arc<MemoryPool> {
+        &self.memory
     }
 
     /// The rows of `plan`, in order.
@@ -102,7 +136,11 @@ impl Runtime {
         self.pool.get_or_init(start).as_ref().map_err(Error::clone)
     }
 
-    fn query<'a>(&'a self, settings: &'a Settings, cancellation: &'a Cancellation) -> Query<'a> {
+    pub(crate) fn query<'a>(
+        &'a self,
+        settings: &'a Settings,
+        cancellation: &'a Cancellation,
+    ) -> Query<'a> {
         let (runtime_filters, shared) = Default::default();
         Query { runtime: self, settings, cancellation, runtime_filters, shared }
     }

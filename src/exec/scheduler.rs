@@ -5,16 +5,22 @@
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
-use firesteel_types::{Error, Result, recurse};
+use firesteel_types::{Error, Result};
 use firesteel_vector::{BATCH_ROWS, Batch};
 use parking_lot::Mutex;
 
-use crate::pipeline::{Flow, Place, Reader, Stage, Stream};
+use crate::pipeline::{Flow, Pipeline, Place, Reader, Stream};
 use crate::runtime::{Cancellation, Query};
 
 /// Waking a thread costs more than it saves on fewer rows than this.
 pub(crate) const INLINE_ROWS: usize = 2 * BATCH_ROWS;
+
+/// How long Python code works on a small input before other threads and processes help.
+pub(crate) const PATIENCE: Duration = Duration::from_millis(100);
 
 /// One thread's end of a stream.
 pub(crate) trait Sink {
@@ -66,15 +72,22 @@ impl Query<'_> {
                 morsels.push(Morsel { pipeline, index, place });
             }
         }
-        let rows = stream.pipelines.iter().fold(0, |rows, next| next.rows.saturating_add(rows));
+        let sequential = stream.pipelines.iter().any(Pipeline::is_sequential);
+        let task = if sequential { Task::Partition } else { task };
+        let is_small = stream.rows() < INLINE_ROWS;
+        let python = stream.pipelines.iter().any(|pipeline| pipeline.source.calls_python());
         let threads =
-            if rows < INLINE_ROWS { 1 } else { self.runtime.threads().min(morsels.len()) };
+            if is_small && !python { 1 } else { self.runtime.threads().min(morsels.len()) };
         let mut sinks: Vec<S> = (0..threads.max(1)).map(|_| new_sink()).collect();
         let waits = |morsel: &Morsel| morsel.index == 0 && stream.pipelines[morsel.pipeline].waits;
         for morsels in morsels.chunk_by(|_, next| !waits(next)) {
             let phase = Phase::new(stream, self.cancellation, morsels, task);
             match &mut sinks[..] {
                 [only] => phase.work(only),
+                [own, others @ ..] if python => {
+                    let delay = if is_small { PATIENCE } else { Duration::ZERO };
+                    phase.work_beside_python(own, others, delay);
+                }
                 [own, others @ ..] => self.runtime.pool()?.in_place_scope(|scope| {
                     for sink in others {
                         scope.spawn(|_| phase.work(sink));
@@ -119,12 +132,15 @@ impl<'a> Phase<'a> {
             let Some(span) = self.tasks.get(task) else { return };
             let outcome = self.morsels[span.clone()]
                 .iter()
-                .try_for_each(|morsel| self.read(morsel, &mut instance, sink))
-                .and_then(|()| sink.end_task());
+                .map(|morsel| self.read(morsel, &mut instance, sink))
+                .find(|flow| !matches!(flow, Ok(Flow::Continue)))
+                .transpose()
+                .and_then(|_| sink.end_task());
             if !matches!(outcome, Ok(Flow::Continue)) {
                 self.halted.store(true, Relaxed);
             }
             if let Err(error) = outcome {
+                self.cancellation.stop_python(&error);
                 let mut failure = self.failure.lock();
                 if failure.as_ref().is_none_or(|(earlier, _)| task < *earlier) {
                     *failure = Some((task, error));
@@ -137,34 +153,39 @@ impl<'a> Phase<'a> {
     fn read(
         &self,
         morsel: &Morsel,
-        instance: &mut Option<(usize, Reader<'a>, Vec<Stage<'a>>)>,
+        instance: &mut Option<(usize, Reader<'a>)>,
         sink: &mut dyn Sink,
-    ) -> Result<()> {
-        self.cancellation.check()?;
-        instance.take_if(|(pipeline, ..)| *pipeline != morsel.pipeline);
-        let (_, reader, stages) = instance.get_or_insert_with(|| {
-            let pipeline = &self.stream.pipelines[morsel.pipeline];
-            let stages = pipeline.steps.iter().map(|step| step.start()).collect();
-            (morsel.pipeline, pipeline.source.start(), stages)
+    ) -> Result<Flow> {
+        instance.take_if(|(pipeline, _)| *pipeline != morsel.pipeline);
+        let (_, reader) = instance.get_or_insert_with(|| {
+            (morsel.pipeline, self.stream.pipelines[morsel.pipeline].start(self.cancellation))
         });
-        let place = morsel.place;
-        reader(morsel.index, place, &mut |batch| self.push(stages, sink, batch, place)).map(drop)
+        reader(morsel.index, morsel.place, &mut |batch| sink.push(batch, morsel.place))
     }
 
-    fn push(
+    /// Works on threads of its own, which may block. They join in after `delay`.
+    fn work_beside_python<'s, S: Sink + Send>(
         &self,
-        stages: &mut [Stage],
-        sink: &mut dyn Sink,
-        batch: Batch,
-        place: Place,
-    ) -> Result<Flow> {
-        self.cancellation.check()?;
-        match stages {
-            _ if batch.rows == 0 => Ok(Flow::Continue),
-            [] => sink.push(batch, place),
-            [stage, rest @ ..] => {
-                recurse(|| stage(batch, place, &mut |batch| self.push(rest, sink, batch, place)))
-            }
-        }
+        own: &mut S,
+        others: &'s mut [S],
+        delay: Duration,
+    ) {
+        thread::scope(|scope| {
+            let (working, all_done) = mpsc::channel::<()>();
+            let start = |sink: &'s mut S| {
+                let (working, (wake, woken)) = (working.clone(), mpsc::channel::<()>());
+                scope.spawn(move || {
+                    woken.recv_timeout(delay).ok();
+                    self.work(sink);
+                    drop(working);
+                });
+                wake
+            };
+            let sleepers: Vec<_> = others.iter_mut().map(start).collect();
+            self.work(own);
+            drop((sleepers, working));
+            // Only this thread hears Ctrl-C. The others then fail with it.
+            self.cancellation.wait(&all_done).ok();
+        });
     }
 }

@@ -9,6 +9,7 @@ use firesteel_types::{DataType, Result, Semantics, Value, recurse};
 use serde::{Deserialize, Serialize};
 
 use crate::logical::PlanRef;
+use crate::python::PythonCall;
 use crate::{Attribute, ColumnId, ColumnSet};
 
 /// A shared, immutable tree. Arguments already have the types that their parent needs.
@@ -55,6 +56,8 @@ pub enum ExprKind {
     },
     /// Logical plans only: the optimizer turns it into a join.
     Subquery(Subquery),
+    /// A UDF, which the optimizer moves into a `Python` operator.
+    Python(PythonCall),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -191,6 +194,11 @@ impl Expr {
         Arc::ptr_eq(&self.0, &other.0)
     }
 
+    /// What tells this allocation from every other.
+    pub fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
     /// Whether this or any expression below it passes `test`. It does not enter subqueries.
     pub fn any(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
         test(self) || recurse(|| self.arguments.iter().any(|argument| argument.any(test)))
@@ -207,7 +215,11 @@ impl Expr {
     pub fn is_deterministic(&self) -> bool {
         let varies =
             |name: &str| firesteel_functions::lookup(name).is_some_and(|f| !f.deterministic);
-        !self.any(&mut |expr| expr.as_call().is_some_and(|(name, _)| varies(name)))
+        !self.any(&mut |expr| match &expr.kind {
+            ExprKind::Call { function, .. } => varies(function),
+            ExprKind::Python(call) => !call.udf.deterministic,
+            _ => false,
+        })
     }
 
     /// This node over rewritten arguments, shared with the original if none changed.

@@ -10,6 +10,8 @@ pub mod explain;
 mod expr;
 pub mod logical;
 pub mod physical;
+pub mod python;
+pub mod python_tables;
 mod source;
 pub mod unresolved;
 
@@ -19,6 +21,6 @@ pub use expr::{
 };
 pub use firesteel_functions::CastMode;
 pub use source::{
-    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, RangeSource, Source,
-    Statistics, TableStatistics,
+    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, RangeSource, RddRows,
+    RddSource, Source, Statistics, TableStatistics,
 };

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use firesteel_types::{Fields, Result, recurse};
 use serde::{Deserialize, Serialize};
 
+use crate::python::PythonOperator;
 use crate::{AggregateCall, Attribute, ColumnId, Expr, SortKey, Source};
 
 pub type PlanRef = Arc<LogicalPlan>;
@@ -61,11 +62,12 @@ pub enum Operator {
     Except {
         all: bool,
     },
-    /// Made by the optimizer: each row as many times as its BIGINT column `times` says.
+    /// Each row as many times as its BIGINT column `times` says.
     Replicate {
         times: ColumnId,
     },
     Repartition(Partitioning),
+    Python(PythonOperator),
     /// One use of a subplan, such as a CTE. Uses with the same `id` have the same input, and each
     /// gives its columns new ids by position. The optimizer computes it once or inlines it.
     Shared {
@@ -158,7 +160,9 @@ macro_rules! expressions {
     ($operator:expr, $iterate:ident, $($borrow:tt)+) => {
         match $operator {
             Operator::Values(rows) | Operator::Expand(rows) => rows.$iterate().flatten().collect(),
-            Operator::Project(exprs) => exprs.$iterate().collect(),
+            Operator::Project(exprs)
+            | Operator::Python(PythonOperator::Calls(exprs))
+            | Operator::Python(PythonOperator::Map { arguments: exprs, .. }) => exprs.$iterate().collect(),
             Operator::Filter(expr)
             | Operator::Repartition(Partitioning::Hash { hash: expr, .. }) => vec![expr],
             Operator::Aggregate { keys, aggregates } => {

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use firesteel_types::recurse;
 use serde::{Deserialize, Serialize};
 
 use crate::logical::Partitioning;
+use crate::python::PythonOperator;
 use crate::{AggregateCall, Attribute, ColumnId, Expr, SortKey, Source};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,10 +50,19 @@ pub enum Operator {
         times: ColumnId,
     },
     Repartition(Partitioning),
+    Python(PythonOperator),
     /// Operators with the same `id` have the same input, which runs once, when it is first needed.
     Shared {
         id: u64,
     },
+}
+
+impl PhysicalPlan {
+    pub fn calls_python(&self) -> bool {
+        matches!(self.operator, Operator::Python(_))
+            || matches!(&self.operator, Operator::Scan(scan) if matches!(*scan.source, Source::Rdd(_)))
+            || recurse(|| self.inputs.iter().any(|input| input.calls_python()))
+    }
 }
 
 /// Reads a source and filters it while decoding. The output is any of `columns`.

@@ -7,6 +7,8 @@ use firesteel_types::{DataType, Origin, Value, recurse};
 use serde::{Deserialize, Serialize};
 
 pub use crate::analyzed::{Analyzed, Derivation, Label};
+use crate::python::Udf;
+use crate::python_tables::PythonRelation;
 use crate::{Attribute, SortOrder};
 
 pub type Name = Arc<str>;
@@ -147,12 +149,27 @@ pub enum Relation {
         input: Box<Relation>,
         partitions: usize,
     },
+    Sample {
+        input: Box<Relation>,
+        method: Sampling,
+        /// Without one, the analyzer picks it.
+        seed: Option<i64>,
+    },
+    Python(PythonRelation),
     /// `summary` and `describe`. With no `columns`, every numeric and string column.
     Summary {
         input: Box<Relation>,
         statistics: Vec<Name>,
         columns: Vec<Name>,
     },
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Sampling {
+    /// The rows whose random number is at least `lower` and less than `upper`.
+    Bernoulli { lower: f64, upper: f64 },
+    /// With replacement: each row this many times on average.
+    Poisson { mean: f64 },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -230,6 +247,16 @@ pub enum Syntax {
         distinct: bool,
         filter: Option<Expression>,
     },
+    /// A call of a Python function that is at hand, and needs no looking up.
+    Python {
+        udf: Arc<Udf>,
+        arguments: Vec<Expression>,
+    },
+    /// `name => value`, as an argument.
+    Named {
+        name: Name,
+        value: Expression,
+    },
     Cast {
         input: Expression,
         target: DataType,
@@ -266,7 +293,9 @@ impl Drop for Syntax {
         static LEAF: LazyLock<Expression> = LazyLock::new(|| Syntax::Ordinal(0).into());
         let free = |part: &mut Expression| recurse(|| drop(mem::replace(part, LEAF.clone())));
         match self {
-            Self::Call { arguments, .. } => recurse(|| arguments.clear()),
+            Self::Call { arguments, .. } | Self::Python { arguments, .. } => {
+                recurse(|| arguments.clear())
+            }
             Self::Case { branches, otherwise } => {
                 recurse(|| drop((mem::take(branches), otherwise.take())))
             }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, Operator};
+use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
 use firesteel_plan::{Attribute, ColumnId, Expr, Options, Source};
 use firesteel_planner::analyzer::{Analyzer, Catalog};
@@ -212,6 +213,18 @@ impl Catalog for Lookup<'_> {
         let Some(format) = known_format(format)? else { return Ok(None) };
         let files = self.session.open(format, &[path.to_string()], None, Options::new())?;
         Ok(Some(Analyzed::new(LogicalPlan::scan(Arc::new(Source::Files(files)))).into()))
+    }
+
+    fn check_call(&self, function: &str, arguments: &[firesteel_plan::Expr]) -> Result<()> {
+        self.session.configuration().check_call(function, arguments)
+    }
+
+    fn table_function(&self, name: &str) -> Option<PythonFunction> {
+        self.session.table_functions.get(name)
+    }
+
+    fn udf(&self, name: &str) -> Option<Arc<Udf>> {
+        self.session.udf(name)
     }
 
     fn table_names(&self) -> Vec<String> {

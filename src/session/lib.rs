@@ -12,14 +12,16 @@ mod frame;
 #[cfg(test)]
 mod function_examples;
 mod keywords;
+mod python_tables;
 mod session;
 mod statements;
+mod udfs;
 
 pub use catalog::{Bindings, Scope};
 pub use conditions::illegal_argument;
 pub use configuration::{Configuration, is_fixed, is_modifiable};
 pub use files::Destination;
 pub use firesteel_planner::analyzer::spell;
-pub use frame::{Frame, Interrupted, Layout};
+pub use frame::{Frame, FramePartitions, Interrupted, Layout};
 pub use keywords::{explain_mode, join_kind, partition_count};
 pub use session::Session;

@@ -14,11 +14,16 @@ use parking_lot::RwLock;
 use crate::application::Application;
 use crate::catalog::{Bindings, Lookup, Views};
 use crate::conditions::illegal_argument;
+use crate::python_tables::PythonClasses;
+use crate::udfs::Udfs;
 use crate::{Configuration, Frame, partition_count};
 
 pub struct Session {
     pub(crate) application: Arc<Application>,
     pub(crate) views: Views,
+    pub(crate) udfs: Udfs,
+    pub(crate) table_functions: PythonClasses,
+    pub(crate) data_sources: PythonClasses,
     configuration: RwLock<Configuration>,
 }
 
@@ -35,13 +40,25 @@ impl Session {
 
     fn within(application: Arc<Application>) -> Arc<Self> {
         let configuration = RwLock::new(application.configuration.clone());
-        Arc::new(Self { application, views: Views::default(), configuration })
+        Arc::new(Self {
+            application,
+            views: Views::default(),
+            udfs: Udfs::default(),
+            table_functions: PythonClasses::default(),
+            data_sources: PythonClasses::default(),
+            configuration,
+        })
     }
 
     /// Ends the application. Its sessions run no more queries.
     pub fn stop(&self) {
         self.application.stop();
         self.views.clear();
+    }
+
+    /// The budget that queries and stored RDD data share.
+    pub fn memory(&self) -> Result<Arc<firesteel_vector::MemoryPool>> {
+        Ok(self.application.runtime()?.memory().clone())
     }
 
     pub fn configuration(&self) -> impl Deref<Target = Configuration> {

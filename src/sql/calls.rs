@@ -78,7 +78,10 @@ impl Parser<'_> {
 
     pub fn argument(&mut self) -> Result<Expression> {
         if self.key(1) == "=>" {
-            return Err(self.lacks("A named argument"));
+            let (start, name) = (self.start(), self.identifier()?);
+            self.expect("=>")?;
+            let value = self.expression()?;
+            return Ok(self.node(start, Syntax::Named { name, value }));
         }
         self.expression()
     }

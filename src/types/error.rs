@@ -53,6 +53,7 @@ struct Details {
     message: String,
     parameters: Vec<(&'static str, String)>,
     origin: Option<Origin>,
+    cause: Option<Arc<dyn std::error::Error + Send + Sync>>,
 }
 
 impl Condition {
@@ -67,7 +68,7 @@ impl Condition {
     #[cold]
     pub fn error(self, message: impl Into<String>) -> Error {
         let (message, parameters) = (message.into(), Vec::new());
-        Error(Box::new(Details { condition: self, message, parameters, origin: None }))
+        Error(Box::new(Details { condition: self, message, parameters, origin: None, cause: None }))
     }
 }
 
@@ -105,6 +106,12 @@ impl Error {
         self
     }
 
+    /// Keeps a foreign error, such as a Python exception, on its way through the engine.
+    pub fn caused_by(mut self, cause: impl std::error::Error + Send + Sync + 'static) -> Self {
+        self.0.cause = Some(Arc::new(cause));
+        self
+    }
+
     pub fn condition(&self) -> Condition {
         self.0.condition
     }
@@ -129,9 +136,20 @@ impl fmt::Display for Error {
         let Some(origin) = origin else { return Ok(()) };
         let (line, position) = origin.line_and_position();
         let text = origin.text.lines().nth(line - 1).unwrap_or_default();
-        let marker = "-".repeat(position);
-        write!(out, " (line {line}, pos {position})\n\n== SQL ==\n{text}\n{marker}^^^")
+        // Of a long line, only what surrounds the position.
+        const CONTEXT: usize = 120;
+        let skipped = position.saturating_sub(CONTEXT);
+        let mut rest = text.chars().skip(skipped);
+        let excerpt: String = rest.by_ref().take(2 * CONTEXT).collect();
+        let [before, after] = [skipped > 0, rest.next().is_some()].map(|cut| if cut { "..." } else { "" });
+        let marker = "-".repeat(before.len() + position - skipped);
+        write!(out, " (line {line}, pos {position})\n\n== SQL ==\n")?;
+        write!(out, "{before}{excerpt}{after}\n{marker}^^^")
     }
 }
 
-impl std::error::Error for Error {}
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.cause.as_deref().map(|cause| cause as _)
+    }
+}

@@ -27,6 +27,10 @@ pub struct Settings {
     /// `spark.firesteel.files.readLikeSpark`: take reader options at their defaults literally,
     /// even where a file plainly says otherwise.
     pub read_like_spark: bool,
+    /// `spark.sql.execution.arrow.maxRecordsPerBatch`
+    pub python_batch_rows: usize,
+    /// The settings of `spark.sql.execution` and its legacy twin that were given a value.
+    pub python_options: Vec<(String, String)>,
 }
 
 impl Default for Semantics {
@@ -44,6 +48,8 @@ impl Default for Settings {
             shuffle_partitions: 200,
             max_partition_bytes: 128 << 20,
             read_like_spark: false,
+            python_batch_rows: 10_000,
+            python_options: Vec::new(),
         }
     }
 }

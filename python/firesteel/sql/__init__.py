@@ -7,6 +7,7 @@ from firesteel.sql.group import GroupedData
 from firesteel.sql.readwriter import DataFrameReader, DataFrameWriter
 from firesteel.sql.session import SparkSession
 from firesteel.sql.types import Row
+from firesteel.sql.udf import UDFRegistration
 
 __all__ = [
     "Catalog",
@@ -18,13 +19,15 @@ __all__ = [
     "DataFrameWriter",
     "GroupedData",
     "Row",
+    "SQLContext",
     "SparkSession",
+    "UDFRegistration",
     "is_remote",
 ]
 
 _NOT_IMPLEMENTED = """
     DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter Observation PandasCogroupedOps
-    SQLContext UDFRegistration UDTFRegistration VariantVal Window WindowSpec
+    UDTFRegistration VariantVal Window WindowSpec
 """
 
 
@@ -37,6 +40,10 @@ def __getattr__(name: str) -> type:
     """A class that can be imported, as programs do without using it, and raises when used."""
     from firesteel._unimplemented import lacking_class
 
+    if name == "SQLContext":
+        from firesteel.sql.context import SQLContext
+
+        return SQLContext
     if name not in _NOT_IMPLEMENTED.split():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return globals().setdefault(name, lacking_class(name))  # type: ignore[no-any-return]

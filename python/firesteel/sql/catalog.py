@@ -9,7 +9,10 @@ from firesteel.sql.arguments import checked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from typing import Any
+
     from firesteel.sql.session import SparkSession
+    from firesteel.sql.types import DataType
     from firesteel.storagelevel import StorageLevel
 
 __all__ = ["Catalog", "Table"]
@@ -33,9 +36,9 @@ class Table(NamedTuple):
 @lacks(
     """
     analyzeTable createDatabase createExternalTable createTable databaseExists
-    dropDatabase dropTable dropView functionExists getCreateTableString getDatabase getFunction
+    dropDatabase dropTable dropView getCreateTableString getDatabase getFunction
     getTable getTableProperties isCached listCatalogs listColumns listDatabases listFunctions
-    listPartitions listViews recoverPartitions refreshByPath refreshTable registerFunction
+    listPartitions listViews recoverPartitions refreshByPath refreshTable
     setCurrentCatalog setCurrentDatabase truncateTable
     """
 )
@@ -43,6 +46,7 @@ class Catalog:
     """Finds, lists and drops temporary views."""
 
     def __init__(self, sparkSession: SparkSession) -> None:
+        self._session = sparkSession
         self._engine = sparkSession._engine
 
     def currentCatalog(self) -> str:
@@ -73,6 +77,15 @@ class Catalog:
             for name in self._engine.view_names(bool(namespace))
             if any(fnmatchcase(name.lower(), choice) for choice in wanted)
         ]
+
+    def functionExists(self, functionName: str, dbName: str | None = None) -> bool:
+        """Whether there is a built-in or a registered function of this name."""
+        checked("functionName", functionName, str)
+        return dbName is None and self._engine.has_function(functionName)
+
+    def registerFunction(self, name: str, f: Any, returnType: DataType | None = None) -> Any:
+        """The same as `spark.udf.register`."""
+        return self._session.udf.register(name, f, returnType)
 
     def dropTempView(self, viewName: str) -> bool:
         """Drops a view of this session, and tells whether there was one."""

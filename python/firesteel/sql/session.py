@@ -16,6 +16,7 @@ from firesteel.sql.conf import RuntimeConfig
 from firesteel.sql.dataframe import DataFrame
 from firesteel.sql.interchange import create_frame
 from firesteel.sql.readwriter import DataFrameReader
+from firesteel.sql.udf import UDFRegistration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class _NewBuilder:
     interruptAll interruptOperation interruptTag registerProgressHandler removeProgressHandler
     removeTag
     """,
-    properties="client dataSource profile readStream streams tvf udf udtf",
+    properties="client dataSource profile readStream streams tvf udtf",
 )
 class SparkSession:
     """A configuration and a set of temporary views. Get one from `SparkSession.builder`."""
@@ -83,6 +84,7 @@ class SparkSession:
 
         def getOrCreate(self) -> SparkSession:
             """The running session, given those settings that can still change, or a new one."""
+            SparkContext._assert_on_driver()
             with _starting:
                 session = SparkSession.getActiveSession()
                 if session is None:
@@ -134,6 +136,11 @@ class SparkSession:
         """This session's views."""
         return Catalog(self)
 
+    @property
+    def udf(self) -> UDFRegistration:
+        """Registers Python functions for this session's SQL."""
+        return UDFRegistration(self)
+
     @classmethod
     def getActiveSession(cls) -> SparkSession | None:
         """The first session of the running application, if there is one."""
@@ -170,7 +177,7 @@ class SparkSession:
         samplingRatio: float | None = None,
         verifySchema: bool = True,
     ) -> DataFrame:
-        """A DataFrame of Python rows, a pandas frame, an Arrow table or a NumPy array.
+        """A DataFrame of Python rows, an RDD, a pandas frame, an Arrow table or a NumPy array.
 
         `schema` is a type, a string such as `"a int, b string"`, or a list of names. Types that
         it does not give are inferred.

@@ -11,10 +11,10 @@ use firesteel_vector::arrow::{
     to_record_batch,
 };
 use pyo3::prelude::*;
-use pyo3_arrow::{PySchema, PyTable};
+use pyo3_arrow::{PyArray, PyField, PySchema, PyTable};
 
 use super::python_error;
-use super::types::fields_from_python;
+use super::types::{fields_from_python, type_from_python};
 use super::zones::{field_with_timestamps, shift, with_timestamps};
 use crate::errors::{engine, engine_detached};
 use crate::frame::PyFrame;
@@ -56,7 +56,7 @@ pub fn frame_from_arrow(
     })?;
     let rows: usize = batches.iter().map(RecordBatch::num_rows).sum();
     let partitions = rows.clamp(1, settings.parallelism.max(1));
-    session.frame_of(MemorySource { schema, batches, partitions })
+    session.frame_of(MemorySource { schema, batches, partitions, local: true })
 }
 
 fn conform_batch(batch: &RecordBatch, fields: &[Field], zone: &Zone) -> Result<RecordBatch> {
@@ -94,6 +94,26 @@ pub fn arrow_schema_of(schema: &Bound<'_, PyAny>, zoned: bool) -> PyResult<PySch
     let fields: Vec<_> =
         fields.iter().map(|f| field_with_timestamps(&f.as_nullable(), &kind)).collect();
     Ok(PySchema::new(Arc::new(arrow_schema(&fields, Layout::LargeOffsets))))
+}
+
+/// A field of the Arrow type that PySpark has for a `DataType`.
+#[pyfunction]
+pub fn arrow_field_of(data_type: &Bound<'_, PyAny>) -> PyResult<PyField> {
+    let data_type = arrow_type(&type_from_python(data_type)?, Layout::Offsets);
+    Ok(PyField::new(Arc::new(arrow_schema::Field::new("", data_type, true))))
+}
+
+/// `array` as `wanted` or else with no instants, where naive timestamps are the clock of `zone`.
+#[pyfunction]
+pub fn retimed(array: PyArray, wanted: Option<&Bound<'_, PyAny>>, zone: &str) -> PyResult<PyArray> {
+    let wanted = wanted.map(type_from_python).transpose()?;
+    engine(|| {
+        let natural = spark_type(array.array().data_type())?;
+        let wanted = wanted.unwrap_or_else(|| with_timestamps(&natural, &DataType::TimestampNtz));
+        let values = from_array(array.array(), &wanted)?.flatten();
+        let shifted = shift(&values, &natural, &wanted, &Zone::parse(zone)?).into();
+        to_array(&shifted, &arrow_type(&wanted, Layout::Offsets)).map(PyArray::from_array_ref)
+    })
 }
 
 /// Runs the query. Strings are the engine's own `views`, or else have offsets as in PySpark.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use firesteel_codecs::text::write_decimal;
 use firesteel_types::{DataType, Field, recurse};
-use firesteel_vector::{Flat, Values, Vector};
+use firesteel_vector::{Batch, Flat, Values, Vector};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyList, PyString, PyTuple};
 use pyo3::{IntoPyObjectExt, ffi, intern};
@@ -20,12 +20,19 @@ type Objects<'py> = Vec<Bound<'py, PyAny>>;
 
 #[pyfunction]
 pub fn collect_rows<'py>(frame: &Bound<'py, PyFrame>) -> PyResult<Bound<'py, PyList>> {
-    let py = frame.py();
-    let (fields, batches) = frame.get().batches(py)?;
+    let (fields, batches) = frame.get().batches(frame.py())?;
+    row_list(frame.py(), &fields, batches)
+}
+
+pub(super) fn row_list<'py>(
+    py: Python<'py>,
+    fields: &[Field],
+    batches: Vec<Batch>,
+) -> PyResult<Bound<'py, PyList>> {
     guard(|| {
         let _paused = PausedCollector::new(py);
         let mut boxer = Boxer { py, offsets: DailyOffsets::default() };
-        let (maker, rows) = (RowMaker::new(py, &fields)?, PyList::empty(py));
+        let (maker, rows) = (RowMaker::new(py, fields)?, PyList::empty(py));
         for batch in batches {
             let columns = batch.columns.iter().zip(fields.iter());
             let columns = columns.map(|(column, field)| boxer.vector(column, &field.data_type));
@@ -37,14 +44,28 @@ pub fn collect_rows<'py>(frame: &Bound<'py, PyFrame>) -> PyResult<Bound<'py, PyL
     })
 }
 
+pub fn value_to_python<'py>(
+    py: Python<'py>,
+    value: &firesteel_types::Value,
+    data_type: &DataType,
+) -> PyResult<Bound<'py, PyAny>> {
+    let one = Vector::constant(value, data_type, 1).map_err(crate::errors::to_python)?;
+    let object = objects_of(py, &one, data_type)?.pop();
+    Ok(object.unwrap_or_else(|| py.None().into_bound(py)))
+}
+
+pub fn objects_of<'py>(py: Python<'py>, vector: &Vector, of: &DataType) -> PyResult<Objects<'py>> {
+    Boxer { py, offsets: DailyOffsets::default() }.vector(vector, of)
+}
+
 /// Holds off the cycle collector, which would walk the growing list again and again to no purpose.
-struct PausedCollector<'py> {
+pub struct PausedCollector<'py> {
     _attached: Python<'py>,
     was_enabled: bool,
 }
 
 impl<'py> PausedCollector<'py> {
-    fn new(py: Python<'py>) -> Self {
+    pub fn new(py: Python<'py>) -> Self {
         // SAFETY: `py` proves that this thread is attached to the interpreter.
         Self { _attached: py, was_enabled: unsafe { ffi::PyGC_Disable() } == 1 }
     }

@@ -7,22 +7,29 @@ mod collect;
 mod inference;
 mod literal;
 mod pandas;
+mod partitions;
+mod results;
 mod rows;
 mod types;
 mod zones;
 
+pub use collect::{objects_of, value_to_python};
 pub use literal::literal_from_python;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
-pub use types::{type_from_python, type_to_python};
+pub use results::ResultLoader;
+pub use types::{fields_from_python, type_from_python, type_to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    partitions::register(module)?;
     module.add_function(wrap_pyfunction!(types::parse_ddl, module)?)?;
     module.add_function(wrap_pyfunction!(types::column_ddl, module)?)?;
     module.add_function(wrap_pyfunction!(rows::frame_from_rows, module)?)?;
     module.add_function(wrap_pyfunction!(collect::collect_rows, module)?)?;
     module.add_function(wrap_pyfunction!(arrow::frame_from_arrow, module)?)?;
     module.add_function(wrap_pyfunction!(arrow::arrow_schema_of, module)?)?;
+    module.add_function(wrap_pyfunction!(arrow::arrow_field_of, module)?)?;
+    module.add_function(wrap_pyfunction!(arrow::retimed, module)?)?;
     module.add_function(wrap_pyfunction!(arrow::arrow_table, module)?)?;
     module.add_function(wrap_pyfunction!(pandas::pandas_columns, module)?)
 }

@@ -16,6 +16,7 @@ use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyString, PyTuple};
 use super::classes::{Class, members};
 use super::clock::{self, NaiveZone};
 use super::inference::infer_schema;
+use super::results::is_plainly;
 use super::types::{class_name, type_from_python, type_to_python};
 use super::{not_implemented, python_error};
 use crate::errors::{engine, guard, to_python};
@@ -51,25 +52,21 @@ pub fn frame_from_rows(
             Some(schema) => type_from_python(schema)?,
             None => DataType::Struct(infer_schema(rows)?),
         };
-        let (fields, builders) = match &row_type {
-            DataType::Struct(fields) => {
-                let column = Column::new(py, &row_type, false, Place::Row);
-                (fields.clone(), loader.load_rows(rows, &column, fields)?)
-            }
-            atom => {
-                let column = Column::new(py, atom, true, Place::Field("value", &Place::Row));
-                let mut builder = Builder::new(atom);
-                rows.iter().try_for_each(|row| loader.push(&mut builder, &column, &row))?;
-                (Arc::from([Field::new("value", atom.clone(), true)]), vec![builder])
-            }
-        };
+        let (fields, batch) = loader.load(rows, &row_type)?;
         let schema = renamed(py, fields, names)?;
-        let columns = builders.into_iter().map(|builder| builder.finish().into()).collect();
         let arrow = Arc::new(arrow_schema(&schema, Layout::Views));
-        let batch = engine(|| to_record_batch(&Batch::new(columns, rows.len()), &arrow))?;
+        let batch = engine(|| to_record_batch(&batch, &arrow))?;
         let partitions = settings.parallelism;
-        session.frame_of(MemorySource { schema, batches: vec![batch], partitions })
+        session.frame_of(MemorySource { schema, batches: vec![batch], partitions, local: false })
     })
+}
+
+pub(super) fn batch_of_rows(
+    rows: &Bound<'_, PyList>,
+    row_type: &DataType,
+    verify: bool,
+) -> PyResult<(Fields, Batch)> {
+    Loader { verify, zone: NaiveZone::of_process() }.load(rows, row_type)
 }
 
 /// One value of a known type.
@@ -84,7 +81,7 @@ pub fn value_of(
     Ok(builder.finish().value(0, data_type))
 }
 
-fn renamed(py: Python<'_>, fields: Fields, names: Vec<String>) -> PyResult<Fields> {
+pub(super) fn renamed(py: Python<'_>, fields: Fields, names: Vec<String>) -> PyResult<Fields> {
     if names.len() > fields.len() {
         let lengths = [
             ("expected_length", fields.len().to_string()),
@@ -102,7 +99,7 @@ fn renamed(py: Python<'_>, fields: Fields, names: Vec<String>) -> PyResult<Field
 
 /// Where a value is, for messages.
 #[derive(Clone, Copy)]
-enum Place<'a> {
+pub(super) enum Place<'a> {
     Row,
     Field(&'a str, &'a Place<'a>),
     Part(&'static str, &'a Place<'a>),
@@ -120,18 +117,20 @@ impl fmt::Display for Place<'_> {
 }
 
 /// What the values at one place must be.
-struct Column<'a, 'py> {
-    data_type: &'a DataType,
+pub(super) struct Column<'a, 'py> {
+    pub data_type: &'a DataType,
     nullable: bool,
     place: String,
     /// A struct's fields, an array's element, or a map's key and value.
-    children: Vec<Column<'a, 'py>>,
+    pub children: Vec<Column<'a, 'py>>,
     /// A struct's field names, to look up in dicts.
     keys: Vec<Bound<'py, PyString>>,
+    /// What converts a value that is not plainly of the type.
+    pub adapter: Option<Bound<'py, PyAny>>,
 }
 
 impl<'a, 'py> Column<'a, 'py> {
-    fn new(py: Python<'py>, data_type: &'a DataType, nullable: bool, place: Place<'_>) -> Self {
+    pub fn new(py: Python<'py>, data_type: &'a DataType, nullable: bool, place: Place<'_>) -> Self {
         let child =
             |data_type, nullable, place| recurse(|| Self::new(py, data_type, nullable, place));
         let mut keys = Vec::new();
@@ -152,7 +151,7 @@ impl<'a, 'py> Column<'a, 'py> {
             }
             _ => Vec::new(),
         };
-        Self { data_type, nullable, place: place.to_string(), children, keys }
+        Self { data_type, nullable, place: place.to_string(), children, keys, adapter: None }
     }
 
     /// PySpark has each condition twice: for a whole row, and for a value with a place.
@@ -194,13 +193,32 @@ impl<'a, 'py> Column<'a, 'py> {
     }
 }
 
-struct Loader {
+pub(super) struct Loader {
     /// Whether a value of the wrong class is an error. Otherwise it is null.
-    verify: bool,
-    zone: NaiveZone,
+    pub verify: bool,
+    pub zone: NaiveZone,
 }
 
 impl Loader {
+    /// Rows of any type but a struct are the values of one column.
+    fn load(&mut self, rows: &Bound<'_, PyList>, row_type: &DataType) -> PyResult<(Fields, Batch)> {
+        let py = rows.py();
+        let (fields, builders) = match row_type {
+            DataType::Struct(fields) => {
+                let column = Column::new(py, row_type, false, Place::Row);
+                (fields.clone(), self.load_rows(rows, &column, fields)?)
+            }
+            atom => {
+                let column = Column::new(py, atom, true, Place::Field("value", &Place::Row));
+                let mut builder = Builder::new(atom);
+                rows.iter().try_for_each(|row| self.push(&mut builder, &column, &row))?;
+                (Arc::from([Field::new("value", atom.clone(), true)]), vec![builder])
+            }
+        };
+        let columns = builders.into_iter().map(|builder| builder.finish().into()).collect();
+        Ok((fields, Batch::new(columns, rows.len())))
+    }
+
     fn load_rows(
         &mut self,
         rows: &Bound<'_, PyList>,
@@ -218,7 +236,7 @@ impl Loader {
         Ok(builders)
     }
 
-    fn push(
+    pub fn push(
         &mut self,
         builder: &mut Builder,
         column: &Column<'_, '_>,
@@ -226,7 +244,14 @@ impl Loader {
     ) -> PyResult<()> {
         use DataType as T;
         let py = value.py();
-        let pushed = match (column.data_type, Class::of(value)?) {
+        let (mut value, mut class, adapted) = (value, Class::of(value)?, &mut None);
+        if let Some(adapter) = &column.adapter
+            && !is_plainly(column.data_type, class, value)
+        {
+            value = adapted.insert(adapter.as_unbound().bind(py).call1((value,))?);
+            class = Class::of(value)?;
+        }
+        let pushed = match (column.data_type, class) {
             (_, Class::None) => return column.push_null(py, builder),
             (T::Long, Class::Int) => builder.push(integer(value, i64::MIN, i64::MAX)?),
             (T::Integer, Class::Int) => builder.push(integer(value, i32::MIN, i32::MAX)?),

@@ -35,6 +35,8 @@ enum Operation {
     Column(usize),
     Literal(Arc<Flat>),
     Call(Kernel),
+    /// A function that is not deterministic. Its arguments are constants, which it was bound to.
+    Draw(Kernel),
     /// AND is decided by a false argument, and OR by a true one.
     Logic {
         decisive: bool,
@@ -57,6 +59,8 @@ struct Compiler<'a> {
     columns: HashMap<ColumnId, usize>,
     nodes: Vec<Node>,
     by_content: HashMap<(&'a ExprKind, &'a DataType, Vec<NodeId>), NodeId>,
+    /// Two equal calls of `rand` draw separately, but one that a rewrite uses twice draws once.
+    by_address: HashMap<usize, NodeId>,
 }
 
 /// Where the column `id` is among `columns`.
@@ -85,9 +89,15 @@ pub(crate) fn bind<T>(
 impl Program {
     pub(crate) fn new(exprs: &[Expr], input: &[Attribute]) -> Result<Self> {
         let columns = input.iter().enumerate().map(|(at, column)| (column.id, at)).collect();
-        let mut compiler = Compiler { columns, nodes: Vec::new(), by_content: HashMap::default() };
+        let (nodes, by_content, by_address) = Default::default();
+        let mut compiler = Compiler { columns, nodes, by_content, by_address };
         let roots = exprs.iter().map(|expr| compiler.add(expr)).collect::<Result<_>>()?;
         Ok(Self { nodes: compiler.nodes, roots })
+    }
+
+    /// Whether its values depend on the rows' partition, or on their order in it.
+    pub(crate) fn is_sequential(&self) -> bool {
+        self.nodes.iter().any(|node| node.reads == Reads::Circumstances)
     }
 
     /// Whether it may see rows that it otherwise would not, or miss some, and nobody can tell.
@@ -102,7 +112,8 @@ impl<'a> Compiler<'a> {
             expr.arguments.iter().map(|each| self.add(each)).collect::<Result<Vec<_>>>()
         })?;
         let content = (&expr.kind, &expr.data_type, arguments);
-        if let Some(&id) = self.by_content.get(&content) {
+        let known = self.by_content.get(&content).or_else(|| self.by_address.get(&expr.address()));
+        if let Some(&id) = known {
             self.nodes[id].shared = true;
             return Ok(id);
         }
@@ -123,7 +134,10 @@ impl<'a> Compiler<'a> {
                     _ => None,
                 })?;
                 let deterministic = lookup(function).is_some_and(|found| found.deterministic);
-                call(bound, if deterministic { Reads::Nothing } else { Reads::Circumstances })
+                match deterministic {
+                    true => call(bound, Reads::Nothing),
+                    false => (Operation::Draw(bound.kernel), Reads::Circumstances, false),
+                }
             }
             ExprKind::Cast { mode, time_zone } => {
                 let from = &expr.arguments[0].data_type;
@@ -133,9 +147,9 @@ impl<'a> Compiler<'a> {
             ExprKind::Or => plain(Operation::Logic { decisive: true }),
             ExprKind::Case => plain(Operation::Case),
             ExprKind::Coalesce => plain(Operation::Coalesce),
-            ExprKind::Aggregate { .. } | ExprKind::Subquery(_) => {
+            ExprKind::Aggregate { .. } | ExprKind::Subquery(_) | ExprKind::Python(_) => {
                 return Err(Error::internal(
-                    "An aggregate or a subquery was left in an expression.",
+                    "An aggregate, a subquery or a UDF was left in an expression.",
                 ));
             }
         };
@@ -151,7 +165,9 @@ impl<'a> Compiler<'a> {
         let (id, arguments, data_type) =
             (self.nodes.len(), content.2.clone(), expr.data_type.clone());
         self.nodes.push(Node { operation, arguments, data_type, reads, can_fail, shared: false });
-        if reads != Reads::Circumstances {
+        if reads == Reads::Circumstances {
+            self.by_address.insert(expr.address(), id);
+        } else {
             self.by_content.insert(content, id);
         }
         Ok(id)

@@ -8,6 +8,7 @@ use super::spelling::Spelling;
 use super::{Node, list};
 use crate::logical::{self, LogicalPlan, Partitioning};
 use crate::physical::{self, Join, JoinKind, PhysicalPlan, Scan};
+use crate::python::{MapUnit, PythonOperator};
 use crate::{AggregateCall, Attribute, Expr, ExprKind, SortKey, Source};
 
 impl fmt::Display for LogicalPlan {
@@ -65,6 +66,7 @@ impl Printer {
             Operator::Except { all } => format!("Except{}", if *all { " all" } else { "" }),
             Operator::Replicate { times } => format!("Replicate {}", spelling.column(*times)),
             Operator::Repartition(partitioning) => self.repartition(partitioning),
+            Operator::Python(python) => self.python(python, output),
             Operator::Shared { id } => self.shared(*id, output),
         };
         Node { label, children }
@@ -96,6 +98,7 @@ impl Printer {
             Operator::Union => format!("Union {}", spelling.columns(output)),
             Operator::Replicate { times } => format!("Replicate {}", spelling.column(*times)),
             Operator::Repartition(partitioning) => self.repartition(partitioning),
+            Operator::Python(python) => self.python(python, output),
             Operator::Shared { id } => self.shared(*id, output),
         };
         if let Some(rows) = plan.rows.filter(|_| estimates) {
@@ -118,6 +121,7 @@ impl Printer {
     fn source(&self, source: &Source, output: &[Attribute]) -> String {
         let name = match source {
             Source::Memory(_) => "memory".into(),
+            Source::Rdd(_) => "ExistingRDD".into(),
             Source::Range(range) => {
                 format!("range({}, {}, {})", range.start, range.end, range.step)
             }
@@ -181,6 +185,24 @@ impl Printer {
     fn sort(&self, keys: &[SortKey], global: bool) -> String {
         let scope = if global { "" } else { " within partitions" };
         format!("Sort {}{scope}", self.spelling.sort_keys(keys))
+    }
+
+    fn python(&self, operator: &PythonOperator, output: &[Attribute]) -> String {
+        match operator {
+            PythonOperator::Calls(calls) => {
+                let results = &output[output.len() - calls.len()..];
+                format!("CallPython {}", self.spelling.projection(calls, results))
+            }
+            PythonOperator::Read(source) => {
+                format!("ReadPython {} {}", source.name, self.spelling.columns(output))
+            }
+            PythonOperator::Map { function, arguments, unit, .. } => {
+                let unit = if *unit == MapUnit::Partition { "Partitions" } else { "Groups" };
+                let (arguments, output) =
+                    (self.spelling.all(arguments).join(", "), self.spelling.columns(output));
+                format!("Map{unit}InPython {}({arguments}) AS {output}", function.name)
+            }
+        }
     }
 
     fn repartition(&self, partitioning: &Partitioning) -> String {

@@ -55,6 +55,9 @@ impl Spelling {
             ExprKind::Case => case(&arguments),
             ExprKind::Coalesce => call("coalesce", &arguments),
             ExprKind::Aggregate { function, .. } => call(function, &arguments),
+            ExprKind::Python(call) => {
+                format!("{}({})", call.udf.function.name, arguments.join(", "))
+            }
             ExprKind::Subquery(subquery) => {
                 call(&format!("{:?}Subquery", subquery.kind), &arguments)
             }

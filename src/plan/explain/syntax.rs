@@ -4,6 +4,7 @@ use firesteel_types::recurse;
 
 use super::spelling::literal;
 use super::{Node, aggregate, call, case, commas, direction, list};
+use crate::python_tables::PythonRelation;
 use crate::unresolved::{Expression, Grouping, JoinCriteria, Name, Relation, Syntax};
 
 pub fn relation(relation: &Relation) -> String {
@@ -31,6 +32,18 @@ impl<'a> Subqueries<'a> {
             Relation::Table { name, .. } => return (format!("Table {}", name.join(".")), vec![]),
             Relation::TableFunction { name, arguments, .. } => {
                 return (format!("TableFunction {}", call(name, &self.all(arguments))), vec![]);
+            }
+            Relation::Python(PythonRelation::Call { function, arguments }) => {
+                let call = call(&function.name, &self.all(arguments));
+                return (format!("TableFunction {call}"), Vec::new());
+            }
+            Relation::Python(PythonRelation::Groups { inputs, function, .. }) => {
+                let keys = commas(inputs.iter().map(|(_, keys)| list(self.all(keys))));
+                let label = format!("MapGroupsInPython {} by {keys}", function.name);
+                return (label, inputs.iter().map(|(input, _)| input).collect());
+            }
+            Relation::Python(PythonRelation::Partitions { input, function, .. }) => {
+                (format!("MapPartitionsInPython {}", function.name), input)
             }
             Relation::OneRow => return ("OneRow".into(), Vec::new()),
             Relation::Values(rows) => {
@@ -106,6 +119,7 @@ impl<'a> Subqueries<'a> {
                 (format!("Repartition {}", list(self.all(keys))), input)
             }
             Relation::Coalesce { input, partitions } => (format!("Coalesce {partitions}"), input),
+            Relation::Sample { input, method, .. } => (format!("Sample {method:?}"), input),
             Relation::Summary { input, statistics, .. } => {
                 (format!("Summary {}", names(statistics)), input)
             }
@@ -139,6 +153,10 @@ impl<'a> Subqueries<'a> {
             Syntax::Call { name, arguments, distinct, filter } => {
                 aggregate(name, &self.all(arguments), *distinct, self.all(filter).pop())
             }
+            Syntax::Python { udf, arguments } => {
+                format!("{}({})", udf.function.name, commas(self.all(arguments)))
+            }
+            Syntax::Named { name, value } => format!("{name} => {}", self.spell(value)),
             Syntax::Cast { input, target, try_cast } => {
                 let name = if *try_cast { "try_cast" } else { "cast" };
                 format!("{name}({} AS {target})", self.spell(input))

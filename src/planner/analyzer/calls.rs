@@ -1,10 +1,10 @@
 //! Resolves calls of scalar and aggregate functions.
 
 use firesteel_functions::conditions::WRONG_NUM_ARGS;
-use firesteel_functions::{Body, lookup};
+use firesteel_functions::{Body, Function, lookup, new_seed};
 use firesteel_plan::unresolved::{Expression, Name, Syntax};
 use firesteel_plan::{Attribute, Expr, ExprKind};
-use firesteel_types::{DataType, Error, Field, Result};
+use firesteel_types::{DataType, Error, Field, Result, Value};
 
 use super::conditions::{
     AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES, CONTAINS_AGGREGATE, CORRELATED_REFERENCE,
@@ -49,14 +49,16 @@ impl Scope<'_> {
         distinct: bool,
         filter: Option<&Expression>,
     ) -> Result<Expr> {
-        let function = lookup(name);
+        let udf = self.context.analyzer.catalog.udf(name);
+        let function = lookup(name).filter(|_| udf.is_none());
         if function.is_some_and(|function| matches!(function.body, Body::Aggregate(_))) {
             let outside = self.in_aggregate.replace(true);
             let aggregate = self.aggregate_call(call, name, arguments, distinct, filter);
             self.in_aggregate.set(outside);
             return aggregate;
         }
-        if function.is_none() {
+        if function.is_none() && udf.is_none() {
+            self.context.refuse_table_function(name)?;
             return Err(unknown_function(name));
         }
         if distinct || filter.is_some() {
@@ -66,17 +68,24 @@ impl Scope<'_> {
                 .with("prettyName", quote([name]))
                 .with("syntax", syntax));
         }
+        if let Some(udf) = udf {
+            return self.udf_call(call, &udf, arguments);
+        }
         if &**name == "struct" {
             return self.make_struct(arguments);
         }
-        let arguments = match self.self_join_operands(name, arguments) {
+        let mut arguments = match self.self_join_operands(name, arguments) {
             Some(operands) => operands,
             None => self.arguments(arguments)?,
         };
+        if arguments.is_empty() && function.is_some_and(Function::takes_seed) {
+            arguments.push(Expr::literal(Value::Integer(new_seed()), DataType::Long));
+        }
+        self.context.analyzer.catalog.check_call(name, &arguments)?;
         build::call(name, arguments, self.context.semantics())
     }
 
-    fn arguments(&self, arguments: &[Expression]) -> Result<Vec<Expr>> {
+    pub fn arguments(&self, arguments: &[Expression]) -> Result<Vec<Expr>> {
         let mut resolved = Vec::with_capacity(arguments.len());
         for argument in arguments {
             if is_star(argument) {

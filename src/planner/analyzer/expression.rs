@@ -102,6 +102,10 @@ impl Scope<'_> {
             Syntax::Call { name, arguments, distinct, filter } => {
                 self.call(expression, name, arguments, *distinct, filter.as_ref())
             }
+            Syntax::Python { udf, arguments } => self.udf_call(expression, udf, arguments),
+            Syntax::Named { .. } => {
+                Err(Error::not_implemented("A named argument of a built-in function"))
+            }
             Syntax::Cast { input, target, try_cast } => {
                 let mode = build::cast_mode(self.context.semantics());
                 self.cast(

@@ -13,6 +13,7 @@ mod join;
 mod lookup;
 mod missing;
 mod nested;
+mod python_tables;
 mod renumber;
 mod rows;
 mod scope;
@@ -25,10 +26,13 @@ mod summary;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod udf_calls;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+pub use calls::is_spark_function;
+use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
 use firesteel_plan::{Attribute, Expr};
 use firesteel_types::{Result, Semantics, Settings, recurse};
@@ -42,8 +46,23 @@ use tables::CommonTable;
 pub trait Catalog {
     fn table(&self, name: &[Name]) -> Result<Option<Arc<Analyzed>>>;
 
+    /// The table function that was registered under `name`, which hides any built-in one.
+    fn table_function(&self, _name: &str) -> Option<PythonFunction> {
+        None
+    }
+
+    /// The function that was registered under `name`, which hides any built-in one.
+    fn udf(&self, _name: &str) -> Option<Arc<Udf>> {
+        None
+    }
+
     /// What to suggest for a name that is not found.
     fn table_names(&self) -> Vec<String>;
+
+    /// Refuses a call of a built-in function that a setting changes in a way that we lack.
+    fn check_call(&self, _function: &str, _arguments: &[Expr]) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub struct Analyzer<'a> {
@@ -118,6 +137,7 @@ impl<'a> Context<'a> {
             Relation::TableFunction { name, arguments, origin } => {
                 self.table_function(name, arguments).map_err(|error| error.at(origin.as_ref()))
             }
+            Relation::Python(relation) => self.python_relation(relation),
             Relation::OneRow => Ok(tables::one_row()),
             Relation::Values(rows) => self.values(rows),
             Relation::Alias { input, name, columns } => {
@@ -158,6 +178,7 @@ impl<'a> Context<'a> {
             Relation::Coalesce { input, partitions } => {
                 Ok(rows::coalesce(&of(input)?, *partitions))
             }
+            Relation::Sample { input, method, seed } => self.sample(&of(input)?, *method, *seed),
             Relation::Summary { input, statistics, columns } => {
                 self.summary(&of(input)?, statistics, columns)
             }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use firesteel_functions::datetime::spell_arithmetic;
 use firesteel_functions::lookup;
+use firesteel_plan::python::Udf;
 use firesteel_plan::unresolved::{Expression, Name, Syntax};
 use firesteel_plan::{CastMode, Expr};
 use firesteel_types::{DataType, Semantics, Value, quote_if_needed, recurse};
@@ -68,6 +69,8 @@ impl Speller<'_> {
                 let filter = filter.as_ref().map(|own| format!(" FILTER (WHERE {})", spell(own)));
                 call + &filter.unwrap_or_default()
             }
+            Syntax::Python { udf, arguments } => recurse(|| self.udf(udf, arguments)),
+            Syntax::Named { name, value } => format!("{name} => {}", spell(value)),
             Syntax::Cast { input, target, .. } if target.is_nested() => spell(input),
             Syntax::Cast { input, target, try_cast } => {
                 let keyword = if *try_cast { "TRY_CAST" } else { "CAST" };
@@ -133,6 +136,9 @@ impl Speller<'_> {
     }
 
     fn call(self, name: &str, arguments: &[Expression], distinct: bool) -> String {
+        if let Some(udf) = self.scope.and_then(|scope| scope.context.analyzer.catalog.udf(name)) {
+            return self.udf(&udf, arguments);
+        }
         if counts_rows(name, arguments, distinct) {
             return "count(1)".into();
         }
@@ -147,6 +153,17 @@ impl Speller<'_> {
             Some(function) => function.spell(name, &spelled),
             None => format!("{name}({})", spelled.join(", ")),
         }
+    }
+
+    fn udf(self, udf: &Udf, arguments: &[Expression]) -> String {
+        let argument = |own: &Expression| match &*own.syntax {
+            Syntax::Cast { input, target, try_cast: false } => {
+                vec![format!("cast({} as {target})", self.spell(input))]
+            }
+            _ => self.argument(own),
+        };
+        let spelled: Vec<_> = arguments.iter().flat_map(argument).collect();
+        format!("{}({})", udf.function.name, spelled.join(", "))
     }
 
     /// The name depends on the operands' types. Only short operands are resolved again to learn

@@ -43,7 +43,10 @@ pub fn evaluate(expr: &Expr) -> Result<Value> {
             let mut values = expr.arguments.iter().map(evaluate);
             values.find(|value| !matches!(value, Ok(Value::Null))).unwrap_or(Ok(Value::Null))
         }
-        ExprKind::Column(_) | ExprKind::Aggregate { .. } | ExprKind::Subquery(_) => {
+        ExprKind::Column(_)
+        | ExprKind::Aggregate { .. }
+        | ExprKind::Subquery(_)
+        | ExprKind::Python(_) => {
             Err(Error::internal("only a constant expression can be evaluated while planning"))
         }
     })
@@ -72,7 +75,10 @@ fn run_kernel(expr: &Expr) -> Result<Value> {
 
 fn computes_from_arguments(expr: &Expr) -> bool {
     match &expr.kind {
-        ExprKind::Column(_) | ExprKind::Aggregate { .. } | ExprKind::Subquery(_) => false,
+        ExprKind::Column(_)
+        | ExprKind::Aggregate { .. }
+        | ExprKind::Subquery(_)
+        | ExprKind::Python(_) => false,
         ExprKind::Call { function, .. } => lookup(function).is_some_and(|f| f.deterministic),
         _ => true,
     }

@@ -1,6 +1,7 @@
 //! Builds typed expressions: binds each call, casts its arguments and expands rewrites.
 
 mod constants;
+pub mod python;
 
 use constants::fold;
 pub use constants::{evaluate, is_constant};
@@ -31,7 +32,7 @@ pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Resu
     if ARITHMETIC.contains(&canonical) || COMPARISONS.contains(&canonical) {
         narrow_integer_literals(&mut arguments);
     }
-    if canonical == "in" || COMPARISONS.contains(&canonical) {
+    if matches!(canonical, "in" | "nullif") || COMPARISONS.contains(&canonical) {
         match_field_names(&mut arguments, semantics)?;
     }
     let folded: Vec<_> = arguments.iter().map(fold).collect();

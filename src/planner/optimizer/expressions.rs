@@ -172,7 +172,7 @@ pub fn can_fail(expr: &Expr) -> bool {
                 let arguments: Vec<_> = arguments.iter().map(Expr::as_argument).collect();
                 bind(&CallSite { name: function, arguments: &arguments, semantics })
             }
-            (kind, _) => return matches!(kind, ExprKind::Subquery(_)),
+            (kind, _) => return matches!(kind, ExprKind::Subquery(_) | ExprKind::Python(_)),
         };
         bound.map_or(true, |bound| bound.can_fail)
     })

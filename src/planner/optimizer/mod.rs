@@ -11,12 +11,15 @@ pub(crate) mod estimate;
 pub(crate) mod expressions;
 mod implied_predicates;
 pub(crate) mod join_order;
+mod local_rows;
 pub(crate) mod operators;
 mod outer_joins;
 mod partial_aggregates;
 mod prune_columns;
 mod push_filters;
 mod push_limits;
+mod python_calls;
+mod python_sources;
 mod remove_sorts;
 mod set_operations;
 mod shared;
@@ -37,13 +40,13 @@ use survey::Survey;
 
 /// The result has no subquery, DISTINCT aggregate, `Intersect`, `Except` or right join, and the
 /// right input of an inner join is the one to build on. Its output is `plan`'s.
-pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Result<PlanRef> {
+pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, settings: &Settings) -> Result<PlanRef> {
     let survey = Survey::of(plan);
     let now = firesteel_functions::datetime::current_instant();
     let mut subplans = Subplans::default();
     let mut root = subplans.detach(plan, &survey, &mut |plan, subplans| {
         let plan = current_time::rewrite(&plan, &now)?;
-        let mut plan = simplify::operator(&plan)?;
+        let mut plan = local_rows::rewrite(simplify::operator(&plan)?)?;
         if survey.sorts {
             plan = remove_sorts::rewrite(plan)?;
         }
@@ -57,6 +60,9 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Re
         if survey.filters || survey.joins {
             plan = push_filters::rewrite(&plan, subplans)?;
         }
+        if survey.python_sources {
+            plan = python_sources::rewrite(&plan, settings)?;
+        }
         if survey.distinct_aggregates {
             plan = transform(&plan, &mut distinct_aggregates::rewrite)?;
         }
@@ -69,6 +75,9 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, _: &Settings) -> Re
     root = subplans.attach(root, streamline)?;
     if survey.joins {
         root = join_order::rewrite(&root, statistics)?;
+    }
+    if survey.python {
+        root = python_calls::rewrite(&root)?;
     }
     let root = select(root, &plan.output);
     Ok(LogicalPlan::new(root.operator.clone(), root.inputs.clone(), plan.output.clone()))

@@ -88,7 +88,9 @@ fn divide(
     for term in predicates {
         let below = substitute(&term, definitions)?;
         let grew = !below.is(&term) && size(&below) > size(&term).max(LARGEST_PREDICATE);
-        if !may_pass(&term) || grew || !kept.is_empty() && can_fail(&below) {
+        let defined_by_python = |id| definitions.get(&id).is_some_and(Expr::calls_python);
+        let repeats_python = term.any(&mut |node| node.as_column().is_some_and(defined_by_python));
+        if !may_pass(&term) || grew || repeats_python || !kept.is_empty() && can_fail(&below) {
             kept.push(term);
         } else if below.is(&term) {
             moved.push(term);

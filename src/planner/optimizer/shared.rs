@@ -164,7 +164,8 @@ fn rename(plan: PlanRef, user: &LogicalPlan) -> PlanRef {
 
 /// Whether reading the source again costs less than keeping the rows would.
 fn is_trivial(mut plan: &PlanRef) -> bool {
-    while is_deterministic(plan) {
+    while is_deterministic(plan) && !plan.operator.expressions().into_iter().any(Expr::calls_python)
+    {
         match (&plan.operator, plan.inputs.as_slice()) {
             (_, []) => return true,
             (Operator::Project(_) | Operator::Filter(_), [input]) => plan = input,

@@ -1,9 +1,11 @@
 //! Looks a plan over once, to see which rules can apply and which subplans repeat.
 
+use std::hash::BuildHasher;
 use std::mem::discriminant;
 use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::python::PythonOperator;
 use firesteel_plan::{AggregateCall, Expr};
 use firesteel_types::recurse;
 use foldhash::HashMap;
@@ -11,7 +13,7 @@ use foldhash::HashMap;
 use super::expressions::{Substitution, has_subquery, renaming, substitute};
 use super::operators::visit;
 
-/// How many of the latest aggregations a new one is compared with.
+/// How many of the latest aggregations of its outline a new one is compared with.
 const MOST_COMPARISONS: usize = 64;
 
 #[derive(Default)]
@@ -21,11 +23,14 @@ pub struct Survey {
     pub limits: bool,
     pub distinct_aggregates: bool,
     pub subqueries: bool,
+    pub python: bool,
+    pub python_sources: bool,
     /// Also those that other operators will become.
     pub joins: bool,
     uses: HashMap<Identity, usize>,
-    /// One aggregation of each identity.
-    originals: Vec<PlanRef>,
+    /// One aggregation of each identity, under its outline.
+    originals: HashMap<u64, Vec<(PlanRef, Identity)>>,
+    outlines: HashMap<*const LogicalPlan, u64>,
     aggregations: HashMap<*const LogicalPlan, Identity>,
 }
 
@@ -58,9 +63,13 @@ impl Survey {
 
     /// Says whether what is below the operator is new.
     fn note(&mut self, plan: &PlanRef) -> bool {
-        self.subqueries |= plan.operator.expressions().into_iter().any(has_subquery);
+        for expr in plan.operator.expressions() {
+            self.subqueries |= has_subquery(expr);
+            self.python |= expr.calls_python();
+        }
         match &plan.operator {
             Operator::Filter(_) => self.filters = true,
+            Operator::Python(PythonOperator::Read(_)) => self.python_sources = true,
             Operator::Sort { .. } => self.sorts = true,
             Operator::Limit { .. } => self.limits = true,
             Operator::Join { .. } | Operator::Intersect { .. } | Operator::Except { .. } => {
@@ -78,14 +87,28 @@ impl Survey {
     }
 
     fn identify(&mut self, plan: &PlanRef) -> Identity {
-        let mut latest = self.originals.iter().enumerate().rev().take(MOST_COMPARISONS);
+        let outline = self.outline(plan);
+        let originals = self.originals.entry(outline).or_default();
+        let mut latest = originals.iter().rev().take(MOST_COMPARISONS);
         let found =
-            latest.find(|(_, original)| is_copy(plan, original, &mut Substitution::default()));
-        let index = found.map_or(self.originals.len(), |(index, _)| index);
-        if index == self.originals.len() {
-            self.originals.push(plan.clone());
+            latest.find(|(original, _)| is_copy(plan, original, &mut Substitution::default()));
+        let identity = found.map(|(_, identity)| *identity).unwrap_or_else(|| {
+            let identity = Identity::Aggregation(self.aggregations.len());
+            originals.push((plan.clone(), identity));
+            identity
+        });
+        *self.aggregations.entry(Arc::as_ptr(plan)).or_insert(identity)
+    }
+
+    /// A hash of the tree of operators. It spares most comparisons of plans that are not copies.
+    fn outline(&mut self, plan: &PlanRef) -> u64 {
+        if let Some(known) = self.outlines.get(&Arc::as_ptr(plan)) {
+            return *known;
         }
-        *self.aggregations.entry(Arc::as_ptr(plan)).or_insert(Identity::Aggregation(index))
+        let inputs: Vec<u64> = recurse(|| plan.inputs.iter().map(|own| self.outline(own)).collect());
+        let parts = (discriminant(&plan.operator), plan.output.len(), inputs);
+        let outline = self.outlines.hasher().hash_one(parts);
+        *self.outlines.entry(Arc::as_ptr(plan)).or_insert(outline)
     }
 
     /// Says whether it is the first.

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use firesteel_plan::logical::{self, PlanRef};
 use firesteel_plan::physical::{Operator, PhysicalPlan, RuntimeFilterId, Scan};
+use firesteel_plan::python::PythonOperator;
 use firesteel_plan::{Attribute, ColumnSet, Expr, Statistics};
 use firesteel_types::{Error, Result, Settings, recurse};
 use foldhash::{HashMap, HashSet};
@@ -123,6 +124,7 @@ impl Planner<'_> {
             Logical::Sort { keys, global } => Operator::Sort { keys, global, limit },
             Logical::Limit { offset, count } => Operator::Limit { offset, count },
             Logical::Repartition(partitioning) => Operator::Repartition(partitioning),
+            Logical::Python(python) => Operator::Python(python),
             Logical::Replicate { times } => {
                 self.needed.insert(times);
                 Operator::Replicate { times }
@@ -146,7 +148,12 @@ impl Planner<'_> {
             _ => self.plan(source, filters)?,
         };
         let output = match operator {
-            Operator::Aggregate { .. } | Operator::Expand(_) => plan.output.clone(),
+            Operator::Python(PythonOperator::Calls(_)) => {
+                [&input.output, &plan.output[source.output.len()..]].concat().into()
+            }
+            Operator::Aggregate { .. } | Operator::Expand(_) | Operator::Python(_) => {
+                plan.output.clone()
+            }
             _ => input.output.clone(),
         };
         Ok(node(operator, vec![input], output))

@@ -15,6 +15,7 @@
 
 use firesteel_plan::logical::{Operator, PlanRef};
 use firesteel_plan::physical::{self, JoinKey, JoinKind, PhysicalPlan, RuntimeFilterId};
+use firesteel_plan::python::PythonOperator;
 use firesteel_plan::{Attribute, ColumnId};
 use firesteel_types::{Result, recurse};
 
@@ -39,6 +40,7 @@ impl RuntimeFilters {
             Operator::Project(exprs) | Operator::Aggregate { keys: exprs, .. } => {
                 self.moved(&plan.output, |position| exprs.get(position)?.as_column())
             }
+            Operator::Python(PythonOperator::Calls(_)) => self.within(&plan.inputs[0]),
             Operator::Filter(_) | Operator::Sort { .. } | Operator::Union => self,
             _ => Self::default(),
         }

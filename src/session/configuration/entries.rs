@@ -2,9 +2,13 @@
 //!
 //! Any other key is stored and not read. Those tune how Spark runs and leave its answers alone.
 
-use firesteel_plan::FileFormat::{self, Json, Parquet};
+use firesteel_plan::FileFormat::{self, Csv, Json, Parquet};
+use firesteel_types::DataType;
+
+use super::uses::Use::{self, Call, Read, Write};
 
 pub const ANSI: &str = "spark.sql.ansi.enabled";
+pub const BATCH_RECORDS: &str = "spark.sql.execution.arrow.maxRecordsPerBatch";
 pub const CASE_SENSITIVE: &str = "spark.sql.caseSensitive";
 pub const DEFAULT_FORMAT: &str = "spark.sql.sources.default";
 pub const DEFAULT_PARALLELISM: &str = "spark.default.parallelism";
@@ -12,6 +16,7 @@ pub const DRIVER_MEMORY: &str = "spark.driver.memory";
 pub const MAX_PARTITION_BYTES: &str = "spark.sql.files.maxPartitionBytes";
 pub const READ_LIKE_SPARK: &str = "spark.firesteel.files.readLikeSpark";
 pub const SHUFFLE_PARTITIONS: &str = "spark.sql.shuffle.partitions";
+pub const SUBSTITUTE: &str = "spark.sql.variable.substitute";
 pub const TIME_ZONE: &str = "spark.sql.session.timeZone";
 
 /// Which values a setting takes.
@@ -25,13 +30,50 @@ pub enum Kind {
     Text,
     /// Only the default: any other value would change results in a way that is not implemented.
     Pinned,
+    /// The same, but another value is refused only when a query does one of these things.
+    Affects(&'static [Use]),
     /// The default of an option of readers, of one format or of all.
     ReaderOption(&'static str, Option<FileFormat>),
     /// The same for writers.
     WriterOption(&'static str, Option<FileFormat>),
 }
 
-use Kind::{Boolean, Bytes, Integer, Pinned, Positive, ReaderOption, Text, TimeZone, WriterOption};
+use Kind::{
+    Affects, Boolean, Bytes, Integer, Pinned, Positive, ReaderOption, Text, TimeZone, WriterOption,
+};
+
+const PATTERNS: &[Use] = &[
+    Call(&["date_format", "to_date", "try_to_date", "to_timestamp", "to_timestamp_ltz", "try_to_timestamp"], |arguments| arguments.len() > 1),
+    Call(&["from_unixtime"], |_| true),
+    Call(&["to_unix_timestamp", "unix_timestamp"], |arguments| {
+        arguments.first().is_some_and(|text| text.data_type == DataType::String)
+    }),
+    Read(Csv, is_dated),
+    Read(Json, is_dated),
+    Write(Csv, is_dated),
+    Write(Json, is_dated),
+];
+
+const DECIMAL_ARITHMETIC: &[Use] = &[Call(
+    &["+", "-", "*", "/", "%", "mod", "pmod", "try_add", "try_subtract", "try_multiply", "try_divide", "try_mod"],
+    |arguments| arguments.iter().any(|operand| matches!(operand.data_type, DataType::Decimal(_))),
+)];
+
+const LEGACY_LAYOUTS: &[Use] = &[Write(Parquet, |column| {
+    matches!(column, DataType::Decimal(_) | DataType::Array { .. } | DataType::Map { .. })
+})];
+
+const fn calls(names: &'static [&'static str]) -> Use {
+    Call(names, |_| true)
+}
+
+fn is_dated(column: &DataType) -> bool {
+    matches!(column, DataType::Date | DataType::Timestamp)
+}
+
+fn is_timestamp(column: &DataType) -> bool {
+    *column == DataType::Timestamp
+}
 
 /// Each setting's key, default and kind.
 #[rustfmt::skip]
@@ -42,7 +84,11 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     (MAX_PARTITION_BYTES, "134217728b", Bytes),
     (READ_LIKE_SPARK, "false", Boolean),
     (SHUFFLE_PARTITIONS, "200", Positive),
+    (SUBSTITUTE, "true", Boolean),
     (TIME_ZONE, "UTC", TimeZone),
+    ("spark.sql.execution.arrow.pyspark.enabled", "true", Boolean),
+    ("spark.sql.execution.pythonUDTF.arrow.enabled", "true", Boolean),
+    ("spark.sql.python.filterPushdown.enabled", "false", Boolean),
     ("spark.sql.repl.eagerEval.enabled", "false", Boolean),
     ("spark.sql.repl.eagerEval.maxNumRows", "20", Integer),
     ("spark.sql.repl.eagerEval.truncate", "20", Integer),
@@ -64,9 +110,39 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.broadcastTimeout", "300", Text),
     ("spark.sql.cbo.enabled", "false", Boolean),
     ("spark.sql.debug.maxToStringFields", "25", Integer),
-    ("spark.sql.execution.arrow.maxRecordsPerBatch", "10000", Integer),
+    ("spark.sql.execution.pythonUDF.arrow.enabled", "true", Boolean),
+    ("spark.sql.execution.pandas.convertToArrowArraySafely", "true", Boolean),
+    ("spark.sql.execution.pythonUDF.pandas.intToDecimalCoercionEnabled", "false", Boolean),
+    ("spark.sql.execution.pythonUDF.pandas.preferIntExtensionDtype", "false", Boolean),
+    ("spark.sql.legacy.execution.pandas.groupedMap.assignColumnsByName", "true", Boolean),
+    ("spark.sql.legacy.execution.pythonUDF.pandas.conversion.enabled", "false", Pinned),
+    (BATCH_RECORDS, "10000", Integer),
     ("spark.sql.execution.arrow.pyspark.fallback.enabled", "true", Boolean),
+    ("spark.sql.legacy.allowUntypedScalaUDF", "false", Boolean),
+    ("spark.sql.legacy.charVarcharAsString", "false", Boolean),
     ("spark.sql.parquet.filterPushdown", "true", Boolean),
+
+    ("spark.sql.chunkBase64String.enabled", "true", Affects(&[calls(&["base64"])])),
+    ("spark.sql.decimalOperations.allowPrecisionLoss", "true", Affects(DECIMAL_ARITHMETIC)),
+    ("spark.sql.function.concatBinaryAsString", "false", Affects(&[calls(&["concat", "||"])])),
+    ("spark.sql.function.eltOutputAsString", "false", Affects(&[calls(&["elt"])])),
+    ("spark.sql.legacy.parquet.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_dated)])),
+    ("spark.sql.legacy.sizeOfNull", "true", Affects(&[calls(&["size", "cardinality"])])),
+    ("spark.sql.legacy.timeParserPolicy", "CORRECTED", Affects(PATTERNS)),
+    ("spark.sql.mapKeyDedupPolicy", "EXCEPTION", Affects(&[calls(&["map", "map_from_arrays"])])),
+    ("spark.sql.parquet.binaryAsString", "false", Affects(&[Read(Parquet, |column| *column == DataType::Binary)])),
+    ("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_dated)])),
+    ("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED", Affects(&[Write(Parquet, is_dated)])),
+    ("spark.sql.parquet.fieldId.read.enabled", "false", Affects(&[Read(Parquet, |_| true)])),
+    ("spark.sql.parquet.inferTimestampNTZ.enabled", "true", Affects(&[Read(Parquet, |column| *column == DataType::TimestampNtz)])),
+    ("spark.sql.parquet.int96AsTimestamp", "true", Affects(&[Read(Parquet, is_timestamp)])),
+    ("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_timestamp)])),
+    ("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED", Affects(&[Write(Parquet, is_timestamp)])),
+    ("spark.sql.parquet.int96TimestampConversion", "false", Affects(&[Read(Parquet, is_timestamp)])),
+    ("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS", Affects(&[Write(Parquet, is_timestamp)])),
+    ("spark.sql.parquet.writeLegacyFormat", "false", Affects(LEGACY_LAYOUTS)),
+    // It governs INSERT, which is refused by name.
+    ("spark.sql.storeAssignmentPolicy", "ANSI", Affects(&[])),
 
     ("spark.remote", "", Pinned),
     ("spark.sql.ansi.doubleQuotedIdentifiers", "false", Pinned),
@@ -74,43 +150,24 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.ansi.relationPrecedence", "false", Pinned),
     ("spark.sql.binaryOutputStyle", "HEX_DISCRETE", Pinned),
     ("spark.sql.charAsVarchar", "false", Pinned),
-    ("spark.sql.chunkBase64String.enabled", "true", Pinned),
     ("spark.sql.crossJoin.enabled", "true", Pinned),
-    ("spark.sql.decimalOperations.allowPrecisionLoss", "true", Pinned),
-    ("spark.sql.execution.arrow.pyspark.enabled", "true", Pinned),
     ("spark.sql.execution.arrow.useLargeVarTypes", "false", Pinned),
     ("spark.sql.execution.pandas.inferPandasDictAsMap", "false", Pinned),
     ("spark.sql.execution.pandas.structHandlingMode", "legacy", Pinned),
     ("spark.sql.execution.pyspark.binaryAsBytes", "true", Pinned),
     ("spark.sql.extensions", "", Pinned),
     ("spark.sql.files.ignoreInvalidPartitionPaths", "false", Pinned),
-    ("spark.sql.function.concatBinaryAsString", "false", Pinned),
-    ("spark.sql.function.eltOutputAsString", "false", Pinned),
     ("spark.sql.globalTempDatabase", "global_temp", Pinned),
     ("spark.sql.groupByAliases", "true", Pinned),
     ("spark.sql.groupByOrdinal", "true", Pinned),
-    ("spark.sql.legacy.sizeOfNull", "true", Pinned),
-    ("spark.sql.legacy.timeParserPolicy", "CORRECTED", Pinned),
-    ("spark.sql.mapKeyDedupPolicy", "EXCEPTION", Pinned),
+    ("spark.sql.legacy.ctePrecedencePolicy", "CORRECTED", Pinned),
     ("spark.sql.orderByOrdinal", "true", Pinned),
-    ("spark.sql.parquet.binaryAsString", "false", Pinned),
-    ("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED", Pinned),
-    ("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED", Pinned),
-    ("spark.sql.parquet.fieldId.read.enabled", "false", Pinned),
-    ("spark.sql.parquet.inferTimestampNTZ.enabled", "true", Pinned),
-    ("spark.sql.parquet.int96AsTimestamp", "true", Pinned),
-    ("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED", Pinned),
-    ("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED", Pinned),
-    ("spark.sql.parquet.int96TimestampConversion", "false", Pinned),
-    ("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS", Pinned),
-    ("spark.sql.parquet.writeLegacyFormat", "false", Pinned),
     ("spark.sql.parser.escapedStringLiterals", "false", Pinned),
     ("spark.sql.parser.quotedRegexColumnNames", "false", Pinned),
     ("spark.sql.preserveCharVarcharTypeInfo", "false", Pinned),
     ("spark.sql.pyspark.inferNestedDictAsStruct.enabled", "false", Pinned),
     ("spark.sql.retainGroupColumns", "true", Pinned),
     ("spark.sql.sources.partitionColumnTypeInference.enabled", "true", Pinned),
-    ("spark.sql.storeAssignmentPolicy", "ANSI", Pinned),
     ("spark.sql.timestampType", "TIMESTAMP_LTZ", Pinned),
 ];
 

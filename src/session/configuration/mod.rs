@@ -1,7 +1,9 @@
 //! A session's configuration: text under Spark's keys, and the [`Settings`] that it amounts to.
 
 mod entries;
+mod uses;
 mod values;
+mod variables;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -11,7 +13,7 @@ use firesteel_types::{Result, Semantics, Settings};
 
 pub use self::entries::DEFAULT_FORMAT;
 use self::entries::{
-    ANSI, CASE_SENSITIVE, DEFAULT_PARALLELISM, DRIVER_MEMORY, ENTRIES, FIXED, Kind,
+    ANSI, BATCH_RECORDS, CASE_SENSITIVE, DEFAULT_PARALLELISM, DRIVER_MEMORY, ENTRIES, FIXED, Kind,
     MAX_PARTITION_BYTES, READ_LIKE_SPARK, SHUFFLE_PARTITIONS, STATIC, TIME_ZONE, entry,
 };
 use crate::application::threads_of;
@@ -22,6 +24,7 @@ pub struct Configuration {
     values: BTreeMap<String, String>,
     local_zone: Arc<str>,
     settings: Arc<Settings>,
+    unmet: Vec<uses::Unmet>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,7 +63,7 @@ impl Configuration {
             .map_or(Ok(threads), |count| values::positive(DEFAULT_PARALLELISM, count))?;
         let local_zone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").into();
         let settings = Arc::new(Settings { parallelism, ..Settings::default() });
-        let mut configuration = Self { values, local_zone, settings };
+        let mut configuration = Self { values, local_zone, settings, unmet: Vec::new() };
         configuration.memory_limit()?;
         configuration.refresh()?;
         Ok(configuration)
@@ -128,6 +131,7 @@ impl Configuration {
     }
 
     fn refresh(&mut self) -> Result<()> {
+        self.unmet = self.unmet_settings();
         let boolean = |key| values::boolean(key, &self.get(key)?);
         let partition_bytes = self.get(MAX_PARTITION_BYTES)?;
         self.settings = Arc::new(Settings {
@@ -140,6 +144,14 @@ impl Configuration {
             )?,
             max_partition_bytes: values::bytes(MAX_PARTITION_BYTES, &partition_bytes, 0)?,
             read_like_spark: boolean(READ_LIKE_SPARK)?,
+            python_batch_rows: match values::integer(BATCH_RECORDS, &self.get(BATCH_RECORDS)?)? {
+                rows @ 1.. => rows as usize,
+                _ => usize::MAX,
+            },
+            python_options: (self.values.iter())
+                .filter(|(key, _)| key.contains(".execution.") || key.contains(".sql.python."))
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect(),
         });
         Ok(())
     }

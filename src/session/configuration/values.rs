@@ -28,7 +28,7 @@ pub fn boolean(key: &str, value: &str) -> Result<bool> {
     value.trim().to_lowercase().parse().map_err(|_| mismatch(key, value, "boolean"))
 }
 
-fn integer(key: &str, value: &str) -> Result<i32> {
+pub fn integer(key: &str, value: &str) -> Result<i32> {
     value.trim().parse().map_err(|_| mismatch(key, value, "int"))
 }
 

@@ -30,7 +30,7 @@ pub struct Job {
     pub settings: Arc<Settings>,
     pub optimized: PlanRef,
     pub physical: Arc<PhysicalPlan>,
-    runtime: Arc<Runtime>,
+    pub(super) runtime: Arc<Runtime>,
 }
 
 struct SourceStatistics;
@@ -88,13 +88,14 @@ impl Job {
 
     /// Runs `work`: a quick query on this thread, and any other on the pool, so that this one is
     /// free to notice an interrupt.
-    fn run<T: Send>(
+    pub(super) fn run<T: Send>(
         &self,
         interrupted: Interrupted<'_>,
         work: impl FnOnce(&Cancellation) -> Result<T> + Send,
     ) -> Result<T> {
         let cancellation = &Cancellation::default();
-        if most_rows(&self.physical) <= QUICK_ROWS {
+        // A query that calls Python hears of an interrupt from there.
+        if most_rows(&self.physical) <= QUICK_ROWS || self.physical.calls_python() {
             return work(cancellation);
         }
         let (sender, outcome) = mpsc::channel();
@@ -120,7 +121,7 @@ fn most_rows(plan: &PhysicalPlan) -> u64 {
         Operator::Scan(scan) => match &*scan.source {
             Source::Memory(memory) => memory.rows() as u64,
             Source::Range(range) => range.rows(),
-            Source::Files(_) => u64::MAX,
+            Source::Files(_) | Source::Rdd(_) => u64::MAX,
         },
         Operator::Values(rows) => rows.len() as u64,
         Operator::Join(_) => inputs.map(|rows| rows.saturating_add(1)).fold(1, u64::saturating_mul),

@@ -16,6 +16,8 @@ from firesteel.sql.functions._hashing import *
 from firesteel.sql.functions._math import *
 from firesteel.sql.functions._nested import *
 from firesteel.sql.functions._operator import *
+from firesteel.sql.functions._random import *
 from firesteel.sql.functions._string import *
+from firesteel.sql.functions._udfs import *
 
 globals().update(_missing.refusals(globals()))

@@ -3,12 +3,12 @@
 from firesteel._unimplemented import refusal
 
 _NAMES = """
-    AnalyzeArgument AnalyzeResult ArrowUDFType OrderingColumn PandasUDFType PartitioningColumn
-    SelectedColumn SkipRestOfInputTableException UserDefinedFunction UserDefinedTableFunction
+    AnalyzeArgument AnalyzeResult OrderingColumn PartitioningColumn
+    SelectedColumn SkipRestOfInputTableException UserDefinedTableFunction
     aes_decrypt aes_encrypt aggregate approx_count_distinct array_insert array_repeat array_sort
-    arrays_overlap arrays_zip arrow_udf arrow_udtf bit_and bit_or bit_xor bitmap_and_agg
+    arrays_overlap arrays_zip arrow_udtf bit_and bit_or bit_xor bitmap_and_agg
     bitmap_bit_position bitmap_bucket_number bitmap_construct_agg bitmap_count bitmap_or_agg bucket
-    call_udf collate collation collect_union conv count_min_sketch counter_diff cume_dist
+    collate collation collect_union conv count_min_sketch counter_diff cume_dist
     current_catalog current_database current_path current_schema current_time current_user days
     decode dense_rank elt encode exists explode explode_outer filter forall from_base32 from_csv
     from_json from_xml get_json_object grouping grouping_id histogram_numeric hll_sketch_agg
@@ -22,7 +22,7 @@ _NAMES = """
     kll_sketch_get_rank_float kll_sketch_merge_bigint kll_sketch_merge_double kll_sketch_merge_float
     kll_sketch_to_string_bigint kll_sketch_to_string_double kll_sketch_to_string_float lag lead
     listagg listagg_distinct make_time make_valid_utf8 map_concat map_filter map_from_entries
-    map_zip_with mask mode monotonically_increasing_id months nth_value ntile pandas_udf parse_json
+    map_zip_with mask mode months nth_value ntile parse_json
     parse_url percent_rank posexplode posexplode_outer product quote randstr rank reduce reflect
     regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx regr_sxy regr_syy
     row_number schema_of_csv schema_of_json schema_of_variant schema_of_variant_agg schema_of_xml
@@ -42,7 +42,7 @@ _NAMES = """
     tuple_sketch_agg_integer tuple_sketch_estimate_double tuple_sketch_estimate_integer
     tuple_sketch_summary_double tuple_sketch_summary_integer tuple_sketch_theta_double
     tuple_sketch_theta_integer tuple_union_agg_double tuple_union_agg_integer tuple_union_double
-    tuple_union_integer tuple_union_theta_double tuple_union_theta_integer udf udtf unbase64 uniform
+    tuple_union_integer tuple_union_theta_double tuple_union_theta_integer udtf unbase64 uniform
     unix_nanos unwrap_udt url_decode url_encode user validate_utf8 variant_array_append
     variant_delete variant_get variant_insert variant_set variant_strip_nulls vector_avg
     vector_cosine_similarity vector_inner_product vector_l2_distance vector_norm vector_normalize

@@ -1,6 +1,7 @@
 """A result as a pandas frame, with the dtypes that PySpark gives it through Arrow."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -23,10 +24,11 @@ _NUMPY_TYPES: dict[type, str] = {
     types.TimestampNTZType: "datetime64[us]",
     types.DayTimeIntervalType: "timedelta64[us]",
 }
+_NESTED = (types.ArrayType, types.MapType, types.StructType)
 _Converter = Callable[[Any], Any]
 
 
-def pandas_frame(frame: _native.Frame) -> pd.DataFrame:
+def pandas_frame(frame: _native.Frame, through_arrow: bool = True) -> pd.DataFrame:
     schema = frame.schema()
     converters = [_converter(field.dataType) for field in schema]
     smallest_shared = copy_on_write.SMALLEST_SHARED if copy_on_write.AVAILABLE else None
@@ -36,7 +38,14 @@ def pandas_frame(frame: _native.Frame) -> pd.DataFrame:
         # Each column is let go once it is converted, which keeps the peak of memory down.
         column, columns[position] = columns[position], None
         dtype = _NUMPY_TYPES.get(type(field.dataType))
-        series[position] = _numbers(column, np.dtype(dtype)) if dtype else _others(column, convert)
+        if dtype:
+            series[position] = _numbers(column, np.dtype(dtype))
+        elif through_arrow or not isinstance(field.dataType, _NESTED):
+            series[position] = _others(column, convert)
+        else:
+            values = pa.chunked_array(column).to_pylist()
+            objects = _each(values, partial(_as_collected, field.dataType))
+            series[position] = pd.Series(objects, dtype=object, copy=False)
     result = pd.DataFrame(series, index=pd.RangeIndex(rows), copy=False)
     result.columns = pd.Index(schema.names)
     copy_on_write.protect_read_only_columns(result)
@@ -53,7 +62,15 @@ def _numbers(column: Any, dtype: np.dtype[Any]) -> pd.Series:
 
 
 def _others(column: Any, convert: _Converter | None) -> pd.Series:
-    series = pa.chunked_array(column).to_pandas()
+    return _converted(pa.chunked_array(column).to_pandas(), convert)
+
+
+def converted_series(series: pd.Series, data_type: types.DataType) -> pd.Series:
+    """pyarrow's nested values as PySpark's."""
+    return _converted(series, _converter(data_type))
+
+
+def _converted(series: pd.Series, convert: _Converter | None) -> pd.Series:
     return (
         series if convert is None else pd.Series(_each(series, convert), dtype=object, copy=False)
     )
@@ -96,6 +113,19 @@ def _struct_converter(struct: types.StructType) -> _Converter | None:
     if all(convert is _same for convert in members.values()):
         return None
     return lambda values: {name: convert(values[name]) for name, convert in members.items()}
+
+
+def _as_collected(data_type: types.DataType, value: Any) -> Any:
+    """pyarrow's Python value as `collect` gives it, which is what PySpark has without Arrow."""
+    match data_type:
+        case types.ArrayType() if value is not None:
+            return [_as_collected(data_type.elementType, item) for item in value]
+        case types.MapType(keyType=key, valueType=item) if value is not None:
+            return {_as_collected(key, k): _as_collected(item, v) for k, v in value}
+        case types.StructType() if value is not None:
+            members = (_as_collected(field.dataType, value[field.name]) for field in data_type)
+            return types.Row(*data_type.names)(*members)
+    return value
 
 
 def _timestamp(value: Any) -> pd.Timestamp:
