@@ -26,6 +26,16 @@ A failure in the task's own code is raised as a `PythonException`. `map` and `fi
 
 from firesteel._tasks.job import Job
 from firesteel._tasks.pickling import Closure, dumps, loads
-from firesteel._tasks.task import Task, in_worker, request
+from firesteel._tasks.task import Task, in_worker, may_draw_random_numbers, request, within_task
 
-__all__ = ["Closure", "Job", "Task", "dumps", "in_worker", "loads", "request"]
+__all__ = [
+    "Closure",
+    "Job",
+    "Task",
+    "dumps",
+    "in_worker",
+    "loads",
+    "may_draw_random_numbers",
+    "request",
+    "within_task",
+]

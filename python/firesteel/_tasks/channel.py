@@ -4,16 +4,15 @@ A large buffer is written from where it lies, and read into the object that will
 """
 
 import enum
-import gc
 import io
 import os
 import pickle
 from typing import Any
 
+from firesteel._tasks.pickling import LARGE_PICKLE, without_collector
+
 _MOST_PARTS = 512
 """Systems limit how many buffers one call may write."""
-
-_READ_BUFFER = 1 << 16
 
 
 class Message(enum.IntEnum):
@@ -41,7 +40,7 @@ class Channel:
 
     def __init__(self, descriptor: int) -> None:
         self.descriptor = descriptor
-        self._reader = io.BufferedReader(io.FileIO(descriptor), _READ_BUFFER)
+        self._reader = io.BufferedReader(io.FileIO(descriptor), LARGE_PICKLE)
 
     def send(self, kind: Message, parts: list[Any]) -> None:
         """Sends a pickle, given as buffers."""
@@ -68,16 +67,12 @@ class Channel:
         if not waiting:
             raise EOFError
         kind = self._reader.read(1)[0]
-        pauses_collector = len(waiting) == _READ_BUFFER and gc.isenabled()
         try:
-            if pauses_collector:
-                gc.disable()
+            if len(waiting) == LARGE_PICKLE:
+                return kind, without_collector(pickle.load, self._reader)
             return kind, pickle.load(self._reader)
         except Exception as error:
             raise Unreadable from error
-        finally:
-            if pauses_collector:
-                gc.enable()
 
     def close(self) -> None:
         self._reader.close()

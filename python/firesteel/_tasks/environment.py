@@ -36,6 +36,8 @@ class Environment(NamedTuple):
     variables: dict[str, str]
     files: str
     file_count: int
+    start_up: tuple[int, dict[str, str]]
+    """The settings that libraries read only as they load, so that a change needs new workers."""
 
 
 def _current_folder() -> str | None:
@@ -70,8 +72,9 @@ class Mirror:
         path = [entry for entry in sys.path if isinstance(entry, str)]
         extra = scheduler.worker_variables.get("PYTHONPATH", "").split(os.pathsep)
         path += filter(None, extra)
+        start_up = scheduler.cpus_per_task, scheduler.worker_variables
         environment = Environment(
-            scheduler.serial, path, folder, variables, scheduler.files.root, count
+            scheduler.serial, path, folder, variables, scheduler.files.root, count, start_up
         )
         self._last = state, environment
         return environment

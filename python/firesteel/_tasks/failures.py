@@ -44,7 +44,9 @@ def with_source(report: str) -> str:
         line = linecache.getline(frame[1], int(frame[2])).strip()
         return f"{frame[0]}    {line}\n" if line else frame[0]
 
-    return re.sub(r'^  File "(.*)", line (\d+), in .*\n(?!    )', complete, report, flags=re.M)
+    return re.sub(
+        r'^  File "(.*)", line (\d+), in .*\n(?!    )', complete, report, flags=re.MULTILINE
+    )
 
 
 @functools.cache

@@ -37,7 +37,8 @@ class _Diversion:
         with self._lock:
             self._tasks += 1
             if not isinstance(sys.stdout, _Output) and self._tasks == 1:
-                self._output.stdout = sys.stdout
+                if self._output.stdout is not sys.stdout:
+                    self._output = _Output(sys.stdout)
                 sys.stdout = cast("TextIO", self._output)
 
     def __exit__(self, *exception: object) -> None:
@@ -80,14 +81,16 @@ class InlineAttempt(Attempt):
 
     def _ask(self, at_barrier: bool, message: Any) -> Any:
         context = running.task
-        if threading.get_ident() != self._thread:
-            return self.answer(at_barrier, message)
-        self._leave_task()
+        is_own_thread = threading.get_ident() == self._thread
+        if is_own_thread:
+            self._leave_task()
+        running.task = None
         try:
             return self.answer(at_barrier, message)
         finally:
             running.task = context
-            self._enter_task()
+            if is_own_thread:
+                self._enter_task()
 
     def stop(self) -> None:
         import ctypes

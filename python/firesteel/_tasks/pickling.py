@@ -19,7 +19,7 @@ import cloudpickle
 if TYPE_CHECKING:
     from firesteel.core.broadcast import Broadcast
 
-_LOAD_WITHOUT_COLLECTOR = 1 << 16
+LARGE_PICKLE = 1 << 16
 """From this many bytes, the collector's passes over the new objects cost more than loading them."""
 
 _foreign_classes: weakref.WeakSet[type] = weakref.WeakSet()
@@ -132,11 +132,18 @@ def dumps(value: object) -> bytes:
 
 def loads(data: bytes | bytearray | memoryview) -> Any:
     """Loads a pickle. Instances of a class that this process defined get that very class."""
-    if len(data) < _LOAD_WITHOUT_COLLECTOR or not gc.isenabled():
+    if len(data) < LARGE_PICKLE:
         return pickle.loads(data)
+    return without_collector(pickle.loads, data)
+
+
+def without_collector(load: Callable[[Any], Any], source: object) -> Any:
+    """Loads a large pickle, which makes many objects and no garbage."""
+    if not gc.isenabled():
+        return load(source)
     gc.disable()
     try:
-        return pickle.loads(data)
+        return load(source)
     finally:
         gc.enable()
 

@@ -38,6 +38,7 @@ class Worker:
     def __init__(self, environment: Environment) -> None:
         self.environment: Environment | None = None
         self.released_broadcasts = 0
+        self.start_up = environment.start_up
         path = [*map(os.path.abspath, environment.path), os.path.dirname(firesteel.__path__[0])]
         ours, theirs = socket.socketpair()
         lifeline, self.lifeline = os.pipe()
@@ -82,7 +83,7 @@ class _Pool:
         with self.lock:
             while self._idle:
                 worker = self._idle.pop()
-                if worker.process.poll() is None:
+                if worker.start_up == environment.start_up and worker.process.poll() is None:
                     return worker
                 self.discard(worker)
             worker = Worker(environment)

@@ -8,6 +8,7 @@ thread waits on one worker, so a handler that blocks holds up no other task.
 from __future__ import annotations
 
 import _thread
+import sys
 import threading
 import time
 from collections import deque
@@ -39,6 +40,9 @@ _WORKERS_PER_TASK = 4
 _GRACE_SECONDS = 0.05
 """How long the other tasks of a failed stage have to end, and so keep their workers."""
 
+_BUSY_SWITCH_INTERVAL = 0.0001
+"""Beside a busy inline task, each system call of a helper waits this long for the GIL."""
+
 
 class Stage:
     """Tasks of one job that do not depend on each other."""
@@ -50,11 +54,14 @@ class Stage:
         job.record.stages.append(self.record)
         self.error: BaseException | None = None
         self._barrier = barrier
+        self._meeting: threading.Barrier | None = None
+        self._messages: dict[int, str] = {}
         self._attempts: set[Attempt] = set()
         self._pending: deque[tuple[int, Task]] = deque()
         self._results: list[Any] = []
         self._helpers: list[_thread.LockType] | None = None
         self._round = 0
+        self._switch_interval = 0.0
         if barrier:
             self._check_barrier_fits()
 
@@ -82,10 +89,9 @@ class Stage:
         self._results = results = [None] * len(tasks)
         self._pending = deque(enumerate(tasks))
         if self._barrier:
-            self._messages: dict[int, str] = {}
             self._meeting = threading.Barrier(max(len(tasks), 1), self._gather)
         elif len(tasks) > 1 and self.scheduler.placement == "auto":
-            alarms.set(self._spread, self.job.inline_time_left())
+            alarms.set(self._overrun, self.job.inline_time_left())
         try:
             self._drain()
             self._join()
@@ -95,7 +101,9 @@ class Stage:
             self._join()
             raise
         finally:
-            alarms.clear(self._spread)
+            alarms.clear(self._overrun)
+            if self._switch_interval:
+                sys.setswitchinterval(self._switch_interval)
             self._results = []
         if self._barrier and isinstance(self.error, WorkerLost):
             # The tasks of a barrier stage have seen each other, so they start again together.
@@ -113,15 +121,24 @@ class Stage:
                 index, task = self._pending.popleft()
             except IndexError:
                 return
-            inline = self._helpers is None and self._is_inline(task)
-            if self.scheduler.placement == "inline":
-                inline = self._is_inline(task)
+            # An inline task would hold the GIL against the threads that serve workers.
+            may_be_inline = self._helpers is None or self.scheduler.placement == "inline"
+            inline = may_be_inline and self._is_inline(task)
             if not inline:
                 self._spread()
             try:
                 self._results[index] = self._run(task, inline)
             except Exception as error:
                 self.fail(error)
+
+    def _overrun(self) -> None:
+        """Starts the remaining tasks in workers while an inline one is still running."""
+        with self.scheduler.lock:
+            if self._helpers is None and self._pending:
+                if (interval := sys.getswitchinterval()) > 2 * _BUSY_SWITCH_INTERVAL:
+                    self._switch_interval = interval
+                    sys.setswitchinterval(_BUSY_SWITCH_INTERVAL)
+                self._spread()
 
     def _spread(self) -> None:
         with self.scheduler.lock:
@@ -196,7 +213,7 @@ class Stage:
         return f"Task {task.partition} of stage {self.record.id} ({self.record.name})"
 
     def _attempt(self, attempt: Attempt) -> Outcome:
-        job, record, slots = self.job, self.record, self.scheduler.slots
+        job, slots = self.job, self.scheduler.slots
         outcome = None
         try:
             self._attempts.add(attempt)
@@ -212,16 +229,15 @@ class Stage:
             self._attempts.discard(attempt)
             if started := job.inline_since.pop(attempt, None):
                 job.inline_seconds += time.monotonic() - started
-        if error := self.error or attempt.handler_error:
-            raise error
-        assert outcome is not None, record.name
+        if self.error or attempt.handler_error or outcome is None:
+            raise self.error or attempt.handler_error or job_failure("The task was stopped.")
         return outcome
 
     def fail(self, error: BaseException) -> None:
         """Starts no more tasks, and soon stops those that run. The first error is kept."""
         with self.scheduler.lock:
             self.error = self.error or error
-        if self._barrier and hasattr(self, "_meeting"):
+        if self._meeting:
             self._meeting.abort()
         if self._attempts:
             attempts = self._attempts.copy()
@@ -234,7 +250,8 @@ class Stage:
     def meet(self, partition: int, message: str) -> list[str]:
         """Waits for all the tasks of a barrier stage, and gives their messages."""
         self._messages[partition] = message
-        self._meeting.wait()
+        if self._meeting:
+            self._meeting.wait()
         return self._gathered
 
     def _gather(self) -> None:

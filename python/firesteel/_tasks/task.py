@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from firesteel._tasks.failures import Abandoned, UserFailure, describe
 from firesteel._tasks.pickling import Closure, dump_parts, loads
 from firesteel.taskcontext import TaskContext, running
+
+T = TypeVar("T")
 
 Handler = Callable[[Any], Any]
 
@@ -49,6 +51,25 @@ def request(message: object) -> Any:
     if context is None:
         raise RuntimeError("A task's input can be read only while the task runs.")
     return context._ask(False, message)
+
+
+def within_task(function: Callable[[Any], T]) -> Callable[[Any], T]:
+    """Lets a function make requests from any thread, since user code may start its own."""
+    context = running.task
+
+    def call(argument: Any) -> T:
+        outer, running.task = running.task, context
+        try:
+            return function(argument)
+        finally:
+            running.task = outer
+
+    return call
+
+
+def may_draw_random_numbers(pickled: bytes) -> bool:
+    """Whether a closure is better off in a worker: inline, it would use the driver's generators."""
+    return b"random" in pickled
 
 
 def in_worker() -> bool:

@@ -9,11 +9,12 @@ import contextlib
 import functools
 import itertools
 import os
+import pickle
 import weakref
 from typing import IO, TYPE_CHECKING, Any, Generic, TypeVar
 
 from firesteel._tasks.failures import job_failure
-from firesteel._tasks.pickling import dump_parts, loads, pickling
+from firesteel._tasks.pickling import dump_parts, pickling, without_collector
 from firesteel.errors import PySparkRuntimeError
 from firesteel.taskcontext import running
 
@@ -68,7 +69,8 @@ class Broadcast(Generic[T]):
     """Made by `SparkContext.broadcast`. It holds the value as it was then."""
 
     def __init__(self, sc: SparkContext, value: T) -> None:
-        self._path = os.path.join(sc._files.subfolder("broadcasts"), str(next(_ids)))
+        # A forked child shares the application's folder, and counts from the same id.
+        self._path = os.path.join(sc._files.subfolder(f"broadcasts-{os.getpid()}"), str(next(_ids)))
         self._file = _File(self._path, sc._files.released_broadcasts)
         self._is_destroyed = False
         weakref.finalize(self, self._file.remove)
@@ -83,7 +85,7 @@ class Broadcast(Generic[T]):
 
     def load(self, file: IO[bytes]) -> T:
         """The value that is pickled in an open file."""
-        value: T = loads(file.read())
+        value: T = without_collector(pickle.load, file)
         return value
 
     def load_from_path(self, path: str) -> T:
