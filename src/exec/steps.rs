@@ -26,6 +26,10 @@ impl Step for Filter {
             None => emit(batch),
         })
     }
+
+    fn is_sequential(&self) -> bool {
+        self.0.is_sequential()
+    }
 }
 
 impl Step for Expand {
@@ -37,6 +41,10 @@ impl Step for Expand {
                 emit,
             )
         })
+    }
+
+    fn is_sequential(&self) -> bool {
+        self.0.iter().any(Program::is_sequential)
     }
 }
 

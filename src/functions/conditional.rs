@@ -1,12 +1,15 @@
 //! Choosing among values: by a condition, by being null, or by order.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use firesteel_types::{DataType, Result, Value};
+use firesteel_vector::NullBuffer;
 
 use crate::Template::{self, Argument, Call, Case, Coalesce, Literal};
 use crate::nested::{Pool, take_or_null};
-use crate::{BoundScalar, CallSite, Function, Notation, coercion};
+use crate::operators::bind_equality;
+use crate::{BoundScalar, CallSite, Function, Notation, cast, coercion};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     Function {
@@ -47,14 +50,17 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         python: &["nullif(col1: ColumnOrName, col2: ColumnOrName)"],
         doc: "The first value, or null if it equals the second.",
         example: ("nullif(3, 3)", "NULL"),
-        ..Function::rewrite(|site| site.arity(2..=2).map(|()| null_if_equal_to(Argument(1))))
+        strict: false,
+        ..Function::scalar(null_if_equal)
     },
     Function {
         names: &["nullifzero"],
         python: &["nullifzero(col: ColumnOrName)"],
         doc: "The value, or null if it is zero.",
         example: ("nullifzero(0)", "NULL"),
-        ..Function::rewrite(|site| site.arity(1..=1).map(|()| null_if_equal_to(ZERO)))
+        ..Function::rewrite(|site| {
+            site.arity(1..=1).map(|()| Call("nullif", vec![Argument(0), ZERO]))
+        })
     },
     Function {
         names: &["zeroifnull"],
@@ -111,9 +117,21 @@ pub(crate) const FUNCTIONS: &[Function] = &[
 
 const ZERO: Template = Literal(Value::Integer(0), DataType::Integer);
 
-fn null_if_equal_to(other: Template) -> Template {
-    let null = Literal(Value::Null, DataType::Null);
-    Case(vec![Call("=", vec![Argument(0), other]), null, Argument(0)])
+/// A CASE would hold the first argument twice, and so double in size with each level of nesting.
+fn null_if_equal(site: &CallSite) -> Result<BoundScalar> {
+    let BoundScalar { signature: compared, kernel: equal, .. } = bind_equality(site)?;
+    let (own, operand) = (site.data_type(0).clone(), compared.parameters[1].clone());
+    let widen = cast::bind(&own, &operand, site.mode(), &site.semantics.time_zone)?;
+    Ok(BoundScalar {
+        signature: site.casting_to(vec![own.clone(), operand], own).always_nullable(),
+        can_fail: widen.can_fail,
+        kernel: Box::new(move |arguments, rows| {
+            let operands = [(widen.kernel)(&arguments[..1], rows)?, arguments[1].clone()];
+            let differing = NullBuffer::new(!&equal(&operands, rows)?.true_rows()?);
+            let values = Arc::unwrap_or_clone(arguments[0].flatten());
+            Ok(values.with_more_nulls(Some(&differing)).into())
+        }),
+    })
 }
 
 fn extreme(site: &CallSite, wanted: Ordering) -> Result<BoundScalar> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use firesteel_types::DataType::{Boolean, Integer, Null, String};
+use firesteel_types::DataType::{Boolean, Integer, Long, Null, String};
 use firesteel_types::{Condition, ErrorClass, Result, Value};
 use firesteel_vector::Vector;
 
@@ -28,6 +28,19 @@ pub(crate) const FUNCTIONS: &[Function] = &[
                     Vector::constant(&Value::Integer(rows.partition.into()), &Integer, rows.count)
                 }),
             })
+        })
+    },
+    Function {
+        names: &["monotonically_increasing_id"],
+        python: &["monotonically_increasing_id()"],
+        doc: "A unique, rising number: the row's partition times 2^33, plus its position there.",
+        example: ("monotonically_increasing_id()", "0"),
+        deterministic: false,
+        ..Function::scalar(|site| {
+            site.signature(&[], Long)?.sequence(
+                |partition| i64::from(partition) << 33..,
+                |numbers, rows| Vec::from_iter(numbers.take(rows)).into(),
+            )
         })
     },
     Function {

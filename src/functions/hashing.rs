@@ -174,7 +174,7 @@ fn hash_value(
 
 /// Spark's variant, which mixes each byte after the last whole word as a signed word of its own.
 #[inline]
-fn murmur3(bytes: &[u8], seed: u32) -> u32 {
+pub(crate) fn murmur3(bytes: &[u8], seed: u32) -> u32 {
     let mix = |hash: u32, word: u32| {
         let word = word.wrapping_mul(0xcc9e_2d51).rotate_left(15).wrapping_mul(0x1b87_3593);
         (hash ^ word).rotate_left(13).wrapping_mul(5).wrapping_add(0xe654_6b64)

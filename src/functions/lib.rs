@@ -23,4 +23,5 @@ pub use function::{
     Argument, Body, BoundScalar, CallSite, CastMode, Function, Kernel, Notation, Rows, Signature,
     Template,
 };
+pub use math::{first_bucket, new_seed};
 pub use registry::{families, functions, lookup};

@@ -1,9 +1,13 @@
 //! What follows FROM: tables, subqueries, table functions, VALUES, and joins of them.
 
-use firesteel_plan::unresolved::{Expression, JoinCriteria, JoinKind, Relation};
+use std::str::FromStr;
+
+use firesteel_plan::unresolved::{Expression, JoinCriteria, JoinKind, Relation, Sampling};
 use firesteel_types::Result;
 
-use crate::conditions::{INCOMPATIBLE_JOIN_TYPES, UNRESOLVABLE_TABLE_VALUED_FUNCTION};
+use crate::conditions::{
+    INCOMPATIBLE_JOIN_TYPES, INVALID_TABLESAMPLE_FRACTION, UNRESOLVABLE_TABLE_VALUED_FUNCTION,
+};
 use crate::parser::Parser;
 
 const JOINS: [(&str, JoinKind); 13] = [
@@ -77,7 +81,7 @@ impl Parser<'_> {
             return self.inline_table();
         }
         let is_subquery = self.at_subquery();
-        let relation = if is_subquery {
+        let mut relation = if is_subquery {
             self.subquery()?
         } else if self.at("(") {
             self.parenthesized(|parser| parser.nested(Self::relations))?
@@ -85,10 +89,44 @@ impl Parser<'_> {
             self.table()?
         };
         if self.at("TABLESAMPLE (") {
-            return Err(self.lacks("TABLESAMPLE"));
+            relation = self.sample(relation.into())?;
         }
         // A subquery hides the names of the tables inside it, with an alias or without.
         self.aliased(relation, is_subquery.then_some("__auto_generated_subquery_name"))
+    }
+
+    /// `TABLESAMPLE (10 PERCENT) REPEATABLE (7)`, `(5 ROWS)` or `(BUCKET 1 OUT OF 4)`
+    fn sample(&mut self, input: Box<Relation>) -> Result<Relation> {
+        let start = self.start();
+        self.expect("TABLESAMPLE (")?;
+        let upper = if self.eat("BUCKET") {
+            let buckets = self.unsigned::<f64>()?;
+            self.expect("OUT OF")?;
+            buckets / self.unsigned::<f64>()?
+        } else if self.key(1) == "PERCENT" {
+            let percent = self.unsigned::<f64>()?;
+            self.advance(1);
+            percent / 100.0
+        } else {
+            let count = Some(self.expression()?);
+            self.expect("ROWS )")?;
+            return Ok(Relation::Limit { input, offset: None, count });
+        };
+        self.expect(")")?;
+        if !(0.0..=1.0).contains(&upper) {
+            let message = format!("The fraction to sample, {upper}, must be from 0 to 1.");
+            let error = self.error(INVALID_TABLESAMPLE_FRACTION, start, message);
+            return Err(error.with("fraction", upper));
+        }
+        let seed =
+            self.eat("REPEATABLE").then(|| self.parenthesized(Self::unsigned)).transpose()?;
+        Ok(Relation::Sample { input, method: Sampling::Bernoulli { lower: 0.0, upper }, seed })
+    }
+
+    fn unsigned<Number: FromStr>(&mut self) -> Result<Number> {
+        let number = self.source(0).parse().map_err(|_| self.unexpected())?;
+        self.advance(1);
+        Ok(number)
     }
 
     fn table(&mut self) -> Result<Relation> {

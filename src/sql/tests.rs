@@ -42,7 +42,6 @@ fn missing_syntax_is_named() {
         ("SELECT * FROM t, LATERAL (SELECT a)", "LATERAL"),
         ("SELECT * FROM t PIVOT (sum(a) FOR b IN (1))", "PIVOT"),
         ("SELECT * FROM t x UNPIVOT INCLUDE NULLS (a FOR b IN (c))", "UNPIVOT"),
-        ("SELECT * FROM t TABLESAMPLE (1 ROWS)", "TABLESAMPLE"),
         ("SELECT * FROM t VERSION AS OF 1", "AS OF"),
         ("SELECT a FROM t GROUP BY ROLLUP (a)", "ROLLUP"),
         ("SELECT a FROM t GROUP BY a WITH CUBE", "CUBE"),

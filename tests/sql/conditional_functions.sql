@@ -37,3 +37,11 @@ SELECT greatest(1, '2');
 --! DATATYPE_MISMATCH.DATA_DIFF_TYPES
 SELECT if(1, 2, 3);
 --! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+
+SELECT nullif(id, 1) AS a, nullif(1, id) AS b, nullif(string(id), 1) AS c, nullif(id / 2, 0.5) AS d,
+  nullif(NULL, id) AS e, nullif(id, NULL) AS f, nullif(struct(id AS x), struct(2L AS y)) AS g
+FROM range(3) ORDER BY id;
+--: a: bigint | b: int | c: string | d: double | e: void | f: bigint | g: struct<x:bigint>
+--> 0 | 1 | '0' | 0.0 | NULL | 0 | (0)
+--> NULL | NULL | NULL | NULL | NULL | 1 | (1)
+--> 2 | 1 | '2' | 1.0 | NULL | 2 | NULL

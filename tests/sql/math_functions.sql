@@ -62,3 +62,12 @@ SELECT sqrt(1, 2);
 SELECT min(r) >= 0, max(r) < 1, count(DISTINCT r) FROM (SELECT rand() AS r FROM range(100));
 --: (min(r) >= 0): boolean | (max(r) < 1): boolean | count(DISTINCT r): bigint
 --> true | true | 100
+
+SELECT ln(3), ln(1), ln(4.9e-324), ln(1.0000001), ln(double('inf')), log10(1000), log10(0.001), pow(2, 0.5);
+--: ln(3): double | ln(1): double | ln(4.9E-324): double | ln(1.0000001): double | ln(inf): double | LOG10(1000): double | LOG10(0.001): double | pow(2, 0.5): double
+--> 1.09861228867 | 0.0 | -744.440071921 | 9.99999950584e-08 | inf | 3.0 | -3.0 | 1.41421356237
+
+SELECT sum(hash(ln(x), log10(x), log2(x), log(3, x), exp(x), expm1(x), pow(x, 1.7), atan(x), asin(x / 5), ln(x * 1e-310))) AS digits
+FROM (SELECT id / 1237 AS x FROM range(1, 5001));
+--: digits: bigint
+--> -118619011031

@@ -7,7 +7,7 @@ use firesteel_types::Result;
 use firesteel_vector::{BooleanBuffer, Builder, Flat, Selection, Vector};
 
 use super::evaluate::{Evaluator, Frame};
-use super::{Node, NodeId};
+use super::{Node, NodeId, Reads};
 
 /// Puts together the results of branches that each served some of the rows.
 struct Patchwork {
@@ -71,8 +71,9 @@ impl Evaluator<'_> {
                 break;
             }
             // Narrowing costs more than a harmless term does on a few rows too many.
-            let narrow =
-                remaining < rows && (self.program.nodes[term].can_fail || remaining < rows / 8);
+            let node = &self.program.nodes[term];
+            let harmless = !node.can_fail && node.reads != Reads::Circumstances;
+            let narrow = remaining < rows && (!harmless || remaining < rows / 8);
             let narrowed = narrow.then(|| Selection::from_mask(&open));
             let value = match &narrowed {
                 Some(open) => self.value_at(term, frame, open)?,

@@ -17,6 +17,9 @@ use super::{NodeId, Operation, Program, Reads};
 pub(crate) struct Evaluator<'a> {
     pub(super) program: &'a Program,
     dictionaries: HashMap<NodeId, OverDictionary>,
+    /// The random values of this whole batch that several parents need.
+    drawn: HashMap<NodeId, Vector>,
+    batch_rows: usize,
 }
 
 /// A node's experience of the dictionary that it met last.
@@ -51,21 +54,25 @@ impl<'a> Frame<'a> {
     }
 
     fn column(&self, column: usize) -> Vector {
-        let vector = &self.columns[column];
+        self.narrowed(&self.columns[column])
+    }
+
+    fn narrowed(&self, vector: &Vector) -> Vector {
         self.selection.as_ref().map_or_else(|| vector.clone(), |rows| vector.select(rows))
     }
 }
 
 impl Program {
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
-        Evaluator { program: self, dictionaries: HashMap::default() }
+        let (dictionaries, drawn) = Default::default();
+        Evaluator { program: self, dictionaries, drawn, batch_rows: 0 }
     }
 }
 
 impl Evaluator<'_> {
     /// A column for each expression.
     pub(crate) fn evaluate(&mut self, batch: &Batch, partition: u32) -> Result<Batch> {
-        let mut frame = Frame::new(&batch.columns, batch.rows, partition);
+        let mut frame = self.begin(batch, partition);
         let columns = self.program.roots.iter().map(|&root| {
             frame.flattened.get(&root).cloned().map_or_else(|| self.value(root, &mut frame), Ok)
         });
@@ -75,7 +82,7 @@ impl Evaluator<'_> {
     /// The rows for which every expression is true, or `None` if that is all of them. Each
     /// expression sees only the rows that passed the earlier ones.
     pub(crate) fn select(&mut self, batch: &Batch, partition: u32) -> Result<Option<Selection>> {
-        let mut frame = Frame::new(&batch.columns, batch.rows, partition);
+        let mut frame = self.begin(batch, partition);
         for &root in &self.program.roots {
             let passing = self.value(root, &mut frame)?.true_rows()?;
             if passing.count_set_bits() < frame.rows.count {
@@ -86,6 +93,12 @@ impl Evaluator<'_> {
             }
         }
         Ok(frame.selection)
+    }
+
+    fn begin<'b>(&mut self, batch: &'b Batch, partition: u32) -> Frame<'b> {
+        self.drawn.clear();
+        self.batch_rows = batch.rows;
+        Frame::new(&batch.columns, batch.rows, partition)
     }
 
     pub(super) fn value(&mut self, id: NodeId, frame: &mut Frame) -> Result<Vector> {
@@ -138,12 +151,18 @@ impl Evaluator<'_> {
                 let operands = node.arguments.iter().map(|&argument| self.operand(argument, frame));
                 let operands = operands.collect::<Result<Vec<_>>>()?;
                 let constant = operands.iter().all(|each| matches!(each, Vector::Constant { .. }));
-                if !constant || node.reads == Reads::Circumstances {
+                if !constant {
                     return kernel(&operands, rows);
                 }
                 let one: Vec<_> = operands.iter().map(|each| each.slice(0, 1)).collect();
                 let value = kernel(&one, Rows { count: 1, ..rows })?.flatten();
                 Ok(Vector::Constant { value, rows: rows.count })
+            }
+            Operation::Draw(kernel) if !node.shared => kernel(&[], rows),
+            Operation::Draw(kernel) => {
+                let whole = Rows { count: self.batch_rows, ..rows };
+                let drawn = self.drawn.remove(&id).map_or_else(|| kernel(&[], whole), Ok)?;
+                Ok(frame.narrowed(self.drawn.entry(id).or_insert(drawn)))
             }
             Operation::Logic { decisive } => self.logic(&node.arguments, *decisive, frame),
             Operation::Case => self.case(node, frame),

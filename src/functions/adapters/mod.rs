@@ -11,6 +11,7 @@
 
 mod input;
 mod output;
+mod sequence;
 
 use std::ops::Range;
 use std::sync::Arc;

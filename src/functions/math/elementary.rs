@@ -1,10 +1,13 @@
 //! Powers, logarithms and trigonometry, all on doubles.
+//!
+//! `libm` descends from the same algorithms as Java's functions, and so mostly has their last digit.
 
 use std::f64::consts::{E, LN_2, PI};
 
 use firesteel_types::DataType::{Double, Integer, Long};
 use firesteel_types::{Result, Value};
 
+use super::logarithms;
 use crate::adapters::Optional;
 use crate::{BoundScalar, CallSite, Function, Notation, Template};
 
@@ -35,10 +38,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 .kernel(|call| call.map_numbers(f64::sqrt))
         })
     },
-    unary!("cbrt", f64::cbrt, "The cube root.", "27" => "3.0"),
-    unary!("exp", f64::exp, "e to the power of a number.", "0" => "1.0"),
-    unary!("expm1", f64::exp_m1, "e to the power of a number, minus one.", "0" => "0.0"),
-    unary!("log10", |x| positive(x).map(f64::log10), "The logarithm to base 10.", "100" => "2.0"),
+    unary!("cbrt", libm::cbrt, "The cube root.", "27" => "3.0"),
+    unary!("exp", libm::exp, "e to the power of a number.", "0" => "1.0"),
+    unary!("expm1", libm::expm1, "e to the power of a number, minus one.", "0" => "0.0"),
+    unary!("log10", |x| positive(x).map(logarithms::log10), "The logarithm to base 10.", "100" => "2.0"),
     unary!("log2", |x| ln(x).map(|ln| ln / LN_2), "The logarithm to base 2.", "8" => "3.0"),
     unary!("log1p", ln_1p, "The natural logarithm of a number plus one.", "0" => "0.0"),
     Function {
@@ -68,15 +71,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
     unary!("cot", |x: f64| x.tan().recip(), "The cotangent of an angle.", "0" => "Infinity"),
     unary!("sec", |x: f64| x.cos().recip(), "The secant of an angle.", "0" => "1.0"),
     unary!("csc", |x: f64| x.sin().recip(), "The cosecant of an angle.", "0" => "Infinity"),
-    unary!("asin", f64::asin, "The angle in radians that has this sine.", "0" => "0.0"),
-    unary!("acos", f64::acos, "The angle in radians that has this cosine.", "1" => "0.0"),
-    unary!("atan", f64::atan, "The angle in radians that has this tangent.", "0" => "0.0"),
-    unary!("sinh", f64::sinh, "The hyperbolic sine.", "0" => "0.0"),
-    unary!("cosh", f64::cosh, "The hyperbolic cosine.", "0" => "1.0"),
+    unary!("asin", libm::asin, "The angle in radians that has this sine.", "0" => "0.0"),
+    unary!("acos", libm::acos, "The angle in radians that has this cosine.", "1" => "0.0"),
+    unary!("atan", libm::atan, "The angle in radians that has this tangent.", "0" => "0.0"),
+    unary!("sinh", libm::sinh, "The hyperbolic sine.", "0" => "0.0"),
+    unary!("cosh", libm::cosh, "The hyperbolic cosine.", "0" => "1.0"),
     unary!("tanh", f64::tanh, "The hyperbolic tangent.", "0" => "0.0"),
-    unary!("asinh", f64::asinh, "The inverse of the hyperbolic sine.", "0" => "0.0"),
-    unary!("acosh", f64::acosh, "The inverse of the hyperbolic cosine.", "1" => "0.0"),
-    unary!("atanh", f64::atanh, "The inverse of the hyperbolic tangent.", "0" => "0.0"),
+    unary!("asinh", libm::asinh, "The inverse of the hyperbolic sine.", "0" => "0.0"),
+    unary!("acosh", libm::acosh, "The inverse of the hyperbolic cosine.", "1" => "0.0"),
+    unary!("atanh", atanh, "The inverse of the hyperbolic tangent.", "0" => "0.0"),
     Function {
         python: &["degrees(col: ColumnOrName)", "toDegrees=degrees(col: ColumnOrName)"],
         ..unary!("degrees", f64::to_degrees, "An angle in radians, as degrees.", "pi()" => "180.0")
@@ -117,7 +120,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("atan2(0, 1)", "0.0"),
         notation: Notation::CAPITALS,
         // Adding zero makes -0.0 count as 0.0.
-        ..Function::scalar(|site| binary(site, |y, x| (y + 0.0).atan2(x + 0.0)))
+        ..Function::scalar(|site| binary(site, |y, x| libm::atan2(y + 0.0, x + 0.0)))
     },
     Function {
         names: &["hypot"],
@@ -125,7 +128,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "The length of the hypotenuse between two legs.",
         example: ("hypot(3, 4)", "5.0"),
         notation: Notation::CAPITALS,
-        ..Function::scalar(|site| binary(site, f64::hypot))
+        ..Function::scalar(|site| binary(site, libm::hypot))
     },
     Function {
         names: &["e"],
@@ -177,11 +180,15 @@ fn positive(value: f64) -> Option<f64> {
 }
 
 fn ln(value: f64) -> Option<f64> {
-    positive(value).map(f64::ln)
+    positive(value).map(logarithms::ln)
+}
+
+fn atanh(value: f64) -> f64 {
+    0.5 * (libm::log1p(value) - libm::log1p(-value))
 }
 
 fn ln_1p(value: f64) -> Option<f64> {
-    positive(value + 1.0).map(|_| value.ln_1p())
+    positive(value + 1.0).map(|_| libm::log1p(value))
 }
 
 fn sign(value: f64) -> f64 {
@@ -193,6 +200,6 @@ fn power(base: f64, exponent: f64) -> f64 {
     match exponent {
         2.0 => base * base,
         _ if base.abs() == 1.0 && !exponent.is_finite() => f64::NAN,
-        _ => base.powf(exponent),
+        _ => libm::pow(base, exponent),
     }
 }

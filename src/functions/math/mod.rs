@@ -1,9 +1,13 @@
 //! Mathematical functions.
 
 mod elementary;
+mod generators;
+mod logarithms;
 mod random;
 mod rounding;
 
+pub use generators::first_bucket;
+pub use random::new_seed;
 pub(crate) use rounding::{Rounding, round_double};
 
 use crate::Function;

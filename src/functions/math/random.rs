@@ -1,69 +1,123 @@
-//! Random values, without a seed.
+//! Random values. Each partition draws from a generator of its own, made from the seed.
 
-use std::f64::consts::TAU;
+use firesteel_types::DataType::{self, Boolean, Double, Integer, Long, Null};
+use firesteel_types::{Condition, ErrorClass, Result, Value};
+use firesteel_vector::{BooleanBuffer, Strings};
+use rand_mt::Mt;
 
-use firesteel_types::{DataType, Error, Result};
-use firesteel_vector::{Flat, Strings, Values};
+use super::generators::{Well, XorShift, halves, java_long};
+use crate::{BoundScalar, CallSite, Function, Notation, Signature};
 
-use crate::{BoundScalar, CallSite, Function};
+const SEED_EXPRESSION_IS_UNFOLDABLE: Condition =
+    Condition::new(ErrorClass::Analysis, "SEED_EXPRESSION_IS_UNFOLDABLE", "42K08");
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
         names: &["rand", "random"],
-        python: &["rand(seed: int | None = None)", "random(seed: int | None = None)"],
         doc: "A random number from 0 up to 1, all equally likely.",
-        example: ("rand() < 1", "true"),
-        deterministic: false,
-        ..Function::scalar(|site| {
-            bind(site, DataType::Double, |rows| {
-                Vec::from_iter((0..rows).map(|_| fastrand::f64())).into()
-            })
-        })
+        example: ("rand(1)", "0.6363787615254752"),
+        notation: Notation::Custom(|_, arguments| Notation::call("rand", arguments, &[])),
+        ..drawing(|site| numbers(site, XorShift::uniform))
     },
     Function {
         names: &["randn"],
-        python: &["randn(seed: int | None = None)"],
         doc: "A random number from the standard normal distribution.",
-        example: ("abs(randn()) < 10", "true"),
-        deterministic: false,
-        ..Function::scalar(|site| {
-            bind(site, DataType::Double, |rows| Vec::from_iter((0..rows).map(|_| normal())).into())
-        })
+        example: ("randn(1)", "1.6845611254444919"),
+        ..drawing(|site| numbers(site, XorShift::normal))
     },
     Function {
         names: &["uuid"],
-        python: &["uuid(seed: Column | int | None = None)"],
         doc: "A random identifier in the form of a version 4 UUID, which is not fit for secrets.",
-        example: ("length(uuid())", "36"),
-        deterministic: false,
-        ..Function::scalar(|site| {
-            bind(site, DataType::String, |rows| {
-                Strings::from_iter((0..rows).map(|_| uuid())).into()
+        example: ("uuid(5)", "99b370cd-2be6-4419-b53a-bf23bbe7c58b"),
+        notation: Notation::Custom(|_, _| "uuid()".into()),
+        ..drawing(|site| {
+            let (signature, seed) = seeded(site, 0, DataType::String)?;
+            signature.sequence(
+                move |partition| Mt::new_with_key(halves(seed.wrapping_add(partition.into()))),
+                |twister, rows| Strings::from_iter((0..rows).map(|_| uuid(twister))).into(),
+            )
+        })
+    },
+    Function {
+        names: &["bernoulli_sample"],
+        doc: "Whether a row's random number is at least one bound and less than another.",
+        example: ("bernoulli_sample(1, 0.6D, 0.7D)", "true"),
+        ..drawing(|site| {
+            let (signature, seed) = seeded(site, 2, Boolean)?;
+            let kept = fraction(site, 1)?..fraction(site, 2)?;
+            signature.sequence(xorshift(seed), move |generator, rows| {
+                BooleanBuffer::collect_bool(rows, |_| kept.contains(&generator.uniform())).into()
             })
+        })
+    },
+    Function {
+        names: &["poisson_sample"],
+        doc: "How many times a row is in a sample with replacement.",
+        example: ("poisson_sample(7, 2.5D)", "2"),
+        ..drawing(|site| {
+            let ((signature, seed), mean) = (seeded(site, 1, Long)?, fraction(site, 1)?);
+            signature.sequence(
+                move |partition| Well::new(java_long(seed, partition)),
+                move |well, rows| Vec::from_iter((0..rows).map(|_| well.poisson(mean))).into(),
+            )
         })
     },
 ];
 
-fn bind(site: &CallSite, returns: DataType, draw: fn(usize) -> Values) -> Result<BoundScalar> {
-    site.arity(0..=1)?;
-    if !site.arguments.is_empty() {
-        return Err(Error::not_implemented(format!("{} with a seed", site.quoted_name())));
+/// The analyzer gives one to a call that has none, so that every run draws the same values.
+pub fn new_seed() -> i64 {
+    fastrand::i64(..)
+}
+
+impl Function {
+    pub fn takes_seed(&self) -> bool {
+        matches!(self.names, ["rand" | "randn" | "uuid", ..])
     }
-    Ok(BoundScalar {
-        signature: site.signature(&[], returns)?,
-        can_fail: false,
-        kernel: Box::new(move |_, rows| Ok(Flat::new(draw(rows.count), None).into())),
+}
+
+const fn drawing(bind: fn(&CallSite) -> Result<BoundScalar>) -> Function {
+    Function { deterministic: false, strict: false, ..Function::scalar(bind) }
+}
+
+/// The signature of a function of a seed and some `fractions`, and the seed.
+fn seeded(site: &CallSite, fractions: usize, returns: DataType) -> Result<(Signature, i64)> {
+    site.arity(1 + fractions..=1 + fractions)?;
+    if !matches!(site.data_type(0), Integer | Long | Null) {
+        return Err(site.unexpected_type(0, "INT or BIGINT"));
+    }
+    let seed = site.arguments[0].constant.as_ref().ok_or_else(|| {
+        let message = format!("The seed of {} must be a constant.", site.quoted_name());
+        SEED_EXPRESSION_IS_UNFOLDABLE.error(message)
+    })?;
+    let parameters = [vec![site.data_type(0).clone()], vec![Double; fractions]].concat();
+    Ok((site.signature(&parameters, returns)?.with_nullable(false), seed.as_integer().unwrap_or(0)))
+}
+
+fn fraction(site: &CallSite, index: usize) -> Result<f64> {
+    match site.constant(index, "fraction")? {
+        Value::Float(fraction) if fraction.is_finite() => Ok(*fraction),
+        _ => Err(site.unexpected_type(index, "finite DOUBLE")),
+    }
+}
+
+fn xorshift(seed: i64) -> impl Fn(u32) -> XorShift {
+    move |partition| XorShift::new(seed.wrapping_add(partition.into()))
+}
+
+fn numbers(
+    site: &CallSite,
+    draw: impl Fn(&mut XorShift) -> f64 + Send + Sync + 'static,
+) -> Result<BoundScalar> {
+    let (signature, seed) = seeded(site, 0, Double)?;
+    signature.sequence(xorshift(seed), move |generator, rows| {
+        Vec::from_iter((0..rows).map(|_| draw(generator))).into()
     })
 }
 
-/// By the Box-Muller transform.
-fn normal() -> f64 {
-    (-2.0 * (1.0 - fastrand::f64()).ln()).sqrt() * (TAU * fastrand::f64()).cos()
-}
-
-fn uuid() -> String {
+fn uuid(twister: &mut Mt) -> String {
+    let bits = (0..4).fold(0, |bits, _| bits << 32 | u128::from(twister.next_u32()));
     let (fixed, version_and_variant) = (0xf << 76 | 0x3 << 62, 0x4 << 76 | 0x2 << 62);
-    let mut text = format!("{:032x}", fastrand::u128(..) & !fixed | version_and_variant);
+    let mut text = format!("{:032x}", bits & !fixed | version_and_variant);
     [8, 13, 18, 23].into_iter().for_each(|position| text.insert(position, '-'));
     text
 }

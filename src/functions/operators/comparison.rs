@@ -15,7 +15,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "Whether two values are equal.",
         example: ("1 = 1.0", "true"),
         notation: Notation::Custom(|_, arguments| format!("({})", arguments.join(" = "))),
-        ..Function::scalar(|site| bind(site, Ordering::Equal, true))
+        ..Function::scalar(bind_equality)
     },
     Function {
         names: &["<"],
@@ -131,6 +131,10 @@ fn null_safe_equal(call: Call) -> Result<Flat> {
     let equal = compare(&call.arguments[0], &call.arguments[1], Ordering::Equal)?;
     let (left, right) = (valid(call, 0), valid(call, 1));
     Ok(Flat::new(&(&equal & &(&left & &right)) | &!&(&left | &right), None))
+}
+
+pub(crate) fn bind_equality(site: &CallSite) -> Result<BoundScalar> {
+    bind(site, Ordering::Equal, true)
 }
 
 /// Binds the test of whether it `holds` or not that the operands are in the `order`.

@@ -12,7 +12,8 @@ use foldhash::HashSet;
 
 use super::Context;
 use super::conditions::{
-    JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE, UNRESOLVED_USING_COLUMN_FOR_JOIN, locate_mismatch, quote,
+    INVALID_NON_DETERMINISTIC_EXPRESSIONS, JOIN_CONDITION_IS_NOT_BOOLEAN_TYPE,
+    UNRESOLVED_USING_COLUMN_FOR_JOIN, locate_mismatch, quote,
 };
 use super::lookup::{identity_in, lookup_identity};
 use super::scope::{Clause, Scope};
@@ -119,7 +120,16 @@ impl Context<'_> {
             JoinCriteria::On(condition) => {
                 let pairs =
                     join_sides(left_side.clone(), right_side.clone(), JoinKind::Inner, None);
-                Some(self.join_condition(&side_by_side(pairs, Vec::new()), condition)?)
+                let resolved = self.join_condition(&side_by_side(pairs, Vec::new()), condition)?;
+                if !resolved.is_deterministic() {
+                    let spelled = format!("\"{}\"", super::spell(condition));
+                    let message =
+                        format!("A join's condition must be deterministic, unlike {spelled}.");
+                    return Err(INVALID_NON_DETERMINISTIC_EXPRESSIONS
+                        .error(message)
+                        .with("sqlExprs", spelled));
+                }
+                Some(resolved)
             }
             JoinCriteria::Using(names) => {
                 return self.join_using([left_side, right_side], kind, names, inputs);

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use firesteel_functions::conditions::INVALID_ORDERING_TYPE;
+use firesteel_functions::new_seed;
 use firesteel_plan::logical::{LogicalPlan, Operator, Partitioning, PlanRef};
-use firesteel_plan::unresolved::{Analyzed, Derivation, Expression, Name, SortItem, Syntax};
+use firesteel_plan::unresolved::{
+    Analyzed, Derivation, Expression, Name, Sampling, SortItem, Syntax,
+};
 use firesteel_plan::{Attribute, ColumnId, ColumnSet, Expr, SortKey};
-use firesteel_types::{Condition, DataType, Error, Result};
+use firesteel_types::{Condition, DataType, Error, Result, Value};
 
 use super::Context;
 use super::aggregation::holds_map;
@@ -21,7 +24,8 @@ use super::select::{Item, pass_through, project, read_all};
 use super::spelling::spell;
 use super::star::is_star;
 use crate::build;
-use crate::optimizer::operators::select;
+use crate::optimizer::expressions::{attribute_for, long};
+use crate::optimizer::operators::{extend, select};
 
 /// `operator` over `plan`, which is the plan of `input` with any missing columns added.
 fn same_columns(input: &Arc<Analyzed>, plan: PlanRef, operator: Operator) -> Analyzed {
@@ -143,6 +147,32 @@ impl Context<'_> {
             Partitioning::Hash { hash: build::call("hash", keys, self.semantics())?, partitions }
         };
         Ok(same_columns(input, plan, Operator::Repartition(partitioning)))
+    }
+
+    pub(super) fn sample(
+        self,
+        input: &Arc<Analyzed>,
+        method: Sampling,
+        seed: Option<i64>,
+    ) -> Result<Analyzed> {
+        let seed = seed.unwrap_or_else(new_seed);
+        let draw = |function, fractions: &[f64]| {
+            let double = |&fraction| Expr::literal(Value::Float(fraction), DataType::Double);
+            let arguments = [long(seed)].into_iter().chain(fractions.iter().map(double));
+            build::call(function, arguments.collect(), self.semantics())
+        };
+        let (plan, operator) = match method {
+            Sampling::Bernoulli { lower, upper } => {
+                (input.plan.clone(), Operator::Filter(draw("bernoulli_sample", &[lower, upper])?))
+            }
+            Sampling::Poisson { mean } => {
+                let count = draw("poisson_sample", &[mean])?;
+                let times = attribute_for("times", &count);
+                let operator = Operator::Replicate { times: times.id };
+                (extend(input.plan.clone(), [(count, times)]), operator)
+            }
+        };
+        Ok(same_columns(input, plan, operator))
     }
 
     /// One row for each value of the columns called `names`, or of all. Only a DataFrame's later

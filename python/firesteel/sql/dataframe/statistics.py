@@ -6,7 +6,7 @@ from firesteel._native import Expression
 from firesteel._unimplemented import lacks
 from firesteel.errors import PySparkValueError
 from firesteel.sql.arguments import checked, strings, unpacked, wrong_type
-from firesteel.sql.dataframe.base import Base
+from firesteel.sql.dataframe.sampling import Sampling
 from firesteel.sql.interchange import collect
 
 TYPE_CHECKING = False
@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Self
 
+    from firesteel.sql.column import ColumnOrName
+
 _DESCRIBED = ("count", "mean", "stddev", "min", "max")
 _SUMMARIZED = ("count", "mean", "stddev", "min", "25%", "50%", "75%", "max")
 _BEST_ACCURACY = 2**31 - 1
 
 
-class Statistics(Base):
+class Statistics(Sampling):
     def describe(self, *cols: str | list[str]) -> Self:
         """The count, mean, deviation and range of the named, or all numeric and string, columns."""
         return self._derive(self._frame.summary(_DESCRIBED, strings("cols", unpacked(cols))))
@@ -73,7 +75,7 @@ class Statistics(Base):
         return undefined if value is None else float(value)
 
 
-@lacks("crosstab freqItems sampleBy")
+@lacks("crosstab freqItems")
 class DataFrameStatFunctions:
     """What `DataFrame.stat` gives."""
 
@@ -95,3 +97,9 @@ class DataFrameStatFunctions:
     def cov(self, col1: str, col2: str) -> float:
         """See `DataFrame.cov`."""
         return self.df.cov(col1, col2)
+
+    def sampleBy(
+        self, col: ColumnOrName, fractions: dict[Any, float], seed: int | None = None
+    ) -> Statistics:
+        """See `DataFrame.sampleBy`."""
+        return self.df.sampleBy(col, fractions, seed)

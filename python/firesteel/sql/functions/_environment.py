@@ -9,7 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from firesteel.sql.column import ColumnOrName
 
-__all__ = ["assert_true", "raise_error", "spark_partition_id", "typeof"]
+__all__ = [
+    "assert_true",
+    "monotonically_increasing_id",
+    "raise_error",
+    "spark_partition_id",
+    "typeof",
+]
 
 
 def assert_true(col: ColumnOrName, errMsg: Column | str | None = None) -> Column:
@@ -18,6 +24,14 @@ def assert_true(col: ColumnOrName, errMsg: Column | str | None = None) -> Column
     In SQL, `assert_true(1 < 2)` gives `NULL`.
     """
     return call("assert_true", column_expression(col), *optional(errMsg=(value_expression, errMsg)))
+
+
+def monotonically_increasing_id() -> Column:
+    """A unique, rising number: the row's partition times 2^33, plus its position there.
+
+    In SQL, `monotonically_increasing_id()` gives `0`.
+    """
+    return call("monotonically_increasing_id")
 
 
 def raise_error(errMsg: Column | str) -> Column:

@@ -40,9 +40,6 @@ __all__ = [
     "pow",
     "power",
     "radians",
-    "rand",
-    "randn",
-    "random",
     "rint",
     "round",
     "sec",
@@ -55,7 +52,6 @@ __all__ = [
     "tanh",
     "toDegrees",
     "toRadians",
-    "uuid",
 ]
 
 
@@ -299,30 +295,6 @@ def radians(col: ColumnOrName) -> Column:
     return call("radians", column_expression(col))
 
 
-def rand(seed: int | None = None) -> Column:
-    """A random number from 0 up to 1, all equally likely.
-
-    In SQL, `rand() < 1` gives `true`.
-    """
-    return call("rand", *optional(seed=(value_expression, seed)))
-
-
-def randn(seed: int | None = None) -> Column:
-    """A random number from the standard normal distribution.
-
-    In SQL, `abs(randn()) < 10` gives `true`.
-    """
-    return call("randn", *optional(seed=(value_expression, seed)))
-
-
-def random(seed: int | None = None) -> Column:
-    """A random number from 0 up to 1, all equally likely.
-
-    In SQL, `rand() < 1` gives `true`.
-    """
-    return call("random", *optional(seed=(value_expression, seed)))
-
-
 def rint(col: ColumnOrName) -> Column:
     """The nearest whole double, or the even one.
 
@@ -417,11 +389,3 @@ def toRadians(col: ColumnOrName) -> Column:
     In SQL, `radians(0)` gives `0.0`.
     """
     return call("radians", column_expression(col))
-
-
-def uuid(seed: Column | int | None = None) -> Column:
-    """A random identifier in the form of a version 4 UUID, which is not fit for secrets.
-
-    In SQL, `length(uuid())` gives `36`.
-    """
-    return call("uuid", *optional(seed=(value_expression, seed)))
