@@ -72,7 +72,6 @@ def test_sql_sets_and_resets_settings(spark):
         ("spark.sql.session.timeZone", "Mars/Tharsis", "INVALID_CONF_VALUE.TIME_ZONE"),
         ("spark.driver.memory", "1g", "CANNOT_MODIFY_CONFIG"),
         ("spark.sql.warehouse.dir", "x", "CANNOT_MODIFY_STATIC_CONFIG"),
-        ("spark.sql.legacy.timeParserPolicy", "LEGACY", "NOT_IMPLEMENTED"),
         ("spark.sql.legacy.allowNegativeScaleOfDecimal", True, "NOT_IMPLEMENTED"),
     ],
 )

@@ -43,9 +43,10 @@ impl Session {
     ) -> Result<FileSource> {
         self.configuration().complete(&mut options, format, Direction::Read);
         let settings = self.settings();
-        self.application
-            .runtime()?
-            .install(|| open_files(format, paths, schema, options, &settings))
+        let runtime = self.application.runtime()?;
+        let files = runtime.install(|| open_files(format, paths, schema, options, &settings))?;
+        self.configuration().check_files(format, Direction::Read, &files.schema)?;
+        Ok(files)
     }
 
     fn format_or_default(&self, format: Option<&str>) -> Result<FileFormat> {
@@ -61,6 +62,7 @@ impl Frame {
         let path = path_option(&mut options, path.is_some())?.or(path);
         let path = path.ok_or_else(|| illegal_argument("'path' is not specified."))?;
         self.session().configuration().complete(&mut options, format, Direction::Write);
+        self.session().configuration().check_files(format, Direction::Write, &self.schema())?;
         let (mode, job) = (save_mode(&mode)?, self.job()?);
         let write = Write::begin(
             format,
@@ -84,7 +86,7 @@ fn path_option(options: &mut Options, has_path: bool) -> Result<Option<String>> 
     }
 }
 
-fn fields_of(schema: DataType) -> Result<Fields> {
+pub(crate) fn fields_of(schema: DataType) -> Result<Fields> {
     let DataType::Struct(fields) = schema else {
         let message = format!("A schema must be a struct, and this is {}.", schema.quoted());
         return Err(NON_STRUCT_SCHEMA.error(message).with("dataType", schema.quoted()));

@@ -17,7 +17,8 @@ use crate::{Frame, Session};
 
 impl Session {
     pub fn sql(self: &Arc<Self>, text: &str, bindings: Bindings) -> Result<Frame> {
-        match parse_statement(text)? {
+        let text = self.configuration().substitute(text)?;
+        match parse_statement(&text)? {
             Statement::Query(query) => return self.analyze(query, &bindings),
             Statement::Explain { query, mode } => {
                 let plan = self.analyze(query, &bindings)?.explain(mode)?;
@@ -25,7 +26,9 @@ impl Session {
             }
             Statement::Set { key, value } => {
                 if value.is_some() {
-                    self.configure(&key, value.as_deref())?;
+                    for key in [Some(&*key), key.strip_prefix("hivevar:")].into_iter().flatten() {
+                        self.configure(key, value.as_deref())?;
+                    }
                 }
                 let value = self.configuration().get(&key).unwrap_or_else(|_| "<undefined>".into());
                 return Ok(self.row_of_text(&[("key", &key), ("value", &value)], false));

@@ -28,6 +28,10 @@ impl MemoryPool {
         Arc::new(Self { limit, used: AtomicUsize::new(0) })
     }
 
+    pub fn limit(&self) -> usize {
+        self.limit
+    }
+
     pub fn used(&self) -> usize {
         self.used.load(Relaxed)
     }
@@ -50,7 +54,8 @@ impl Reservation {
         self.pool.used.fetch_update(Relaxed, Relaxed, fits).map_err(|used| {
             let message = format!(
                 "Unable to acquire {bytes} bytes of memory for {owner}: {used} of {limit} bytes \
-                 are in use, and spilling to disk is not implemented in firesteel."
+                 are in use, and spilling to disk is not implemented in firesteel. The limit is \
+                 the setting spark.driver.memory, which the session's builder takes."
             );
             let error = UNABLE_TO_ACQUIRE_MEMORY.error(message);
             error.with("requestedBytes", bytes).with("receivedBytes", 0)

@@ -28,7 +28,9 @@ class _SqlFormatter(Formatter):
 
     def _spell(self, value: object, field_name: str) -> object:
         if isinstance(value, str):
-            return "'" + value.replace("\\", "\\\\").replace("'", "\\'") + "'"
+            quoted = value.replace("\\", "\\\\").replace("'", "\\'")
+            # A value is data, so nothing in it is a reference to a variable.
+            return "'" + quoted.replace("${", "$\\{") + "'"
         if isinstance(value, DataFrame):
             name = f"_frame_{id(value._frame):x}"
             self.frames[name] = value._frame

@@ -43,7 +43,17 @@ use Kind::{
 };
 
 const PATTERNS: &[Use] = &[
-    Call(&["date_format", "to_date", "try_to_date", "to_timestamp", "to_timestamp_ltz", "try_to_timestamp"], |arguments| arguments.len() > 1),
+    Call(
+        &[
+            "date_format",
+            "to_date",
+            "try_to_date",
+            "to_timestamp",
+            "to_timestamp_ltz",
+            "try_to_timestamp",
+        ],
+        |arguments| arguments.len() > 1,
+    ),
     Call(&["from_unixtime"], |_| true),
     Call(&["to_unix_timestamp", "unix_timestamp"], |arguments| {
         arguments.first().is_some_and(|text| text.data_type == DataType::String)
@@ -55,7 +65,20 @@ const PATTERNS: &[Use] = &[
 ];
 
 const DECIMAL_ARITHMETIC: &[Use] = &[Call(
-    &["+", "-", "*", "/", "%", "mod", "pmod", "try_add", "try_subtract", "try_multiply", "try_divide", "try_mod"],
+    &[
+        "+",
+        "-",
+        "*",
+        "/",
+        "%",
+        "mod",
+        "pmod",
+        "try_add",
+        "try_subtract",
+        "try_multiply",
+        "try_divide",
+        "try_mod",
+    ],
     |arguments| arguments.iter().any(|operand| matches!(operand.data_type, DataType::Decimal(_))),
 )];
 

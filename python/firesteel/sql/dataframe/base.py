@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from firesteel._native import Expression
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Self
 
-    from firesteel._native import Expression, Frame
+    from firesteel._native import Frame
     from firesteel.sql.session import SparkSession
     from firesteel.sql.types import StructType
 
@@ -22,6 +24,9 @@ class Base:
 
     def _derive(self, frame: Frame) -> Self:
         return type(self)(frame, self._session)
+
+    def _parse(self, text: str) -> Expression:
+        return Expression.parse(self._session._engine.substitute(text))
 
     def _column_at(self, position: int) -> Expression:
         return self._frame.column("`" + self.columns[position].replace("`", "``") + "`")

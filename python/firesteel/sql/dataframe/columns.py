@@ -22,7 +22,7 @@ class Columns(Base):
 
     def selectExpr(self, *expr: str | list[str]) -> Self:
         """As `select`, with expressions written in SQL."""
-        items = [Expression.parse(checked("expr", text, str)) for text in unpacked(expr)]
+        items = [self._parse(checked("expr", text, str)) for text in unpacked(expr)]
         return self._derive(self._frame.select(items))
 
     def withColumn(self, colName: str, col: Column) -> Self:

@@ -26,7 +26,7 @@ class Rows(Base):
         if isinstance(condition, Column):
             return self._derive(self._frame.filter(condition._expression))
         if isinstance(condition, str):
-            return self._derive(self._frame.filter(Expression.parse(condition)))
+            return self._derive(self._frame.filter(self._parse(condition)))
         raise wrong_type("condition", "Column or str", condition)
 
     where = filter

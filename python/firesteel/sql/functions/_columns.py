@@ -51,7 +51,10 @@ def lit(col: Any) -> Column:
 
 def expr(str: str) -> Column:
     """The column that a SQL expression stands for."""
-    return Column(Expression.parse(str))
+    from firesteel.sql.session import SparkSession
+
+    session = SparkSession.getActiveSession()
+    return Column(Expression.parse(session._engine.substitute(str) if session else str))
 
 
 def when(condition: Column, value: Any) -> Column:

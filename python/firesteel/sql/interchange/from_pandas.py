@@ -16,12 +16,13 @@ def frame_from_pandas(
     schema: DataType | None,
     names: list[str],
     verify: bool,
+    through_arrow: bool,
 ) -> _native.Frame:
     if any(isinstance(dtype, pd.PeriodDtype) for dtype in frame.dtypes):
         # Arrow would pass on its bare ordinals.
         raise PySparkTypeError(None, "UNSUPPORTED_DATA_TYPE", {"data_type": "pandas.Period"})
     names = names or [str(name) for name in frame.columns]
-    if len(frame) and (schema is None or isinstance(schema, StructType)):
+    if through_arrow and len(frame) and (schema is None or isinstance(schema, StructType)):
         table = _table(frame, schema, names)
         if table is not None:
             return _native.frame_from_arrow(session, table, schema)
