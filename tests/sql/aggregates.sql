@@ -78,3 +78,8 @@ SELECT x, count(*) FROM VALUES (-0.0D), (0.0D), (double('NaN')), (double('NaN'))
 --: x: double | count(1): bigint
 --> 0.0 | 2
 --> nan | 2
+
+SELECT hash(sum(x), avg(x), stddev(x), kurtosis(x), corr(x, id)) AS last_digits
+FROM (SELECT id, id * id / 7 % 10 + 0.1 AS x FROM range(0, 100, 1, 4));
+--: last_digits: int
+--> 1513520857

@@ -5,6 +5,9 @@
 //! into partitions by the keys' hash whenever it fills. The partitions are then merged one at a
 //! time, as the morsels of the next pipeline. Memory is that of the exported states, which is at
 //! most one for each input row, plus a table for each thread.
+//!
+//! Doubles of a small input are aggregated partition by partition and then merged, as in Spark, so
+//! that the results have Spark's last digits.
 
 mod groups;
 mod partitions;
@@ -25,7 +28,7 @@ use crate::keys::Shortcut;
 use crate::materialize::Materialized;
 use crate::pipeline::{Flow, Place, Stream};
 use crate::runtime::Query;
-use crate::scheduler::{Sink, Task};
+use crate::scheduler::{INLINE_ROWS, Sink, Task};
 
 /// A table of this many groups still fits a core's cache.
 const CACHED_GROUPS: usize = 1 << 15;
@@ -54,6 +57,10 @@ struct Partial<'a> {
     reservation: Reservation,
     /// Orders the next row among all input: its morsel above, its row within that below.
     position: u64,
+    /// The partition that `table` is of, if partitions are aggregated apart.
+    partition: Option<u32>,
+    /// The groups of the partitions before that one.
+    earlier: Option<GroupTable<'a>>,
 }
 
 pub(crate) fn stream(
@@ -67,6 +74,10 @@ pub(crate) fn stream(
     let aggregates = aggregates.collect::<Result<_>>()?;
     let key_types = keys.iter().map(|key| key.data_type.clone()).collect();
     let definition = Definition { key_types, aggregates };
+    let rows = query.project(input, &exprs)?;
+    let mut arguments = calls.iter().flat_map(|call| &call.arguments);
+    let apart = arguments.any(|argument| argument.data_type == DataType::Double)
+        && rows.rows() < INLINE_ROWS;
     let new_sink = || Partial {
         table: GroupTable::new(&definition),
         shortcut: Shortcut::default(),
@@ -74,8 +85,12 @@ pub(crate) fn stream(
         run_bytes: 0,
         reservation: query.reserve("an aggregation"),
         position: 0,
+        partition: apart.then_some(0),
+        earlier: None,
     };
-    let mut partials = query.run(&query.project(input, &exprs)?, Task::Morsel, new_sink)?;
+    let mut partials = query.run(&rows, Task::Morsel, new_sink)?;
+    drop(rows);
+    partials.iter_mut().try_for_each(Partial::join_partitions)?;
 
     let groups: usize = partials.iter().map(|partial| partial.table.len()).sum();
     let exported = partials.iter().any(|partial| !partial.runs.is_empty());
@@ -131,6 +146,23 @@ impl Aggregate {
 }
 
 impl Partial<'_> {
+    /// Merges the partition that has ended into the earlier ones, and starts an empty table.
+    fn end_partition(&mut self) -> Result<()> {
+        self.join_partitions()?;
+        let empty = GroupTable::new(self.table.definition);
+        self.earlier = Some(std::mem::replace(&mut self.table, empty));
+        self.shortcut.clear();
+        Ok(())
+    }
+
+    fn join_partitions(&mut self) -> Result<()> {
+        if let Some(mut earlier) = self.earlier.take() {
+            earlier.merge(&self.table.export()?)?;
+            self.table = earlier;
+        }
+        Ok(())
+    }
+
     fn export(&mut self) -> Result<()> {
         let run = Run::new(self.table.export()?);
         self.shortcut.clear();
@@ -142,6 +174,10 @@ impl Partial<'_> {
 
 impl Sink for Partial<'_> {
     fn push(&mut self, batch: Batch, place: Place) -> Result<Flow> {
+        if self.partition.is_some_and(|partition| partition != place.partition) {
+            self.partition = Some(place.partition);
+            self.end_partition()?;
+        }
         self.position = self.position.max(u64::from(place.sequence) << 36);
         let before = self.table.len();
         let groups = self.table.assign(&batch, &mut self.shortcut)?;
@@ -154,7 +190,8 @@ impl Sink for Partial<'_> {
                 self.export()?;
             }
         }
-        self.reservation.resize(self.table.bytes() + self.shortcut.bytes() + self.run_bytes)?;
+        let tables = self.table.bytes() + self.earlier.as_ref().map_or(0, GroupTable::bytes);
+        self.reservation.resize(tables + self.shortcut.bytes() + self.run_bytes)?;
         Ok(Flow::Continue)
     }
 }
