@@ -4,6 +4,7 @@ mod exchange;
 mod job;
 mod row_calls;
 mod wire;
+mod yielded_rows;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use crate::interchange::type_from_python;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     firesteel_exec::python::use_interpreter(job::start);
     module.add_class::<PyUdf>()?;
+    module.add_function(wrap_pyfunction!(yielded_rows::encode_results, module)?)?;
     module.add_function(wrap_pyfunction!(row_calls::call_for_rows, module)?)
 }
 

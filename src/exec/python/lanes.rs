@@ -157,7 +157,7 @@ impl Queue {
 }
 
 impl Shared {
-    /// Runs tasks until the queue is closed or, for a thread that does not wait, empty.
+    /// Runs tasks until the queue is closed or, for a thread that does not wait, empty or large.
     fn serve(&self, waits: bool) -> Result<()> {
         while let Some(first) = self.take(None, waits) {
             let (partition, first) = (first.partition, Some(first));
@@ -174,6 +174,9 @@ impl Shared {
         let mut queue = self.queue.lock();
         self.changed
             .wait_while(&mut queue, |queue| waits && !queue.closed && queue.parcels.is_empty());
+        if !waits && queue.is_large() {
+            return None;
+        }
         let fits = |parcel: &Parcel| partition.is_none_or(|wanted| parcel.partition == wanted);
         let position = queue.parcels.iter().position(fits)?;
         queue.parcels.remove(position)

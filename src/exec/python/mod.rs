@@ -21,7 +21,7 @@ use std::time::Instant;
 use firesteel_plan::Expr;
 use firesteel_plan::physical::PhysicalPlan;
 use firesteel_plan::python::{MapUnit, PythonOperator, UdfKind};
-use firesteel_types::{Field, Fields, Result};
+use firesteel_types::{Error, Field, Fields, Result};
 use firesteel_vector::BATCH_ROWS;
 pub(crate) use interpreter::start_job;
 pub use interpreter::{
@@ -29,6 +29,7 @@ pub use interpreter::{
 };
 
 use crate::materialize::Materialized;
+use crate::partitions::planned_partitions;
 use crate::pipeline::{Flow, Pipeline, Place, Source, Stream};
 use crate::runtime::{Cancellation, Query};
 use crate::scheduler::PATIENCE;
@@ -71,7 +72,7 @@ pub(crate) fn stream(
             (code, arguments.clone(), fields.clone(), &[][..], batching, is_stateless)
         }
         PythonOperator::Read(_) => {
-            return Err(firesteel_types::Error::internal("A data source was not planned."));
+            return Err(Error::internal("A data source was not planned."));
         }
         PythonOperator::Calls(calls) => {
             let mut arguments = Vec::new();
@@ -100,7 +101,12 @@ pub(crate) fn stream(
         input =
             Arc::new(Materialized::of(query, input, "the input of a Python function")?).stream();
     }
-    let (rows, spans) = (input.rows(), spans(&input, is_stateless));
+    let spans = match definition {
+        _ if is_stateless => spans(&input, SPAN_ROWS),
+        PythonOperator::Calls(_) => spans(&input, usize::MAX),
+        _ => partitions(&input, planned_partitions(source, query.settings).unwrap_or(0)),
+    };
+    let rows = input.rows();
     let partitions = spans.iter().map(|span| span.partition).collect();
     let (cancellation, started) = (query.cancellation.clone(), Instant::now());
     let operator = Operator { input, job, work, batching, cancellation, started };
@@ -125,20 +131,16 @@ fn chain(mut expr: &Expr, arguments: &mut Vec<Expr>) -> Chain {
     Chain { calls, arguments: first..arguments.len() }
 }
 
-/// Whole partitions or, if they may be `split`, parts of them.
-fn spans(input: &Stream, split: bool) -> Vec<Span> {
-    let (mut spans, mut rows) = (Vec::<Span>::new(), 0);
+/// The runs of morsels that have one partition and about `most_rows` rows at most.
+fn spans(input: &Stream, most_rows: usize) -> Vec<Span> {
+    let (mut spans, mut rows) = (Vec::<Span>::new(), 0_usize);
     for (number, pipeline) in input.pipelines.iter().enumerate() {
         for (index, &partition) in pipeline.partitions.iter().enumerate() {
             match spans.last_mut() {
-                Some(span) if span.partition == partition && (!split || rows < SPAN_ROWS) => {
+                Some(span) if span.partition == partition && rows <= most_rows => {
                     span.morsels.push((number, index));
                 }
-                last => {
-                    // A function of partitions is called for the empty ones too.
-                    let next = last.map_or(0, |span| span.partition + 1);
-                    let empty = (next..partition).filter(|_| !split);
-                    spans.extend(empty.map(|partition| Span { partition, morsels: Vec::new() }));
+                _ => {
                     spans.push(Span { partition, morsels: vec![(number, index)] });
                     rows = 0;
                 }
@@ -147,6 +149,16 @@ fn spans(input: &Stream, split: bool) -> Vec<Span> {
         }
     }
     spans
+}
+
+/// One span for each of at least `count` partitions, since Spark maps the empty ones too.
+fn partitions(input: &Stream, count: u32) -> Vec<Span> {
+    let mut filled = spans(input, usize::MAX).into_iter().peekable();
+    let span = |partition| {
+        let found = filled.next_if(|span| span.partition == partition);
+        found.unwrap_or(Span { partition, morsels: Vec::new() })
+    };
+    (0..count.max(input.partition_count())).map(span).collect()
 }
 
 impl Operator {

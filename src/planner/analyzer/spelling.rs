@@ -22,12 +22,12 @@ use crate::build;
 
 /// Spells an expression by itself, where nothing is known of its columns.
 pub fn spell(expression: &Expression) -> String {
-    Speller { scope: None }.spell(expression)
+    Speller { scope: None, in_udf: false }.spell(expression)
 }
 
 impl Scope<'_> {
     pub fn spell(&self, expression: &Expression) -> String {
-        self.unnoted(|| Speller { scope: Some(self) }.spell(expression))
+        self.unnoted(|| Speller { scope: Some(self), in_udf: false }.spell(expression))
     }
 
     /// The spelling in double quotes, as errors show it.
@@ -39,6 +39,8 @@ impl Scope<'_> {
 #[derive(Clone, Copy)]
 struct Speller<'a> {
     scope: Option<&'a Scope<'a>>,
+    /// Spark has another way with casts and structs among a UDF's arguments.
+    in_udf: bool,
 }
 
 impl Speller<'_> {
@@ -71,6 +73,9 @@ impl Speller<'_> {
             }
             Syntax::Python { udf, arguments } => recurse(|| self.udf(udf, arguments)),
             Syntax::Named { name, value } => format!("{name} => {}", spell(value)),
+            Syntax::Cast { input, target, try_cast: false } if self.in_udf => {
+                format!("cast({} as {target})", spell(input))
+            }
             Syntax::Cast { input, target, .. } if target.is_nested() => spell(input),
             Syntax::Cast { input, target, try_cast } => {
                 let keyword = if *try_cast { "TRY_CAST" } else { "CAST" };
@@ -143,6 +148,9 @@ impl Speller<'_> {
             return "count(1)".into();
         }
         let mut spelled: Vec<_> = arguments.iter().flat_map(|own| self.argument(own)).collect();
+        if self.in_udf && name == "struct" {
+            spelled.iter_mut().for_each(|member| *member = format!("{member}, {member}"));
+        }
         if let (true, Some(first)) = (distinct, spelled.first_mut()) {
             first.insert_str(0, "DISTINCT ");
         }
@@ -156,13 +164,8 @@ impl Speller<'_> {
     }
 
     fn udf(self, udf: &Udf, arguments: &[Expression]) -> String {
-        let argument = |own: &Expression| match &*own.syntax {
-            Syntax::Cast { input, target, try_cast: false } => {
-                vec![format!("cast({} as {target})", self.spell(input))]
-            }
-            _ => self.argument(own),
-        };
-        let spelled: Vec<_> = arguments.iter().flat_map(argument).collect();
+        let inside = Self { in_udf: true, ..self };
+        let spelled: Vec<_> = arguments.iter().flat_map(|own| inside.argument(own)).collect();
         format!("{}({})", udf.function.name, spelled.join(", "))
     }
 

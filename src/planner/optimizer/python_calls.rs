@@ -187,6 +187,10 @@ impl Trip<'_> {
         if let Some(column) = self.known.get(expr) {
             return Ok(column.clone());
         }
+        // A rewrite may use its argument twice, which must not draw two values.
+        if let Some((_, result)) = self.calls.iter().find(|(earlier, _)| earlier.is(expr)) {
+            return Ok(Expr::column(result));
+        }
         if !self.is_ready(expr) {
             return expr.map_arguments(|argument| self.take(argument));
         }

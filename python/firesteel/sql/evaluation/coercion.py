@@ -36,7 +36,7 @@ def _refuse(value: object, data_type: types.DataType) -> Any:
     )
 
 
-def through_arrow(data_type: types.DataType, operator: Operator) -> Adapter:
+def through_arrow(data_type: types.DataType, operator: Operator, casts: bool = True) -> Adapter:
     """With Arrow, numbers convert into each other, and a value that does not fit is an error."""
     match data_type:
         case types.StringType():
@@ -44,7 +44,7 @@ def through_arrow(data_type: types.DataType, operator: Operator) -> Adapter:
         case types.DecimalType():
             return _rounding(data_type, operator.makes_decimals_of_integers)
         case types.ArrayType():
-            return lambda v: v if isinstance(v, array.array) else _refuse(v, data_type)
+            return lambda v: _refuse(v, data_type) if isinstance(v, (str, dict)) else _items(v)
         case types.StructType():
             return lambda v: v if hasattr(v, "__dict__") else _refuse(v, data_type)
         case (
@@ -64,12 +64,16 @@ def through_arrow(data_type: types.DataType, operator: Operator) -> Adapter:
         )
         if bound and is_number and -bound <= value < bound:
             return int(value)
-        return _as_pyarrow_does(value, data_type, operator.casts_safely)
+        return _as_pyarrow_does(value, data_type, operator.casts_safely, casts)
 
     return convert
 
 
-def _as_pyarrow_does(value: object, data_type: types.DataType, safe: bool) -> Any:
+def _items(values: Any) -> Any:
+    return values.tolist() if hasattr(values, "tolist") else list(values)
+
+
+def _as_pyarrow_does(value: object, data_type: types.DataType, safe: bool, casts: bool) -> Any:
     import pyarrow as pa
 
     from firesteel.sql.evaluation.arrow_columns import arrow_type
@@ -78,6 +82,8 @@ def _as_pyarrow_does(value: object, data_type: types.DataType, safe: bool) -> An
     try:
         return pa.array([value], target)[0].as_py()
     except pa.ArrowInvalid:
+        if not casts:
+            raise
         return pa.array([value]).cast(target, safe=safe)[0].as_py()
 
 

@@ -6,7 +6,15 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from firesteel._tasks import Closure, Job, Task, loads, request
+from firesteel._tasks import (
+    Closure,
+    Job,
+    Task,
+    loads,
+    may_draw_random_numbers,
+    request,
+    within_task,
+)
 from firesteel.sql.evaluation.conventions import ROWS
 
 if TYPE_CHECKING:
@@ -27,7 +35,7 @@ class Chain(NamedTuple):
         function, *others = map(loads, self.functions)
         if self.keywords:
             function = functools.partial(_call_by_name, function, self.keywords)
-        return functools.reduce(_then, others, function)  # type: ignore[no-any-return]
+        return functools.partial(_call_in_turn, function, others) if others else function
 
 
 def _call_by_name(function: Callable[..., Any], keywords: list[str], *values: Any) -> Any:
@@ -35,8 +43,11 @@ def _call_by_name(function: Callable[..., Any], keywords: list[str], *values: An
     return function(*values[:split], **dict(zip(keywords, values[split:], strict=True)))
 
 
-def _then(first: Callable[..., Any], second: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda *values: second(first(*values))
+def _call_in_turn(first: Callable[..., Any], others: list[Any], *values: Any) -> Any:
+    value = first(*values)
+    for function in others:
+        value = function(value)
+    return value
 
 
 class Operator(NamedTuple):
@@ -51,7 +62,7 @@ class Operator(NamedTuple):
     is_stateless: bool
 
     def is_on(self, setting: str, default: bool = False) -> bool:
-        """The value of a boolean setting of `spark.sql.execution` or `spark.sql.legacy.execution`."""
+        """A boolean setting of `spark.sql.execution` or `spark.sql.legacy.execution`."""
         value = self.options.get(setting)
         return default if value is None else value.strip().lower() == "true"
 
@@ -90,6 +101,7 @@ def _evaluate(operator: Operator) -> None:
     # A stateless function's results go with its request for more, which halves the round trips.
     unsent: list[bytes] = []
 
+    @within_task
     def exchange(wants_input: bool) -> Any:
         message, unsent[:] = (unsent.copy(), wants_input), []
         return request(message)
@@ -122,6 +134,8 @@ class QueryJob:
         code, *rest = fields
         if isinstance(code, list):
             code = [Chain(*chain) for chain in code]
+        pickles = [code] if isinstance(code, bytes) else [f for c in code for f in c.functions]
+        large = large or any(map(may_draw_random_numbers, pickles))
 
         def start_attempt() -> Any:
             exchange.start_attempt()

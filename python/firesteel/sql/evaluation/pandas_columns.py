@@ -24,7 +24,7 @@ def to_series(array: pa.Array, data_type: types.DataType, operator: Operator) ->
         array = pa.array(_native.retimed(array, None, operator.time_zone))
     if pa.types.is_integer(array.type) and operator.is_on(_EXTENSION_INTEGERS):
         dtype = pd.api.types.pandas_dtype(f"Int{array.type.bit_width}")
-        return pd.Series(dtype.__from_arrow__(array))  # type: ignore[union-attr]
+        return pd.Series(dtype.__from_arrow__(array))
     if pa.types.is_integer(array.type) or pa.types.is_floating(array.type):
         return pd.Series(array.to_numpy(zero_copy_only=False, writable=True), copy=False)
     series = array.to_pandas(coerce_temporal_nanoseconds=True, integer_object_nulls=True)
