@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from firesteel._native import Expression
 from firesteel._unimplemented import lacks
-from firesteel.errors import PySparkAssertionError
+from firesteel.errors import PySparkAssertionError, PySparkTypeError
 from firesteel.sql.arguments import checked
 from firesteel.sql.column import Column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from firesteel.sql.dataframe import DataFrame
+    from collections.abc import Callable
+    from typing import Any
 
-__all__ = ["GroupedData"]
+    from firesteel.sql.dataframe import DataFrame
+    from firesteel.sql.types import StructType
+
+__all__ = ["GroupedData", "PandasCogroupedOps"]
 
 _OTHER_NAMES = {"average": "avg", "mean": "avg", "size": "count", "std": "stddev"}
 
 
 @lacks(
     """
-    apply applyInArrow applyInPandas applyInPandasWithState cogroup pivot transformWithState
+    applyInPandasWithState pivot transformWithState
     transformWithStateInPandas
     """
 )
@@ -65,6 +69,34 @@ class GroupedData:
         """The greatest value of each named numeric column, or of each numeric one."""
         return self._of_numbers("max", cols)
 
+    def applyInPandas(self, func: Callable[..., Any], schema: StructType | str) -> DataFrame:
+        """The rows of the frames that `func(frame)` or `func(key, frame)` gives for each group.
+
+        If its type hints say so, `func` takes and gives iterators of frames instead.
+        """
+        from firesteel.sql.mapping import map_groups
+
+        return map_groups([self], func, schema, "Pandas")
+
+    def applyInArrow(self, func: Callable[..., Any], schema: StructType | str) -> DataFrame:
+        """As `applyInPandas`, with Arrow tables or iterators of batches, which are not cast."""
+        from firesteel.sql.mapping import map_groups
+
+        return map_groups([self], func, schema, "Arrow")
+
+    def apply(self, udf: Any) -> DataFrame:
+        """`applyInPandas` for a `pandas_udf` of the type `GROUPED_MAP`."""
+        from firesteel.sql.evaluation.conventions import PANDAS_GROUPED_MAP
+
+        if isinstance(udf, Column) or getattr(udf, "evalType", None) != PANDAS_GROUPED_MAP:
+            wanted = {"eval_type": "SQL_GROUPED_MAP_PANDAS_UDF"}
+            raise PySparkTypeError(None, "INVALID_UDF_EVAL_TYPE", wanted)
+        return self.applyInPandas(udf.func, udf.returnType)
+
+    def cogroup(self, other: GroupedData) -> PandasCogroupedOps:
+        """Pairs these groups with those of `other` that have equal keys."""
+        return PandasCogroupedOps(self, checked("other", other, GroupedData))
+
     def _named(self, function: str, column: str) -> Expression:
         function = checked("exprs", function, str).lower()
         function = _OTHER_NAMES.get(function, function)
@@ -85,3 +117,22 @@ class GroupedData:
         rest = f" ... {more} more field{'s' * (more > 1)}" if more > 0 else ""
         keys, value = ", ".join(map(str, self._keys)), ", ".join(columns[:2]) + rest
         return f"GroupedData[grouping expressions: [{keys}], value: [{value}], type: GroupBy]"
+
+
+class PandasCogroupedOps:
+    """The groups of two DataFrames, paired by key. A key may have no rows on one side."""
+
+    def __init__(self, gd1: GroupedData, gd2: GroupedData) -> None:
+        self._sides = [gd1, gd2]
+
+    def applyInPandas(self, func: Callable[..., Any], schema: StructType | str) -> DataFrame:
+        """The rows that `func(left, right)` or `func(key, left, right)` gives for each pair."""
+        from firesteel.sql.mapping import map_groups
+
+        return map_groups(self._sides, func, schema, "Pandas")
+
+    def applyInArrow(self, func: Callable[..., Any], schema: StructType | str) -> DataFrame:
+        """As `applyInPandas`, with Arrow tables."""
+        from firesteel.sql.mapping import map_groups
+
+        return map_groups(self._sides, func, schema, "Arrow")

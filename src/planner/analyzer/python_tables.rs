@@ -1,0 +1,100 @@
+//! Resolves the relations that Python functions make: mapped partitions and groups, and UDTFs.
+
+use std::sync::Arc;
+
+use firesteel_functions::Argument;
+use firesteel_plan::python::PythonFunction;
+use firesteel_plan::python_tables::{PythonRelation, python_planner};
+use firesteel_plan::unresolved::{Analyzed, Expression, Relation};
+use firesteel_plan::{Attribute, Expr};
+use firesteel_types::{Condition, Error, ErrorClass, Result, recurse};
+
+use super::Context;
+use super::aggregation::holds_map;
+use super::conditions::quote;
+use super::scope::{Clause, Scope};
+use super::star::is_star;
+use super::subquery::outer_columns;
+use super::tables::one_row;
+use super::udf_calls::split_keywords;
+use crate::build::python::{Grouped, map_groups, map_partitions};
+use crate::build::{evaluate, is_constant};
+use crate::optimizer::expressions::attribute_for;
+use crate::optimizer::operators::project;
+
+const NOT_A_SCALAR_FUNCTION: Condition =
+    Condition::new(ErrorClass::Analysis, "NOT_A_SCALAR_FUNCTION", "42887");
+
+impl Context<'_> {
+    pub(super) fn python_relation(self, relation: &PythonRelation) -> Result<Analyzed> {
+        let of = |input: &Relation| recurse(|| self.relation(input));
+        let plan = match relation {
+            PythonRelation::Partitions { input, function, output } => {
+                let input = &of(input)?.plan;
+                map_partitions(input.clone(), &input.output, function.clone(), output)
+            }
+            PythonRelation::Groups { inputs, function, output } => {
+                let inputs = inputs.iter().map(|(input, keys)| self.grouped(&of(input)?, keys));
+                let inputs = inputs.collect::<Result<Vec<_>>>()?;
+                map_groups(&inputs, function.clone(), output, self.semantics())?
+            }
+            PythonRelation::Call { function, arguments } => {
+                return self.python_table_function(function, arguments);
+            }
+        };
+        Ok(Analyzed::new(plan))
+    }
+
+    fn grouped(self, input: &Arc<Analyzed>, written: &[Expression]) -> Result<Grouped> {
+        let (scope, mut keys) = (Scope::new(self, input, Clause::Filter), Vec::new());
+        for key in written {
+            if is_star(key) {
+                keys.extend(scope.expand_star(key)?.into_iter().map(|item| item.expr));
+            } else {
+                keys.push(scope.resolve(key)?);
+            }
+        }
+        scope.forbid_aggregates("FlatMapGroups")?;
+        if keys.iter().any(|key| holds_map(&key.data_type)) {
+            return Err(Error::not_implemented("Grouping by a map"));
+        }
+        let plan = scope.supply_columns(&mut keys)?;
+        Ok(Grouped { plan, keys, columns: input.plan.output.to_vec() })
+    }
+
+    /// Fails if an expression calls `name`, which is a table function.
+    pub(super) fn refuse_table_function(self, name: &str) -> Result<()> {
+        let Some(function) = self.analyzer.catalog.table_function(name) else { return Ok(()) };
+        let name = quote([function.name]);
+        let message = format!("{name} is a table function. Call it in the FROM clause.");
+        Err(NOT_A_SCALAR_FUNCTION.error(message).with("functionName", name))
+    }
+
+    /// The function maps the one row of its arguments.
+    pub(super) fn python_table_function(
+        self,
+        function: &PythonFunction,
+        arguments: &[Expression],
+    ) -> Result<Analyzed> {
+        let (values, keywords) = split_keywords(&function.name, arguments)?;
+        let nothing = one_row();
+        let scope = Scope::new(self, &nothing, Clause::Filter);
+        let values = scope.resolve_all(&values)?;
+        scope.forbid_aggregates("Generate")?;
+        let described = values.iter().map(with_constant).collect::<Result<Vec<_>>>()?;
+        let columns: Vec<Attribute> = (values.iter().enumerate())
+            .map(|(position, value)| attribute_for(&format!("_{position}"), value))
+            .collect();
+        let row = project(nothing.plan.clone(), values, columns.clone());
+        if !outer_columns(&row).is_empty() {
+            return Err(Error::not_implemented("A table function of an outer query's columns"));
+        }
+        let bound = python_planner()?.bind(function, &described, &keywords)?;
+        Ok(Analyzed::new(map_partitions(row, &columns, bound.function, &bound.output)))
+    }
+}
+
+fn with_constant(value: &Expr) -> Result<Argument> {
+    let constant = is_constant(value).then(|| evaluate(value)).transpose()?;
+    Ok(Argument { constant, ..value.as_argument() })
+}
