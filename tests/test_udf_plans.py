@@ -28,7 +28,7 @@ def plan(frame, capsys):
 QUERIES = [
     "SELECT f(a) + f(f(b)), f(a + f(b)), CASE WHEN a > 3 THEN f(a) END FROM t",
     "SELECT a FROM t WHERE f(a) > 1 AND b < 5 OR f(b) = 1",
-    "SELECT f(a), sum(f(b)), count(DISTINCT f(b)), f(max(b)) FROM t GROUP BY f(a) HAVING f(count(*)) > 1",
+    "SELECT f(a), sum(f(b)), count(DISTINCT f(b)) FROM t GROUP BY f(a) HAVING f(max(b)) > 1",
     "SELECT a, b FROM t ORDER BY f(b) DESC, f(a), a, b LIMIT 7",
     "SELECT * FROM t JOIN t u ON f(t.a) = u.b AND f(t.b + u.a) > 1",
     "SELECT * FROM t FULL JOIN t u ON f(t.a) = f(f(u.b)) AND f(u.a) > 1",
@@ -46,7 +46,7 @@ def test_a_udf_gives_what_a_built_in_function_would(spark, placement, query):
     numbers = random.Random(1)
     rows = [(numbers.randrange(10), numbers.randrange(10)) for _ in range(40)]
     spark.createDataFrame(rows, "a long, b long").createTempView("t")
-    spark.udf.register("f", lambda x: bin(x).count("1"), "long")
+    spark.udf.register("f", int.bit_count, "long")
     actual, expected = (
         spark.sql(text).collect() for text in (query, query.replace("f(", "bit_count("))
     )

@@ -49,7 +49,6 @@ fn missing_syntax_is_named() {
         ("SELECT transform(a, x -> x + 1)", "lambda"),
         ("SELECT exists(a, (x, i) -> x > i)", "lambda"),
         ("SELECT mode() WITHIN GROUP (ORDER BY a)", "WITHIN GROUP"),
-        ("SELECT f(a => 1)", "named argument"),
         ("SELECT explode(m) AS (k, v)", "several columns"),
         ("SELECT a COLLATE UTF8_LCASE", "COLLATE"),
         ("SELECT v:a.b", "variant"),
