@@ -1,0 +1,129 @@
+"""The driver's side of an RDD's job: runs its stages, and serves their tasks from the store."""
+
+from __future__ import annotations
+
+import functools
+import os
+import tempfile
+import weakref
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from firesteel import _native
+from firesteel._tasks import Closure, Job, Task, may_draw_random_numbers
+from firesteel.core.rdd.partitioner import call_in_pool
+from firesteel.core.rdd.program import run_task
+
+if TYPE_CHECKING:
+    from firesteel.context import SparkContext
+
+_LARGE_STAGE = 1 << 18
+"""From this many bytes of input, a stage's tasks are worth workers."""
+
+_stores: weakref.WeakKeyDictionary[SparkContext, _native.BlockStore] = weakref.WeakKeyDictionary()
+
+
+class Work(NamedTuple):
+    """What a node of the lineage graph does."""
+
+    closure: Closure
+    depth: int = 1
+    """How many levels of iterators it adds."""
+    needs_pool: bool = False
+    is_barrier: bool = False
+    arguments: Sequence[Any] = ()
+    """A source's, for each partition."""
+
+
+def block_store(context: SparkContext) -> _native.BlockStore:
+    """The context's store, whose files go when the context stops or the process ends."""
+    context._assert_on_driver()
+    if context not in _stores:
+        folder = context._options.get("spark.local.dir", "").partition(",")[0]
+        store = _native.BlockStore(
+            context._engine, os.path.abspath(folder or tempfile.gettempdir())
+        )
+        if _stores.setdefault(context, store) is store:
+            context._on_stop.append(weakref.finalize(context, store.close))
+    return _stores[context]
+
+
+@functools.cache
+def _runner() -> Closure:
+    return Closure(run_task)
+
+
+class _PlannedTask:
+    """A task's program in the form that travels, and the answers to its requests."""
+
+    def __init__(self, stage: _native.Stage, index: int, plan: list[tuple[Any, ...]]) -> None:
+        self._stage, self._index = stage, index
+        self._sources: list[tuple[Work, int]] = []
+        self.needs_pool = self.is_barrier = self.is_random = False
+        self.program = [self._translate(instruction) for instruction in plan]
+
+    def _translate(self, instruction: tuple[Any, ...]) -> tuple[Any, ...]:
+        match instruction:
+            case "read", index:
+                return "read", 0, 0, index
+            case "source", work, partition:
+                self._sources.append((work, partition))
+                return "source", 0, 0, work.closure.pickled, len(self._sources) - 1
+            case "apply", work, partition, streams:
+                self.needs_pool |= work.needs_pool
+                self.is_barrier |= work.is_barrier
+                self.is_random |= may_draw_random_numbers(work.closure.pickled)
+                return "apply", streams, work.depth, work.closure.pickled, partition
+            case "keep", slot:
+                return "keep", 1, 1, slot
+        name, streams = instruction
+        return name, streams, 1
+
+    def handler(self) -> Callable[[Any], Any]:
+        return self._answer
+
+    def _answer(self, message: tuple[Any, ...]) -> Any:
+        match message:
+            case "read", index:
+                return self._stage.read(self._index, index)
+            case "argument", position:
+                work, partition = self._sources[position]
+                return work.arguments[partition]
+            case "keep", slot, encoded:
+                self._stage.keep(self._index, slot, encoded)
+            case "finish", parts:
+                self._stage.finish(self._index, parts)
+            case "call in pool", function, argument:
+                return call_in_pool(function, argument)
+        return None
+
+
+def _run_stage(job: Job, stage: _native.Stage, name: str) -> list[Any]:
+    purpose, plans = stage.purpose(), stage.tasks()
+    # One task gains nothing from a worker, and neither does handing over stored bytes.
+    computes = any(len(plan) > 1 or plan[0][0] != "read" for _, _, plan in plans)
+    large = computes and len(plans) > 1 and sum(size for _, size, _ in plans) >= _LARGE_STAGE
+    tasks, is_barrier = [], False
+    for index, (partition, _, plan) in enumerate(plans):
+        planned = _PlannedTask(stage, index, plan)
+        is_barrier |= planned.is_barrier
+        large |= planned.is_random
+        arguments, pool = (planned.program, purpose), planned.needs_pool
+        tasks.append(
+            Task(_runner(), arguments, partition, large=large, pool=pool, handler=planned.handler)
+        )
+    return job.run(tasks, name, barrier=is_barrier)
+
+
+def run_job(
+    context: SparkContext, node: _native.Lineage, partitions: list[int], name: str
+) -> list[Any]:
+    """The records of some of a node's partitions."""
+    with Job(context) as job:
+        for stage in block_store(context).stages(node, partitions):
+            results = _run_stage(job, stage, name)
+    records: list[Any] = []
+    results.reverse()
+    while results:
+        _native.append_records(records, _native.decode_records(results.pop()))
+    return records

@@ -1,0 +1,176 @@
+//! Reads chunks of typed columns back as records, a chunk at a time.
+
+use std::vec;
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple};
+
+use super::{KINDS, Kind, MIXED, PICKLING, group_class};
+use crate::interchange::PausedCollector;
+use crate::rdd::records::{Object, Record, Stream, call};
+
+pub struct Decoder {
+    bytes: PyBackedBytes,
+    position: usize,
+    records: vec::IntoIter<Record>,
+}
+
+struct Chunk<'a, 'py> {
+    py: Python<'py>,
+    rest: &'a [u8],
+    pickled: vec::IntoIter<Object<'py>>,
+}
+
+fn damaged() -> PyErr {
+    PyValueError::new_err("The stored records of an RDD are damaged.")
+}
+
+impl Decoder {
+    pub fn new(bytes: PyBackedBytes) -> Self {
+        Self { bytes, position: 0, records: vec::IntoIter::default() }
+    }
+
+    fn read_chunk(&mut self, py: Python<'_>) -> PyResult<()> {
+        let pickled = vec::IntoIter::default();
+        let mut chunk = Chunk { py, rest: &self.bytes[self.position..], pickled };
+        let [count, pickle, columns] = chunk.lengths(3)?[..] else { return Err(damaged()) };
+        let (pickle, columns) = (chunk.take(pickle)?, chunk.take(columns)?);
+        self.position = self.bytes.len() - chunk.rest.len();
+        chunk.rest = columns;
+        if !pickle.is_empty() {
+            let values = py.import(PICKLING)?.call_method1("loads", (pickle,))?;
+            chunk.pickled = values.extract::<Vec<_>>()?.into_iter();
+        }
+        let _paused = PausedCollector::new(py);
+        let records: Vec<_> = if let Some(fields) = columns.strip_prefix(&[Kind::Pair as u8]) {
+            chunk.rest = fields;
+            let pairs = chunk.column(count)?.into_iter().zip(chunk.column(count)?);
+            pairs.map(|(key, value)| Record::pair(key, value)).collect()
+        } else {
+            chunk.column(count)?.into_iter().map(|record| Record::Whole(record.unbind())).collect()
+        };
+        self.records = records.into_iter();
+        Ok(())
+    }
+}
+
+impl Stream for Decoder {
+    fn next(&mut self, py: Python<'_>) -> PyResult<Option<Record>> {
+        if self.records.len() == 0 && self.position < self.bytes.len() {
+            self.read_chunk(py)?;
+        }
+        Ok(Iterator::next(&mut self.records))
+    }
+
+    fn encoded(&self) -> Option<&[u8]> {
+        (self.records.len() == 0).then(|| &self.bytes[self.position..])
+    }
+}
+
+impl<'a, 'py> Chunk<'a, 'py> {
+    fn take(&mut self, length: usize) -> PyResult<&'a [u8]> {
+        self.rest.split_off(..length).ok_or_else(damaged)
+    }
+
+    fn words<const WIDTH: usize>(&mut self, count: usize) -> PyResult<&'a [[u8; WIDTH]]> {
+        Ok(self.take(count.saturating_mul(WIDTH))?.as_chunks().0)
+    }
+
+    fn integers<T>(&mut self, count: usize, make: impl Fn(i64) -> T) -> PyResult<Vec<T>> {
+        Ok(match self.take(1)? {
+            [1] => self.take(count)?.iter().map(|&byte| make((byte as i8).into())).collect(),
+            [4] => {
+                self.words(count)?.iter().map(|&it| make(i32::from_le_bytes(it).into())).collect()
+            }
+            _ => self.words(count)?.iter().map(|&word| make(i64::from_le_bytes(word))).collect(),
+        })
+    }
+
+    fn lengths(&mut self, count: usize) -> PyResult<Vec<usize>> {
+        self.integers(count, |length| length as usize)
+    }
+
+    fn column(&mut self, count: usize) -> PyResult<Vec<Object<'py>>> {
+        let tag = self.take(1)?[0];
+        if tag != MIXED {
+            return self.payload(*KINDS.get(usize::from(tag)).ok_or_else(damaged)?, count);
+        }
+        let tags = self.take(count)?;
+        let mut by_kind = Vec::new();
+        for kind in KINDS {
+            let count = tags.iter().filter(|&&tag| tag == kind as u8).count();
+            let values = if count == 0 { Vec::new() } else { self.payload(kind, count)? };
+            by_kind.push(values.into_iter());
+        }
+        let values = tags.iter().map(|&tag| by_kind.get_mut(usize::from(tag))?.next());
+        values.collect::<Option<_>>().ok_or_else(damaged)
+    }
+
+    fn payload(&mut self, kind: Kind, count: usize) -> PyResult<Vec<Object<'py>>> {
+        let py = self.py;
+        match kind {
+            Kind::None => Ok(vec![py.None().into_bound(py); count]),
+            Kind::Boolean => {
+                let boolean = |&byte: &u8| PyBool::new(py, byte != 0).to_owned().into_any();
+                Ok(self.take(count)?.iter().map(boolean).collect())
+            }
+            Kind::Integer => self.integers(count, |integer| PyInt::new(py, integer).into_any()),
+            Kind::Float => {
+                let float = |&word| PyFloat::new(py, f64::from_le_bytes(word)).into_any();
+                Ok(self.words(count)?.iter().map(float).collect())
+            }
+            Kind::Text => make_each(self.lengths(count)?, |length| {
+                Ok(PyString::from_bytes(py, self.take(length)?)?.into_any())
+            }),
+            Kind::Bytes => make_each(self.lengths(count)?, |length| {
+                Ok(PyBytes::new(py, self.take(length)?).into_any())
+            }),
+            Kind::Pair => {
+                let pairs = self.column(count)?.into_iter().zip(self.column(count)?);
+                make_each(pairs, |pair| Ok(pair.into_pyobject(py)?.into_any()))
+            }
+            Kind::Tuple => self.tuples(count),
+            Kind::List => {
+                let lengths = self.lengths(count)?;
+                let mut items = self.column(lengths.iter().sum())?.into_iter();
+                make_each(lengths, |length| {
+                    Ok(PyList::new(py, items.by_ref().take(length))?.into_any())
+                })
+            }
+            Kind::Group => {
+                let class = group_class(py)?;
+                make_each(self.column(count)?, |values| call(class, &values, None))
+            }
+            Kind::Pickled => make_each(0..count, |_| self.pickled.next().ok_or_else(damaged)),
+        }
+    }
+
+    fn tuples(&mut self, count: usize) -> PyResult<Vec<Object<'py>>> {
+        let (py, lengths) = (self.py, self.lengths(count)?);
+        let width = *lengths.first().ok_or_else(damaged)?;
+        if lengths.iter().all(|&length| length == width) {
+            let fields = make_each(0..width, |_| self.column(count))?;
+            return make_each(0..count, |row| {
+                Ok(PyTuple::new(py, fields.iter().map(|field| &field[row]))?.into_any())
+            });
+        }
+        let mut items = self.column(lengths.iter().sum())?.into_iter();
+        make_each(lengths, |length| Ok(PyTuple::new(py, items.by_ref().take(length))?.into_any()))
+    }
+}
+
+/// Collects results into a vector of the right capacity, which `collect` cannot know.
+#[inline]
+fn make_each<T, U>(
+    inputs: impl IntoIterator<Item = T>,
+    mut make: impl FnMut(T) -> PyResult<U>,
+) -> PyResult<Vec<U>> {
+    let inputs = inputs.into_iter();
+    let mut made = Vec::with_capacity(inputs.size_hint().0);
+    for input in inputs {
+        made.push(make(input)?);
+    }
+    Ok(made)
+}

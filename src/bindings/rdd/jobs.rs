@@ -1,0 +1,114 @@
+//! The block store, and the stages of a job for Python to run.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use firesteel_rdd::{Instruction, Job, Purpose, Stage, Store};
+use firesteel_types::Result;
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyBytes;
+
+use super::lineage::{PyLineage, Work};
+use crate::errors::{engine, engine_detached, guard};
+use crate::session::PySession;
+
+/// Moving fewer bytes than this is quicker than winning the interpreter back from another thread.
+const WORTH_DETACHING: usize = 1 << 20;
+
+#[pyclass(name = "BlockStore", module = "firesteel._native", frozen)]
+pub struct PyBlockStore(pub Arc<Store>);
+
+#[pyclass(name = "Stages", module = "firesteel._native")]
+struct PyStages(Job<Work>);
+
+#[pyclass(name = "Stage", module = "firesteel._native", frozen)]
+struct PyStage(Stage<Work>);
+
+#[pymethods]
+impl PyBlockStore {
+    /// A store that may take half of the session's memory.
+    #[new]
+    fn new(session: &PySession, folder: PathBuf) -> PyResult<Self> {
+        let pool = engine(|| session.0.memory())?;
+        let capacity = pool.limit() / 2;
+        Ok(Self(Store::new(pool, capacity, folder)))
+    }
+
+    fn stages(&self, node: &PyLineage, partitions: Vec<i64>) -> PyResult<PyStages> {
+        engine(|| Job::new(self.0.clone(), node.0.clone(), &partitions)).map(PyStages)
+    }
+
+    fn close(&self) {
+        self.0.close();
+    }
+}
+
+#[pymethods]
+impl PyStages {
+    fn __iter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    fn __next__(&mut self) -> PyResult<Option<PyStage>> {
+        guard(|| Ok(self.0.next().map(PyStage)))
+    }
+}
+
+#[pymethods]
+impl PyStage {
+    fn purpose(&self) -> &'static str {
+        match self.0.purpose {
+            Purpose::Result => "result",
+            Purpose::Shuffle => "shuffle",
+            Purpose::Checkpoint => "checkpoint",
+            Purpose::Cache => "cache",
+        }
+    }
+
+    /// Each task's partition, size and program, whose instructions are tuples that start with a name.
+    fn tasks(&self, py: Python<'_>) -> PyResult<Vec<(usize, usize, Vec<Py<PyAny>>)>> {
+        let mut tasks = Vec::new();
+        for task in &self.0.tasks {
+            let program = task.program.iter().map(|instruction| match instruction {
+                &Instruction::Read { input } => ("read", input).into_py_any(py),
+                Instruction::Source { work, partition } => {
+                    ("source", &**work, partition).into_py_any(py)
+                }
+                Instruction::Apply { work, partition, streams } => {
+                    ("apply", &**work, partition, streams).into_py_any(py)
+                }
+                Instruction::Concatenate { streams } => ("concatenate", streams).into_py_any(py),
+                Instruction::Keep { slot } => ("keep", slot).into_py_any(py),
+            });
+            tasks.push((task.partition, task.size, program.collect::<PyResult<_>>()?));
+        }
+        Ok(tasks)
+    }
+
+    fn read<'py>(
+        &self,
+        py: Python<'py>,
+        task: usize,
+        input: usize,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let task = &self.0.tasks[task];
+        PyBytes::new_with(py, task.input_length(input), |target| {
+            moving(py, target.len(), || task.read_input(input, target))
+        })
+    }
+
+    fn keep(&self, py: Python<'_>, task: usize, slot: usize, bytes: PyBackedBytes) -> PyResult<()> {
+        moving(py, bytes.len(), || self.0.keep(task, slot, &bytes))
+    }
+
+    fn finish(&self, py: Python<'_>, task: usize, parts: Vec<PyBackedBytes>) -> PyResult<()> {
+        let parts: Vec<&[u8]> = parts.iter().map(AsRef::as_ref).collect();
+        moving(py, parts.iter().map(|part| part.len()).sum(), || self.0.finish(task, &parts))
+    }
+}
+
+fn moving(py: Python<'_>, bytes: usize, work: impl FnOnce() -> Result<()> + Send) -> PyResult<()> {
+    if bytes < WORTH_DETACHING { engine(work) } else { engine_detached(py, |_| work()) }
+}

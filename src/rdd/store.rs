@@ -1,0 +1,264 @@
+//! The block store: bytes in memory while they fit, then in private files or nowhere.
+//!
+//! The store owns no block. A block lasts as long as someone holds it, and gives back its memory
+//! or removes its file when it goes. To make room, the least recently used blocks leave memory.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Weak};
+
+use firesteel_types::{Condition, Error, ErrorClass, Result};
+use firesteel_vector::{MemoryPool, Reservation};
+use parking_lot::Mutex;
+use tempfile::{Builder, NamedTempFile, TempDir, TempPath};
+
+const BLOCK_FILE_FAILED: Condition =
+    Condition::new(ErrorClass::Spark, "INTERNAL_ERROR_STORAGE", "XX000");
+
+/// Where a block may be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Retention {
+    /// Lost when it is evicted.
+    Memory,
+    MemoryThenDisk,
+    Disk,
+}
+
+pub struct Store {
+    pool: Arc<MemoryPool>,
+    /// The most that blocks take of the pool, so that they never starve a query.
+    capacity: usize,
+    root: PathBuf,
+    folder: Mutex<Folder>,
+    residents: Mutex<Residents>,
+    /// A forked process has copies of the blocks, and must leave their files alone.
+    process: u32,
+}
+
+enum Folder {
+    Unmade,
+    Made(TempDir),
+    Removed,
+}
+
+/// The blocks in memory, by when they were last used.
+#[derive(Default)]
+struct Residents {
+    by_use: BTreeMap<u64, Weak<Block>>,
+    clock: u64,
+    bytes: usize,
+}
+
+pub struct Block {
+    store: Arc<Store>,
+    length: usize,
+    retention: Retention,
+    /// Locked before the store's residents, where both are.
+    place: Mutex<Place>,
+}
+
+enum Place {
+    Memory {
+        bytes: Vec<u8>,
+        last_use: u64,
+        _reservation: Reservation,
+    },
+    Spilled(TempPath),
+    /// A file that outlives the block.
+    Saved(PathBuf),
+    Lost,
+}
+
+fn failure(path: &Path, error: io::Error) -> Error {
+    BLOCK_FILE_FAILED.error(format!("Cannot keep RDD data in {}: {error}.", path.display()))
+}
+
+impl Residents {
+    fn enter(&mut self, block: Weak<Block>) -> u64 {
+        self.clock += 1;
+        self.by_use.insert(self.clock, block);
+        self.clock
+    }
+}
+
+impl Store {
+    /// A store that makes a folder of its own under `root` when it first needs the disk.
+    pub fn new(pool: Arc<MemoryPool>, capacity: usize, root: PathBuf) -> Arc<Self> {
+        let (folder, process) = (Mutex::new(Folder::Unmade), std::process::id());
+        Arc::new(Self { pool, capacity, root, folder, residents: Mutex::default(), process })
+    }
+
+    /// Stores `parts`, end to end. The block is lost at once if it may go nowhere that has room.
+    pub fn put(self: &Arc<Self>, parts: &[&[u8]], retention: Retention) -> Result<Arc<Block>> {
+        let block = self.block(parts, retention, Place::Lost);
+        let room = if retention == Retention::Disk { None } else { self.make_room(block.length)? };
+        let mut place = block.place.lock();
+        if let Some(_reservation) = room {
+            let bytes = parts.concat();
+            let last_use = self.residents.lock().enter(Arc::downgrade(&block));
+            *place = Place::Memory { bytes, last_use, _reservation };
+        } else if retention != Retention::Memory {
+            *place = Place::Spilled(self.spill(parts)?);
+        }
+        drop(place);
+        Ok(block)
+    }
+
+    /// Writes `parts` to a file in `folder`, which appears whole or not at all, and stays.
+    pub fn save(
+        self: &Arc<Self>,
+        parts: &[&[u8]],
+        folder: &Path,
+        name: &str,
+    ) -> Result<Arc<Block>> {
+        let path = folder.join(name);
+        fs::create_dir_all(folder)
+            .and_then(|()| Ok(write_new(folder, parts)?.persist(&path)?))
+            .map_err(|error| failure(folder, error))?;
+        Ok(self.block(parts, Retention::Disk, Place::Saved(path)))
+    }
+
+    /// Removes every spilled file, and spills no more.
+    pub fn close(&self) {
+        let folder = std::mem::replace(&mut *self.folder.lock(), Folder::Removed);
+        self.remove(folder);
+    }
+
+    fn remove<T>(&self, files: T) {
+        if self.process != std::process::id() {
+            std::mem::forget(files);
+        }
+    }
+
+    fn block(self: &Arc<Self>, parts: &[&[u8]], retention: Retention, place: Place) -> Arc<Block> {
+        let length = parts.iter().map(|part| part.len()).sum();
+        Arc::new(Block { store: self.clone(), length, retention, place: Mutex::new(place) })
+    }
+
+    fn make_room(&self, length: usize) -> Result<Option<Reservation>> {
+        if length > self.capacity {
+            return Ok(None);
+        }
+        let mut reservation = self.pool.reservation("stored RDD data");
+        let mut unseen = 0;
+        loop {
+            let mut residents = self.residents.lock();
+            if residents.bytes + length <= self.capacity && reservation.grow(length).is_ok() {
+                residents.bytes += length;
+                return Ok(Some(reservation));
+            }
+            let Some((&last_use, oldest)) = residents.by_use.range(unseen..).next() else {
+                return Ok(None);
+            };
+            let oldest = oldest.clone();
+            drop(residents);
+            unseen = last_use + 1;
+            oldest.upgrade().map_or(Ok(()), Block::evict)?;
+        }
+    }
+
+    fn spill(&self, parts: &[&[u8]]) -> Result<TempPath> {
+        let write = || write_new(&self.folder()?, parts);
+        write().map_err(|error| failure(&self.root, error))
+    }
+
+    fn folder(&self) -> io::Result<PathBuf> {
+        let mut folder = self.folder.lock();
+        if let Folder::Unmade = *folder {
+            fs::create_dir_all(&self.root)?;
+            let mut builder = Builder::new();
+            #[cfg(unix)]
+            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+            *folder = Folder::Made(builder.prefix("firesteel-blocks-").tempdir_in(&self.root)?);
+        }
+        match &*folder {
+            Folder::Made(made) => Ok(made.path().into()),
+            _ => Err(io::Error::other("the SparkContext has been stopped")),
+        }
+    }
+
+    /// Moves a block, and gives up what its old place took.
+    fn relocate(&self, place: &mut Place, new: Place) {
+        match std::mem::replace(place, new) {
+            Place::Memory { bytes, last_use, .. } => {
+                let mut residents = self.residents.lock();
+                residents.by_use.remove(&last_use);
+                residents.bytes -= bytes.len();
+            }
+            Place::Spilled(file) => self.remove(file),
+            Place::Saved(_) | Place::Lost => {}
+        }
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.close();
+    }
+}
+
+fn write_new(folder: &Path, parts: &[&[u8]]) -> io::Result<TempPath> {
+    let mut file = NamedTempFile::with_prefix_in("block-", folder)?;
+    parts.iter().try_for_each(|part| file.write_all(part))?;
+    Ok(file.into_temp_path())
+}
+
+impl Block {
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
+    pub fn is_in_memory(&self) -> bool {
+        matches!(*self.place.lock(), Place::Memory { .. })
+    }
+
+    /// Another hold on the block, unless it is lost. A block with two holders is never lost.
+    pub fn pin(self: &Arc<Self>) -> Option<Arc<Self>> {
+        let place = self.place.lock();
+        (!matches!(*place, Place::Lost)).then(|| self.clone())
+    }
+
+    /// Fills `target`, which is as long as `range`.
+    pub fn read(self: &Arc<Self>, range: Range<usize>, target: &mut [u8]) -> Result<()> {
+        let mut place = self.place.lock();
+        let path: &Path = match &mut *place {
+            Place::Memory { bytes, last_use, .. } => {
+                target.copy_from_slice(&bytes[range]);
+                let mut residents = self.store.residents.lock();
+                residents.by_use.remove(last_use);
+                *last_use = residents.enter(Arc::downgrade(self));
+                return Ok(());
+            }
+            Place::Spilled(path) => path,
+            Place::Saved(path) => path,
+            Place::Lost => return Err(Error::internal("A block was lost while a task held it.")),
+        };
+        let read = File::open(path).and_then(|mut file| {
+            file.seek(SeekFrom::Start(range.start as u64))?;
+            file.read_exact(target)
+        });
+        read.map_err(|error| failure(path, error))
+    }
+
+    fn evict(self: Arc<Self>) -> Result<()> {
+        let mut place = self.place.lock();
+        let Place::Memory { bytes, .. } = &*place else { return Ok(()) };
+        let new = match self.retention {
+            // Its owner and this call are two holders. A third is a task that counts on it.
+            Retention::Memory if Arc::strong_count(&self) > 2 => return Ok(()),
+            Retention::Memory => Place::Lost,
+            _ => Place::Spilled(self.store.spill(&[bytes])?),
+        };
+        self.store.relocate(&mut place, new);
+        Ok(())
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        self.store.relocate(self.place.get_mut(), Place::Lost);
+    }
+}
