@@ -1,5 +1,6 @@
 """Tasks that raise, die or are cancelled, and drivers that are interrupted, forked or killed."""
 
+import contextlib
 import os
 import pickle
 import signal
@@ -224,6 +225,22 @@ def test_cancelling_stops_running_tasks_and_the_context_goes_on(sc, cancel, tmp_
     assert sc.parallelize([1, 2], 2).sum() == 3
     latest, _ = tracker.getJobIdsForGroup("group")
     assert tracker.getStageInfo(*tracker.getJobInfo(latest).stageIds)[3:] == (2, 0, 2, 0)
+
+
+def test_stopping_the_context_ends_a_task_that_swallows_an_interruption(sc, tmp_path):
+    def stubborn(_):
+        for _ in range(2):
+            with contextlib.suppress(BaseException):
+                (tmp_path / "started").touch()
+                while True:
+                    time.sleep(0.001)
+
+    with ThreadPoolExecutor() as threads:
+        job = threads.submit(sc.parallelize([0], 1).foreach, stubborn)
+        wait_for((tmp_path / "started").exists)
+        sc.stop()
+        with pytest.raises(SparkException, match="shut down"):
+            job.result()
 
 
 def test_only_an_inheritable_thread_has_its_parents_properties(spark):

@@ -140,6 +140,7 @@ def test_the_task_context_tells_the_partition_and_the_local_properties(sc):
     sc.setLocalProperty("who", "me")
     assert sc.parallelize([0, 0], 2).map(facts).collect() == [(0, 0, "me", 1), (1, 0, "me", 1)]
     assert TaskContext.get() is None
+    assert in_task(sc, TaskContext.get).getLocalProperty("who") == "me"
 
 
 def test_barrier_tasks_meet(sc):

@@ -14,8 +14,8 @@ import firesteel
 
 _PRELOADED = frozenset(
     """
-    accumulators broadcast conf context core errors files profiler rdd resultiterable serializers
-    sql statcounter status storagelevel taskcontext util version
+    accumulators broadcast cloudpickle conf context core errors files profiler rdd resultiterable
+    serializers sql statcounter status storagelevel taskcontext util version
     """.split()  # noqa: SIM905
 )
 """The modules that `import pyspark` alone makes available in PySpark."""

@@ -12,7 +12,7 @@ from firesteel._unimplemented import lacks, not_implemented
 from firesteel.conf import SparkConf, launch_settings
 from firesteel.core.job_control import JobControl, ThreadProperties
 from firesteel.core.sources import Sources
-from firesteel.errors import IllegalArgumentException, PySparkRuntimeError, PySparkValueError
+from firesteel.errors import IllegalArgumentException, PySparkRuntimeError
 from firesteel.taskcontext import check_on_driver
 
 TYPE_CHECKING = False
@@ -117,7 +117,10 @@ class SparkContext(Sources, JobControl):
         self._on_stop: list[Callable[[], object]] = []
         with SparkContext._lock:
             if SparkContext._active is not None:
-                raise PySparkValueError(errorClass="CONTEXT_ALREADY_EXISTS", messageParameters={})
+                raise ValueError(
+                    f"Cannot run multiple SparkContexts at once. Stop {SparkContext._active}, "
+                    "or use `getOrCreate`."
+                )
             self._engine = _native.Session(self._options)
             self._add_configured_files(pyFiles or [])
             SparkContext._active = self

@@ -50,6 +50,10 @@ class TaskContext:
         self._ask = ask
         self._updates: dict[int, Any] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy tells the same facts, and is cut off from the driver."""
+        return {name: fact for name, fact in vars(self).items() if name not in ("_ask", "_updates")}
+
     @classmethod
     def get(cls) -> TaskContext | None:
         """The running task's context, or None in the driver's own code."""
@@ -89,7 +93,7 @@ class TaskContext:
 
 
 class BarrierTaskInfo:
-    """Where a task of a barrier stage runs."""
+    """Where a task of a barrier stage runs, as `host:port`. No task listens, so the port is 0."""
 
     def __init__(self, address: str) -> None:
         self.address = address
@@ -125,4 +129,4 @@ class BarrierTaskContext(TaskContext):
 
     def getTaskInfos(self) -> list[BarrierTaskInfo]:
         """One entry for each task of the stage, by partition."""
-        return [BarrierTaskInfo("localhost") for _ in range(self._peers)]
+        return [BarrierTaskInfo("localhost:0") for _ in range(self._peers)]

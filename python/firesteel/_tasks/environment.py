@@ -8,6 +8,7 @@ import sys
 import time
 from typing import TYPE_CHECKING, NamedTuple
 
+from firesteel._tasks.pickling import is_installed
 from firesteel.core import broadcast
 from firesteel.core.files import SparkFiles
 
@@ -21,11 +22,6 @@ _THREAD_COUNTS = (
     "OPENBLAS_NUM_THREADS",
     "POLARS_MAX_THREADS",
     "VECLIB_MAXIMUM_THREADS",
-)
-
-_INSTALLED = tuple(
-    os.path.join(folder, "")
-    for folder in (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)))
 )
 
 
@@ -88,8 +84,7 @@ def _user_modules() -> dict[str, str]:
         for name, spec in specs.items()
         if isinstance(origin := getattr(spec, "origin", None), str)
         and origin.endswith(".py")
-        and not origin.startswith(_INSTALLED)
-        and "-packages" not in origin
+        and not is_installed(origin)
     }
 
 

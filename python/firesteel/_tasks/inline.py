@@ -5,13 +5,19 @@ from __future__ import annotations
 import os
 import sys
 import threading
-from typing import Any, TextIO, cast
+from typing import TYPE_CHECKING, Any, TextIO, cast
 
+from firesteel._tasks.alarms import alarms
 from firesteel._tasks.attempt import Attempt
 from firesteel._tasks.failures import Abandoned
 from firesteel._tasks.pickling import loads
-from firesteel._tasks.task import Outcome, execute
+from firesteel._tasks.task import Outcome, Task, execute
 from firesteel.taskcontext import TaskContext, running
+
+if TYPE_CHECKING:
+    from firesteel._tasks.stage import Stage
+
+_SECONDS_BETWEEN_STRIKES = 0.5
 
 
 class _Output:
@@ -57,15 +63,20 @@ class InlineAttempt(Attempt):
 
     _thread: int | None = None
 
+    def __init__(self, stage: Stage, task: Task, number: int) -> None:
+        super().__init__(stage, task, number)
+        self._striking = threading.Lock()
+
     def run(self) -> Outcome:
-        self._lock = threading.Lock()
         context = TaskContext(self.stage.facts(self), self._ask)
         with _diversion:
             try:
                 self._enter_task()
                 parts = execute(self.task.closure.pickled, self.task.arguments, context)
             finally:
-                self._leave_task()
+                # Nothing can interrupt plain assignments, so these come before any call.
+                self._thread = running.task = None
+                self._await_strike()
         outcome: Outcome = loads(b"".join(parts))
         return outcome
 
@@ -74,18 +85,20 @@ class InlineAttempt(Attempt):
         if self.stopped:
             raise Abandoned
 
-    def _leave_task(self) -> None:
-        running.task = None
-        with self._lock:
-            self._thread = None
+    def _await_strike(self) -> None:
+        """Lets an exception that is on its way arrive here, and not in the driver's code."""
+        if self.stopped:
+            with self._striking:
+                pass
 
     def _ask(self, at_barrier: bool, message: Any) -> Any:
         context = running.task
         is_own_thread = threading.get_ident() == self._thread
-        if is_own_thread:
-            self._leave_task()
-        running.task = None
         try:
+            running.task = None
+            if is_own_thread:
+                self._thread = None
+                self._await_strike()
             return self.answer(at_barrier, message)
         finally:
             running.task = context
@@ -93,13 +106,16 @@ class InlineAttempt(Attempt):
                 self._enter_task()
 
     def stop(self) -> None:
+        if not self.stopped:
+            self.stopped = True
+            self._strike()
+
+    def _strike(self) -> None:
         import ctypes
 
-        self.stopped = True
-        if self._thread is None:
-            return
-        with self._lock:
-            thread, self._thread = self._thread, None
-            if thread is not None:
+        with self._striking:
+            if thread := self._thread:
                 raise_in = ctypes.pythonapi.PyThreadState_SetAsyncExc
                 raise_in(ctypes.c_ulong(thread), ctypes.py_object(Abandoned))
+                # A bare `except`, or a finalizer that happened to be running, may swallow it.
+                alarms.set(self._strike, _SECONDS_BETWEEN_STRIKES)

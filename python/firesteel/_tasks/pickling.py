@@ -6,12 +6,13 @@ import builtins
 import copyreg
 import gc
 import marshal
+import os
 import pickle
 import sys
 import threading
 import weakref
 from collections.abc import Callable
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import TYPE_CHECKING, Any
 
 import cloudpickle
@@ -21,6 +22,11 @@ if TYPE_CHECKING:
 
 LARGE_PICKLE = 1 << 16
 """From this many bytes, the collector's passes over the new objects cost more than loading them."""
+
+_INSTALLED = tuple(
+    os.path.join(folder, "")
+    for folder in (os.path.dirname(os.__file__), os.path.dirname(os.path.dirname(__file__)))
+)
 
 _foreign_classes: weakref.WeakSet[type] = weakref.WeakSet()
 _own_classes: weakref.WeakSet[type] = weakref.WeakSet()
@@ -35,15 +41,34 @@ class _Pickling(threading.local):
 pickling = _Pickling()
 
 
+def is_installed(path: str) -> bool:
+    """Whether a source file is Python's, ours, or in `site-packages` or `dist-packages`."""
+    return path.startswith(_INSTALLED) or f"-packages{os.sep}" in path
+
+
 def _is_importable(module: ModuleType) -> bool:
     """Whether a process with our `sys.path` would find this module by its name."""
-    path = getattr(module, "__file__", None)
+    path: str | None = getattr(module, "__file__", None)
     top = module.__name__.partition(".")[0]
-    if not path or not path.endswith(".py") or top == "firesteel":
+    if not path or not path.endswith(".py") or is_installed(path):
         return True
     specs = (finder.find_spec(top, None) for finder in sys.meta_path)
     spec = next(filter(None, specs), None)
-    return spec is not None and (top != module.__name__ or spec.origin == path)
+    if spec is None:
+        return False
+    folders = tuple(os.path.join(folder, "") for folder in spec.submodule_search_locations or ())
+    return spec.origin == path or path.startswith(folders)
+
+
+def _is_installed_class_method(method: MethodType) -> bool:
+    """cloudpickle would copy such a method, with its module's private state."""
+    owner, function = method.__self__, method.__func__
+    return (
+        isinstance(owner, type)
+        and isinstance(function, FunctionType)
+        and is_installed(function.__code__.co_filename)
+        and getattr(owner, function.__name__, None) == method
+    )
 
 
 def _check_module(name: str) -> None:
@@ -95,6 +120,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         if type(value) is FunctionType:
             _check_module(value.__module__)
             return super().reducer_override(value)
+        if type(value) is MethodType and _is_installed_class_method(value):
+            return getattr, (value.__self__, value.__name__)
         if not issubclass(type(value), type):
             return NotImplemented
         _check_module(value.__module__)

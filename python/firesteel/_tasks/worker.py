@@ -20,9 +20,9 @@ from firesteel._tasks.pickling import dump_parts
 from firesteel._tasks.task import execute
 from firesteel.taskcontext import BarrierTaskContext, Running, TaskContext, TaskFacts
 
-_YOUNG_OBJECTS = 50_000
-"""Tasks build large tables of small objects. At Python's own threshold, the collector walks them
-again and again."""
+_COLLECTOR_THRESHOLDS = 2000, 10, 500
+"""Full collections are rare, since they would walk a task's large tables again and again. Young
+ones stay frequent, since a few objects in a cycle can hold a whole batch, as pandas' do."""
 
 
 def _end_with_driver(lifeline: int) -> None:
@@ -135,7 +135,7 @@ def main() -> None:
     Running.in_worker = True
     firesteel.install()
     gc.freeze()
-    gc.set_threshold(_YOUNG_OBJECTS)
+    gc.set_threshold(*_COLLECTOR_THRESHOLDS)
     with contextlib.suppress(EOFError):
         _Worker(Channel(descriptor)).serve()
 
