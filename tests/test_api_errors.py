@@ -79,13 +79,12 @@ def test_an_illegal_argument_says_what_is_wrong(spark, mistake, words):
 @pytest.mark.parametrize(
     ("use", "feature"),
     [
-        (lambda df: df.rdd, "DataFrame.rdd"),
         (lambda df: df.rollup("id"), "DataFrame.rollup"),
         (lambda df: df.groupBy().pivot("id"), "GroupedData.pivot"),
         (lambda df: df.write.saveAsTable("t"), "DataFrameWriter.saveAsTable"),
         (lambda df: df.write.format("orc").save("unwritten"), "orc"),
         (lambda df: df.sparkSession.readStream, "SparkSession.readStream"),
-        (lambda df: df.sparkSession.sparkContext.parallelize([1]), "SparkContext.parallelize"),
+        (lambda df: df.sparkSession.sparkContext.hadoopFile(""), "SparkContext.hadoopFile"),
     ],
 )
 def test_what_is_not_implemented_is_named(spark, use, feature):

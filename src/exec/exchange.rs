@@ -56,8 +56,8 @@ pub(crate) fn stream(
 ) -> Result<Stream> {
     let (rows, partitions, hashed) = match partitioning {
         Partitioning::Coalesce(most) => {
-            let rows = query.lower(input)?;
-            let (before, most) = (u64::from(rows.partition_count()), *most as u64);
+            let (rows, before) = query.lower_counted(input)?;
+            let (before, most) = (u64::from(before), *most as u64);
             return Ok(rows.relabel(|old| (u64::from(old) * most.min(before) / before) as u32));
         }
         Partitioning::RoundRobin(partitions) => (query.lower(input)?, partitions, false),

@@ -6,7 +6,9 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use firesteel_types::Result;
+use firesteel_plan::physical::{Operator, PhysicalPlan, Scan};
+use firesteel_plan::{RddSource, Source};
+use firesteel_types::{Result, recurse};
 use firesteel_vector::Batch;
 
 use crate::materialize::{Keep, Materialized};
@@ -34,6 +36,23 @@ impl Sink for FirstRows<'_> {
     fn end_task(&mut self) -> Result<Flow> {
         Ok(if self.total.load(Relaxed) >= self.wanted { Flow::Enough } else { Flow::Continue })
     }
+}
+
+/// If `plan` only projects an RDD, a plan that computes no more of it than its first `rows`.
+pub(crate) fn over_rdd(plan: &PhysicalPlan, rows: u64) -> Option<PhysicalPlan> {
+    let (operator, inputs) = match &plan.operator {
+        Operator::Project(_) => {
+            let input = recurse(|| over_rdd(&plan.inputs[0], rows))?;
+            (plan.operator.clone(), vec![Arc::new(input)])
+        }
+        Operator::Scan(scan) if scan.filters.is_empty() && scan.runtime_filters.is_empty() => {
+            let Source::Rdd(rdd) = &*scan.source else { return None };
+            let source = Arc::new(Source::Rdd(RddSource { limit: Some(rows), ..rdd.clone() }));
+            (Operator::Scan(Scan { source, ..scan.clone() }), Vec::new())
+        }
+        _ => return None,
+    };
+    Some(PhysicalPlan { operator, inputs, output: plan.output.clone(), rows: plan.rows })
 }
 
 pub(crate) fn stream(

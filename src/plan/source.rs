@@ -15,6 +15,9 @@ pub enum Source {
     Files(FileSource),
     Memory(MemorySource),
     Range(RangeSource),
+    /// It lives in the driver, so a plan that reads it cannot be shipped.
+    #[serde(skip)]
+    Rdd(RddSource),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +25,7 @@ pub enum FileFormat {
     Parquet,
     Csv,
     Json,
+    Text,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -52,8 +56,10 @@ pub struct MemorySource {
     /// In any Arrow types that convert to the schema's.
     #[serde(with = "arrow_stream")]
     pub batches: Vec<RecordBatch>,
-    /// How many even slices the rows are cut into.
+    /// How many slices the rows are cut into.
     pub partitions: usize,
+    /// Whether Spark holds these rows in its plan, as it does a pandas frame's, and not in an RDD.
+    pub local: bool,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -62,6 +68,21 @@ pub struct RangeSource {
     pub end: i64,
     pub step: i64,
     pub partitions: usize,
+}
+
+/// The rows of an RDD, which each query computes anew.
+#[derive(Clone, Debug)]
+pub struct RddSource {
+    pub schema: Fields,
+    pub partitions: u32,
+    pub rows: Arc<dyn RddRows>,
+    /// How many of the first rows are enough.
+    pub limit: Option<u64>,
+}
+
+pub trait RddRows: std::fmt::Debug + Send + Sync {
+    /// Runs a job. With a `limit`, any rows after that many may be left out.
+    fn compute(&self, limit: Option<u64>) -> Result<Vec<Vec<RecordBatch>>>;
 }
 
 #[derive(Clone, Debug, Default)]
@@ -90,6 +111,7 @@ impl Source {
         match self {
             Self::Files(files) => files.schema.clone(),
             Self::Memory(memory) => memory.schema.clone(),
+            Self::Rdd(rdd) => rdd.schema.clone(),
             Self::Range(_) => Arc::new([Field::new("id", DataType::Long, false)]),
         }
     }

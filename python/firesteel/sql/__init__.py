@@ -3,7 +3,7 @@
 from firesteel.sql.catalog import Catalog
 from firesteel.sql.column import Column
 from firesteel.sql.dataframe import DataFrame, DataFrameNaFunctions, DataFrameStatFunctions
-from firesteel.sql.group import GroupedData
+from firesteel.sql.group import GroupedData, PandasCogroupedOps
 from firesteel.sql.readwriter import DataFrameReader, DataFrameWriter
 from firesteel.sql.session import SparkSession
 from firesteel.sql.types import Row
@@ -18,6 +18,7 @@ __all__ = [
     "DataFrameStatFunctions",
     "DataFrameWriter",
     "GroupedData",
+    "PandasCogroupedOps",
     "Row",
     "SQLContext",
     "SparkSession",
@@ -26,8 +27,8 @@ __all__ = [
 ]
 
 _NOT_IMPLEMENTED = """
-    DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter Observation PandasCogroupedOps
-    UDTFRegistration VariantVal Window WindowSpec
+    DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter Observation
+    VariantVal Window WindowSpec
 """
 
 
@@ -44,6 +45,10 @@ def __getattr__(name: str) -> type:
         from firesteel.sql.context import SQLContext
 
         return SQLContext
+    if name == "UDTFRegistration":
+        from firesteel.sql.udtf import UDTFRegistration
+
+        return UDTFRegistration
     if name not in _NOT_IMPLEMENTED.split():
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return globals().setdefault(name, lacking_class(name))  # type: ignore[no-any-return]

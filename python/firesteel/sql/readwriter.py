@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 
-from firesteel._unimplemented import lacks, not_implemented
+from firesteel import _native
+from firesteel._unimplemented import lacks
 from firesteel.sql.arguments import checked, option_text, unpacked, wrong_type
+from firesteel.sql.interchange import is_rdd
 from firesteel.sql.types import StructType
 
 TYPE_CHECKING = False
@@ -13,6 +15,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from typing import Any, Self, TypeAlias
 
+    from firesteel._native import Frame
     from firesteel.sql.dataframe import DataFrame
     from firesteel.sql.session import SparkSession
 
@@ -43,9 +46,14 @@ class _Options:
         self._options: dict[str, str] = {}
 
     def format(self, source: str) -> Self:
-        """Chooses `parquet`, `csv` or `json`."""
+        """Chooses `parquet`, `csv`, `json` or `text`."""
         self._format = checked("source", source, str)
         return self
+
+    def _python_source(self, session: SparkSession) -> bytes | None:
+        """The pickled class that is registered under the format's name, if any."""
+        name = self._format or session._engine.get("spark.sql.sources.default")
+        return _native.find_data_source(session._engine, name)
 
     def option(self, key: str, value: Option) -> Self:
         """Sets one of the format's options or, with `None`, gives it its default again."""
@@ -63,7 +71,7 @@ class _Options:
         return self
 
 
-@lacks("changes jdbc orc text xml")
+@lacks("changes jdbc orc xml")
 class DataFrameReader(_Options):
     """Reads files. A path is a file, a folder or a glob."""
 
@@ -89,16 +97,31 @@ class DataFrameReader(_Options):
         """The rows of one or several paths."""
         from firesteel.sql.dataframe import DataFrame
 
-        if isinstance(path, DataFrame):
-            raise not_implemented("Reading from a DataFrame of strings")
         if format is not None:
             self.format(format)
         if schema is not None:
             self.schema(schema)
         self.options(**options)
+        if self._format in ("csv", "json") and (isinstance(path, DataFrame) or is_rdd(path)):
+            return DataFrame(self._parse(self._format, path), self._spark)
         paths = [] if path is None else [_path_text(each) for each in unpacked([path])]
+        if source := self._python_source(self._spark):
+            from firesteel.sql.datasource.reading import load
+
+            frame = load(self._spark._engine, source, paths, self._schema, self._options)
+            return DataFrame(frame, self._spark)
         frame = self._spark._engine.read(self._format, paths, self._schema, self._options)
         return DataFrame(frame, self._spark)
+
+    def _parse(self, format: str, strings: Any) -> Frame:
+        from firesteel.sql.interchange.text_records import parse_records
+
+        records = strings.collect()
+        if not is_rdd(strings):
+            if [kind for _, kind in strings.dtypes] != ["string"]:
+                raise wrong_type("path", "a DataFrame of one string column", strings)
+            records = [text for (text,) in records if text is not None]
+        return parse_records(self._spark._engine, records, format, self._schema, self._options)
 
     def table(self, tableName: str) -> DataFrame:
         """The view of this name."""
@@ -107,6 +130,20 @@ class DataFrameReader(_Options):
     def parquet(self, *paths: Path, **options: Option) -> DataFrame:
         """The rows of Parquet files."""
         return self.load(unpacked(paths), "parquet", **_given(options))
+
+    def text(
+        self,
+        paths: Path | Sequence[Path],
+        wholetext: bool = False,
+        lineSep: Option = None,
+        pathGlobFilter: Option = None,
+        recursiveFileLookup: Option = None,
+        modifiedBefore: Option = None,
+        modifiedAfter: Option = None,
+    ) -> DataFrame:
+        """A column `value` with each line of text files or, with `wholetext`, each file."""
+        options = _given(locals())
+        return self.load(options.pop("paths"), "text", **options)
 
     def csv(
         self,
@@ -181,7 +218,7 @@ class DataFrameReader(_Options):
         return self.load(format="json", **_given(locals()))
 
 
-@lacks("bucketBy clusterBy insertInto jdbc orc saveAsTable sortBy text xml")
+@lacks("bucketBy clusterBy insertInto jdbc orc saveAsTable sortBy xml")
 class DataFrameWriter(_Options):
     """Writes a DataFrame to a folder: all of it or, if the write fails, nothing."""
 
@@ -217,6 +254,11 @@ class DataFrameWriter(_Options):
         if partitionBy is not None:
             self.partitionBy(partitionBy)
         folder = None if path is None else _path_text(path)
+        if source := self._python_source(self._df.sparkSession):
+            from firesteel.sql.datasource.writing import save
+
+            save(self._df, source, folder, self._mode, self._partition_by, self._options)
+            return
         self._df._frame.write(self._format, folder, self._mode, self._partition_by, self._options)
 
     def parquet(
@@ -228,6 +270,10 @@ class DataFrameWriter(_Options):
     ) -> None:
         """Writes Parquet files."""
         self.save(format="parquet", **_given(locals()))
+
+    def text(self, path: Path, compression: Option = None, lineSep: Option = None) -> None:
+        """Writes one column of strings as lines."""
+        self.save(format="text", **_given(locals()))
 
     def csv(
         self,

@@ -48,13 +48,15 @@ impl From<PyErr> for Failure {
     }
 }
 
-pub fn infer_schema(rows: &Bound<'_, PyList>) -> PyResult<Fields> {
+pub fn infer_schema(rows: &Bound<'_, PyAny>) -> PyResult<Fields> {
     let py = rows.py();
-    if rows.is_empty() {
+    let mut rows = rows.try_iter()?.peekable();
+    if rows.peek().is_none() {
         return Err(python_error(py, "PySparkValueError", "CANNOT_INFER_EMPTY_SCHEMA", &[]));
     }
     let mut columns = Members::default();
     for row in rows {
+        let row = row?;
         match columns.observe(&row, 0) {
             Ok(()) => {}
             Err(Failure::Python(error)) => return Err(error),

@@ -3,18 +3,20 @@
 mod explain;
 mod job;
 mod missing;
+mod partitions;
 mod show;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use firesteel_plan::logical::Operator;
-use firesteel_plan::unresolved::{Analyzed, Expression, Relation, Syntax};
-use firesteel_plan::{Attribute, Source};
+use firesteel_plan::unresolved::{Analyzed, Expression, Relation, SortItem, Syntax};
+use firesteel_plan::{Attribute, SortOrder, Source};
 use firesteel_sql::parse_table_name;
 use firesteel_types::{Fields, Result};
 
 pub use self::job::Interrupted;
+pub use self::partitions::FramePartitions;
 pub use self::show::Layout;
 use crate::Session;
 use crate::catalog::{Bindings, Lookup, Scope, View};
@@ -90,6 +92,14 @@ impl Frame {
             return Err(NOT_NUMERIC_COLUMN.error(message).with("colName", column.name()));
         }
         Ok(numeric.into_iter().map(|(expression, _)| expression).collect())
+    }
+
+    /// Each partition's rows in the order of all the columns that have one.
+    pub fn sorted_within_partitions(&self) -> Result<Self> {
+        let orderable = self.output().iter().filter(|column| column.data_type().is_orderable());
+        let order = SortOrder::ASCENDING;
+        let keys = orderable.map(|column| SortItem { expression: self.reference(column), order });
+        self.then(|input| Relation::Sort { input, keys: keys.collect(), global: false })
     }
 
     /// The files that the query reads, outside its subqueries.

@@ -9,15 +9,35 @@ from firesteel.sql.arguments import checked
 from firesteel.sql.dataframe.base import Base
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterable, Iterator
 
     import pandas
     import pyarrow
 
+    from firesteel.core.rdd import RDD
     from firesteel.sql.types import Row
 
 
 class Actions(Base):
+    _rdd: RDD[Row] | None = None
+
+    @property
+    def rdd(self) -> RDD[Row]:
+        """The rows as an RDD with the same partitions."""
+        if self._rdd is None:
+            from firesteel.sql.interchange.rdds import rdd_of_frame
+
+            self._rdd = rdd_of_frame(self)
+        return self._rdd
+
+    def foreach(self, f: Callable[[Row], object]) -> None:
+        """Calls `f` with each row, in tasks."""
+        self.rdd.foreach(f)
+
+    def foreachPartition(self, f: Callable[[Iterable[Row]], object]) -> None:
+        """Calls `f` with an iterator over each partition's rows, in tasks."""
+        self.rdd.foreachPartition(f)
+
     def count(self) -> int:
         """The number of rows."""
         return self._frame.count()
@@ -57,7 +77,7 @@ class Actions(Base):
 
     def toPandas(self) -> pandas.DataFrame:
         """All rows, as a pandas frame."""
-        return interchange.to_pandas(self._frame)
+        return interchange.to_pandas(self._session._engine, self._frame)
 
     def toArrow(self) -> pyarrow.Table:
         """All rows, as an Arrow table."""

@@ -25,6 +25,15 @@ def _is_a(data: object, module: str, class_name: str) -> bool:
     return isinstance(data, getattr(sys.modules.get(module), class_name, ()))
 
 
+def _uses_arrow(session: _native.Session) -> bool:
+    """Whether pandas frames get the types that PySpark gives them through Arrow."""
+    return session.get("spark.sql.execution.arrow.pyspark.enabled").strip().lower() == "true"
+
+
+def is_rdd(data: object) -> bool:
+    return _is_a(data, "firesteel.core.rdd", "RDD")
+
+
 def create_frame(
     session: _native.Session,
     data: Any,
@@ -44,10 +53,14 @@ def create_frame(
 
     if isinstance(data, list):
         return _native.frame_from_rows(session, data, schema, names, verifySchema)
+    if is_rdd(data):
+        from firesteel.sql.interchange.rdds import frame_of_rdd
+
+        return frame_of_rdd(session, data, schema, names, samplingRatio, verifySchema)
     if _is_a(data, "pandas", "DataFrame"):
         from firesteel.sql.interchange.from_pandas import frame_from_pandas
 
-        return frame_from_pandas(session, data, schema, names, verifySchema)
+        return frame_from_pandas(session, data, schema, names, verifySchema, _uses_arrow(session))
     if _is_a(data, "numpy", "ndarray"):
         from firesteel.sql.interchange.from_arrow import frame_from_numpy
 
@@ -63,10 +76,10 @@ def create_frame(
 collect = _native.collect_rows
 
 
-def to_pandas(frame: _native.Frame) -> pd.DataFrame:
+def to_pandas(session: _native.Session, frame: _native.Frame) -> pd.DataFrame:
     from firesteel.sql.interchange.into_pandas import pandas_frame
 
-    return pandas_frame(frame)
+    return pandas_frame(frame, _uses_arrow(session))
 
 
 def to_arrow(frame: _native.Frame) -> pa.Table:

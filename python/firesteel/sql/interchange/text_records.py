@@ -1,0 +1,37 @@
+"""`spark.read.json` and `spark.read.csv` of strings that are in an RDD or a DataFrame."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from firesteel import _native
+from firesteel._unimplemented import not_implemented
+from firesteel.sql.types import StructType
+
+#: Control characters other than white space, of which one is to end each record.
+_SEPARATORS = [*range(0x1E, 0x0D, -1), *range(0x08, -1, -1)]
+
+
+def parse_records(
+    session: _native.Session,
+    records: Iterable[Any],
+    format: str,
+    schema: StructType | str | None,
+    options: dict[str, str],
+) -> _native.Frame:
+    """Parses them now, with the reader of files. A record may hold line breaks."""
+    texts = [text if isinstance(text, bytes) else str(text).encode() for text in records]
+    whole = b"".join(texts)
+    separator = next((code for code in _SEPARATORS if code not in whole), None)
+    if separator is None:
+        raise not_implemented("Parsing strings that hold every control character")
+    options = options | {"linesep": chr(separator), "multiline": "false", "encoding": "UTF-8"}
+    with tempfile.TemporaryDirectory(prefix="firesteel-") as folder:
+        path = Path(folder, "records")
+        path.write_bytes(bytes([separator]).join(texts))
+        parsed = session.read(format, [str(path)], schema, options)
+        table = _native.arrow_table(parsed, views=True)
+    return _native.frame_from_arrow(session, table, parsed.schema())

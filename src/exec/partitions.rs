@@ -1,0 +1,125 @@
+//! A query's rows a Spark partition at a time, for the RDD of a DataFrame.
+//!
+//! A query that only scans, filters and projects computes a partition whenever it is read, and holds
+//! nothing. Any other runs once, and its whole result is held.
+
+use std::sync::Arc;
+
+use firesteel_plan::logical::Partitioning;
+use firesteel_plan::physical::{Operator, PhysicalPlan};
+use firesteel_types::{Result, Settings, recurse};
+use firesteel_vector::Batch;
+
+use crate::materialize::Materialized;
+use crate::pipeline::{Pipeline, Reader, Source, Stream};
+use crate::runtime::{Cancellation, Query, Runtime};
+
+pub struct Partitions {
+    rows: Stream,
+    count: u32,
+    /// The plan, if reading `rows` uses up their random numbers, so that each read needs its own.
+    sequential: Option<PhysicalPlan>,
+}
+
+/// A source's morsels from the `first` on.
+struct Later {
+    source: Arc<dyn Source>,
+    first: usize,
+}
+
+impl Source for Later {
+    fn start(&self) -> Reader<'_> {
+        let mut reader = self.source.start();
+        Box::new(move |morsel, place, emit| reader(self.first + morsel, place, emit))
+    }
+
+    fn is_sequential(&self) -> bool {
+        self.source.is_sequential()
+    }
+}
+
+/// How many partitions `plan` has, empty ones included, unless that depends on its rows.
+pub fn planned_partitions(plan: &PhysicalPlan, settings: &Settings) -> Option<u32> {
+    let mut inputs =
+        plan.inputs.iter().map(|input| recurse(|| planned_partitions(input, settings)));
+    match &plan.operator {
+        Operator::Scan(scan) => firesteel_io::partition_count(&scan.source, settings).ok(),
+        Operator::Project(_)
+        | Operator::Filter(_)
+        | Operator::Expand(_)
+        | Operator::Python(_)
+        | Operator::Replicate { .. }
+        | Operator::Sort { global: false, .. } => inputs.next()?,
+        Operator::Union => inputs.try_fold(0_u32, |sum, next| sum.checked_add(next?)),
+        Operator::Limit { count, .. } => Some((*count != Some(0)).into()),
+        Operator::Repartition(Partitioning::Coalesce(most)) => {
+            Some(inputs.next()??.min(*most as u32))
+        }
+        Operator::Repartition(Partitioning::RoundRobin(partitions)) => Some(*partitions as u32),
+        Operator::Repartition(Partitioning::Hash { partitions, .. }) => Some(*partitions as u32),
+        _ => None,
+    }
+}
+
+fn only_streams(plan: &PhysicalPlan) -> bool {
+    use Operator::{Filter, Project, Scan, Union};
+    matches!(plan.operator, Scan(_) | Project(_) | Filter(_) | Union)
+        && plan.inputs.iter().all(|input| recurse(|| only_streams(input)))
+}
+
+impl Query<'_> {
+    /// The stream of `plan`, and how many partitions it has, with any empty ones at the end.
+    pub(crate) fn lower_counted(&self, plan: &PhysicalPlan) -> Result<(Stream, u32)> {
+        let rows = self.lower(plan)?;
+        let count =
+            planned_partitions(plan, self.settings).unwrap_or(0).max(rows.partition_count());
+        Ok((rows, count))
+    }
+}
+
+impl Partitions {
+    pub fn open(
+        runtime: &Runtime,
+        plan: &PhysicalPlan,
+        settings: &Settings,
+        cancellation: &Cancellation,
+    ) -> Result<Self> {
+        let query = runtime.query(settings, cancellation);
+        let (mut rows, count) = query.lower_counted(plan)?;
+        if !only_streams(plan) {
+            rows = Arc::new(Materialized::of(&query, rows, "the RDD of a DataFrame")?).stream();
+        }
+        let sequential = rows.pipelines.iter().any(Pipeline::is_sequential).then(|| plan.clone());
+        Ok(Self { rows, count, sequential })
+    }
+
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    pub fn read(
+        &self,
+        runtime: &Runtime,
+        partition: u32,
+        settings: &Settings,
+        cancellation: &Cancellation,
+    ) -> Result<Vec<Batch>> {
+        let narrow = |pipeline: &Pipeline| {
+            let first = pipeline.partitions.partition_point(|&other| other < partition);
+            let morsels = pipeline.partitions[first..].partition_point(|&other| other == partition);
+            (morsels > 0).then(|| Pipeline {
+                source: Arc::new(Later { source: pipeline.source.clone(), first }),
+                steps: pipeline.steps.clone(),
+                partitions: vec![partition; morsels],
+                rows: pipeline.rows / pipeline.partitions.len() * morsels,
+                waits: false,
+            })
+        };
+        let query = runtime.query(settings, cancellation);
+        let fresh = self.sequential.as_ref().map(|plan| query.lower(plan)).transpose()?;
+        let pipelines = fresh.as_ref().unwrap_or(&self.rows).pipelines.iter().filter_map(narrow);
+        let rows = Stream { pipelines: pipelines.collect() };
+        let rows = Materialized::of(&query, rows, "a partition")?;
+        Ok(rows.chunks.into_iter().map(|chunk| chunk.batch).collect())
+    }
+}
