@@ -141,7 +141,8 @@ impl fmt::Display for Error {
         let skipped = position.saturating_sub(CONTEXT);
         let mut rest = text.chars().skip(skipped);
         let excerpt: String = rest.by_ref().take(2 * CONTEXT).collect();
-        let [before, after] = [skipped > 0, rest.next().is_some()].map(|cut| if cut { "..." } else { "" });
+        let [before, after] =
+            [skipped > 0, rest.next().is_some()].map(|cut| if cut { "..." } else { "" });
         let marker = "-".repeat(before.len() + position - skipped);
         write!(out, " (line {line}, pos {position})\n\n== SQL ==\n")?;
         write!(out, "{before}{excerpt}{after}\n{marker}^^^")

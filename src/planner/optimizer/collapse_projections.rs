@@ -6,7 +6,7 @@
 //! ```
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
-use firesteel_plan::{Attribute, ColumnId, Expr};
+use firesteel_plan::{Attribute, ColumnId, Expr, ExprKind};
 use firesteel_types::{Result, recurse};
 use foldhash::HashMap;
 
@@ -17,11 +17,18 @@ use super::operators::{project, same_columns};
 /// becoming one very deep tree.
 const DEEPEST: usize = 64;
 
+/// Passing this many columns through one more projection costs more than planning a definition
+/// several times. The executor still computes it once.
+const WIDE: usize = 64;
+const MOST_COPIES: usize = 32;
+
 /// How the expressions merged so far read a column.
 #[derive(Clone, Copy, Default)]
 struct Reads {
     count: usize,
     depth: usize,
+    /// Whether some read may be of only some rows, as in a branch, and so shares no result.
+    in_branch: bool,
 }
 
 /// `exprs` over `input`, as expressions over the lowest of its projections' inputs that pays.
@@ -33,13 +40,17 @@ pub fn collapse(exprs: Vec<Expr>, mut input: &PlanRef) -> Result<(Vec<Expr>, &Pl
         return Ok((exprs, input));
     }
     let (mut reads, mut inlined) = (HashMap::default(), Vec::new());
-    exprs.iter().for_each(|expr| note_reads(expr, Reads { count: 1, depth: 0 }, &mut reads));
+    let once = Reads { count: 1, ..Reads::default() };
+    exprs.iter().for_each(|expr| note_reads(expr, once, &mut reads));
     while let (Operator::Project(lower), [source]) = (&input.operator, input.inputs.as_slice()) {
         let items = lower.iter().zip(input.output.iter().map(|column| column.id));
         let computed = items.filter(|(expr, id)| expr.as_column() != Some(*id));
         let read = computed.filter_map(|(expr, id)| Some((id, expr, reads.remove(&id)?)));
         let read: Vec<_> = read.collect();
-        if !read.iter().all(|(_, definition, reads)| may_inline(definition, *reads)) {
+        let fits = |(_, definition, reads): &(_, &Expr, Reads)| {
+            may_inline(definition, *reads) || exprs.len() >= WIDE && may_copy(definition, *reads)
+        };
+        if !read.iter().all(fits) {
             break;
         }
         read.iter().for_each(|(_, definition, own)| note_reads(definition, *own, &mut reads));
@@ -57,17 +68,38 @@ pub fn collapse(exprs: Vec<Expr>, mut input: &PlanRef) -> Result<(Vec<Expr>, &Pl
 fn note_reads(expr: &Expr, own: Reads, reads: &mut HashMap<ColumnId, Reads>) {
     if let Some(id) = expr.as_column() {
         let column = reads.entry(id).or_default();
-        *column = Reads { count: column.count + own.count, depth: column.depth.max(own.depth) };
+        column.count = column.count.saturating_add(own.count);
+        column.depth = column.depth.max(own.depth);
+        column.in_branch |= own.in_branch;
     }
+    let in_branch = own.in_branch || !is_eager(expr);
     for argument in &expr.arguments {
-        recurse(|| note_reads(argument, Reads { depth: own.depth + 1, ..own }, reads));
+        recurse(|| note_reads(argument, Reads { depth: own.depth + 1, in_branch, ..own }, reads));
     }
 }
 
-fn may_inline(definition: &Expr, Reads { count, depth }: Reads) -> bool {
+fn may_inline(definition: &Expr, Reads { count, depth, .. }: Reads) -> bool {
     let is_free = definition.as_column().is_some() || definition.as_literal().is_some();
     // Inside another expression, a random one might see only some of the rows.
     is_free || count == 1 && (depth == 0 || depth < DEEPEST && definition.is_deterministic())
+}
+
+fn may_copy(definition: &Expr, Reads { count, depth, in_branch }: Reads) -> bool {
+    count <= MOST_COPIES
+        && depth < DEEPEST
+        && !in_branch
+        && definition.is_deterministic()
+        && !definition.any(&mut |node| !is_eager(node) && !is_branching(node))
+}
+
+/// Whether the executor computes it, from arguments that it computes for all rows.
+fn is_eager(expr: &Expr) -> bool {
+    use ExprKind::{Call, Cast, Column, Literal};
+    matches!(expr.kind, Column(_) | Literal(_) | Call { .. } | Cast { .. })
+}
+
+fn is_branching(expr: &Expr) -> bool {
+    matches!(expr.kind, ExprKind::And | ExprKind::Or | ExprKind::Case | ExprKind::Coalesce)
 }
 
 /// No projection at all, where it would only pass its input on or name an aggregation's results.

@@ -105,7 +105,8 @@ impl Survey {
         if let Some(known) = self.outlines.get(&Arc::as_ptr(plan)) {
             return *known;
         }
-        let inputs: Vec<u64> = recurse(|| plan.inputs.iter().map(|own| self.outline(own)).collect());
+        let inputs: Vec<u64> =
+            recurse(|| plan.inputs.iter().map(|own| self.outline(own)).collect());
         let parts = (discriminant(&plan.operator), plan.output.len(), inputs);
         let outline = self.outlines.hasher().hash_one(parts);
         *self.outlines.entry(Arc::as_ptr(plan)).or_insert(outline)
