@@ -25,6 +25,11 @@ def test_every_action_sees_the_same_unseeded_values(twenty, draw):
     assert len({value for row in frame.collect() for value in row}) == 40
 
 
+def test_an_rdd_sees_the_same_values_each_time_it_is_read(twenty):
+    frame = twenty.select(F.rand(), F.monotonically_increasing_id())
+    assert frame.rdd.collect() == frame.rdd.collect() == frame.collect()
+
+
 def test_opposite_filters_divide_the_rows_of_many_morsels(spark):
     frame = spark.range(0, 600_000, 1, 2).withColumn("r", F.rand())
     parts = [frame.filter(test).agg(F.sum("id")).first()[0] for test in ("r < .8", "r >= .8")]
