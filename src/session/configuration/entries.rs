@@ -194,12 +194,13 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.timestampType", "TIMESTAMP_LTZ", Pinned),
 ];
 
-/// Spark's own settings that are fixed when it starts. Each stands for the keys that begin so.
+/// Settings outside Spark SQL that are fixed at the start. Each stands for the keys that begin so.
 pub const FIXED: &[&str] = &[
     DEFAULT_PARALLELISM,
     "spark.driver.",
     "spark.dynamicAllocation.",
     "spark.executor.",
+    "spark.firesteel.python.placement",
     "spark.jars",
     "spark.master",
     "spark.memory.",
