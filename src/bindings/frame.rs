@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use firesteel_plan::Options;
 use firesteel_plan::unresolved::{
-    Expression, Grouping, JoinCriteria, Name, Relation, SetOperator, Syntax,
+    Expression, Grouping, JoinCriteria, Name, Relation, Sampling, SetOperator, Syntax,
 };
 use firesteel_session::{Destination, Frame, Layout, explain_mode, join_kind, partition_count};
 use firesteel_types::{DataType, Fields, Settings, Value};
@@ -184,6 +184,18 @@ impl PyFrame {
     fn coalesce(&self, partitions: i64) -> PyResult<Self> {
         let partitions = engine(|| partition_count(partitions))?;
         self.then(|input| Relation::Coalesce { input, partitions })
+    }
+
+    fn sorted_within_partitions(&self) -> PyResult<Self> {
+        engine(|| self.0.sorted_within_partitions()).map(Self)
+    }
+
+    fn sample(&self, lower: f64, upper: f64, replace: bool, seed: i64) -> PyResult<Self> {
+        let method = match replace {
+            true => Sampling::Poisson { mean: upper - lower },
+            false => Sampling::Bernoulli { lower, upper },
+        };
+        self.then(|input| Relation::Sample { input, method, seed: Some(seed) })
     }
 
     fn summary(&self, statistics: Vec<String>, columns: Vec<String>) -> PyResult<Self> {
