@@ -18,8 +18,8 @@ pub enum Origin<W> {
     Blocks(Vec<Arc<Block>>),
     /// `work` makes partition `i`, which is thought to take `sizes[i]` bytes.
     Source { work: W, sizes: Vec<usize> },
-    /// The work makes each partition of the same partition of every parent.
-    Aligned(W),
+    /// The work makes each partition of the same partition of the one parent.
+    Narrow(W),
     /// The partitions of each parent in turn.
     Union,
     /// Partition `i` is made of each `(parent, partition)` in `reads[i]`, by `work` or else by
@@ -46,10 +46,11 @@ pub enum Checkpoint {
     Reliable(PathBuf),
 }
 
-/// One map task's buckets, end to end.
+/// One map task's buckets, end to end. Empty ones are left out, so that a shuffle between many
+/// partitions costs their sum and not their product.
 pub(crate) struct MapOutput {
     pub block: Arc<Block>,
-    pub offsets: Vec<usize>,
+    pub buckets: Vec<(usize, Range<usize>)>,
 }
 
 /// A value for each partition, which arrive in any order. The first for a partition stays.
@@ -103,12 +104,6 @@ impl fmt::Display for StorageLevel {
     }
 }
 
-impl MapOutput {
-    pub fn bucket(&self, index: usize) -> Range<usize> {
-        self.offsets[index]..self.offsets[index + 1]
-    }
-}
-
 impl<T> Gathering<T> {
     fn new() -> Self {
         Self::Partial { slots: Vec::new(), filled: 0 }
@@ -147,7 +142,7 @@ impl<W> Origin<W> {
         match self {
             Self::Blocks(blocks) => Some(blocks.len()),
             Self::Source { sizes, .. } => Some(sizes.len()),
-            Self::Aligned(_) => counts.next().filter(|&first| counts.all(|count| count == first)),
+            Self::Narrow(_) => counts.next().filter(|_| parents.len() == 1),
             Self::Union => counts.try_fold(0, usize::checked_add),
             Self::Reads { reads, .. } => reads.iter().flatten().all(exists).then_some(reads.len()),
             Self::Shuffle { buckets } => (parents.len() == 1).then_some(*buckets),

@@ -37,25 +37,32 @@ pub enum Instruction<W> {
     },
 }
 
-pub(crate) enum Input {
-    Block(Arc<Block>),
-    Bucket(Arc<[MapOutput]>, usize),
+/// Parts of blocks, to be read end to end.
+#[derive(Clone, Default)]
+pub(crate) struct Input {
+    pub pieces: Vec<(Arc<Block>, Range<usize>)>,
 }
 
 impl Input {
-    pub fn pieces(&self) -> Vec<(&Arc<Block>, Range<usize>)> {
-        match self {
-            Self::Block(block) => vec![(block, 0..block.length())],
-            Self::Bucket(outputs, bucket) => {
-                let pieces = outputs.iter().map(|output| (&output.block, output.bucket(*bucket)));
-                pieces.filter(|(_, range)| !range.is_empty()).collect()
-            }
-        }
+    fn of(block: Arc<Block>) -> Self {
+        let whole = 0..block.length();
+        Self { pieces: vec![(block, whole)] }
     }
 
     pub fn length(&self) -> usize {
-        self.pieces().iter().map(|(_, range)| range.len()).sum()
+        self.pieces.iter().map(|(_, range)| range.len()).sum()
     }
+}
+
+/// What each partition of a shuffle reads.
+fn by_bucket(outputs: &[MapOutput], buckets: usize) -> Vec<Input> {
+    let mut inputs = vec![Input::default(); buckets];
+    for output in outputs {
+        for (bucket, range) in &output.buckets {
+            inputs[*bucket].pieces.push((output.block.clone(), range.clone()));
+        }
+    }
+    inputs
 }
 
 enum Step<W> {
@@ -73,6 +80,7 @@ pub(crate) struct Planner<'a, W> {
     cached_ahead: &'a HashSet<(u64, usize)>,
     kept: HashSet<(u64, usize)>,
     unions: HashMap<u64, Members<W>>,
+    shuffles: HashMap<u64, Vec<Input>>,
     /// What must run before the stage can, in order. If there is any, the tasks are incomplete.
     pub prerequisites: Vec<Goal<W>>,
     positions: HashMap<(u64, Purpose), usize>,
@@ -80,8 +88,8 @@ pub(crate) struct Planner<'a, W> {
 
 impl<'a, W: Clone> Planner<'a, W> {
     pub fn new(goal: &'a Goal<W>, cached_ahead: &'a HashSet<(u64, usize)>) -> Self {
-        let (kept, unions, prerequisites, positions) = Default::default();
-        Self { goal, cached_ahead, kept, unions, prerequisites, positions }
+        let (kept, unions, shuffles, prerequisites, positions) = Default::default();
+        Self { goal, cached_ahead, kept, unions, shuffles, prerequisites, positions }
     }
 
     pub fn plan(&mut self, root: &Arc<Node<W>>, partition: usize) -> Task<W> {
@@ -112,7 +120,7 @@ impl<'a, W: Clone> Planner<'a, W> {
             return;
         }
         if let Some(block) = state.cached.get(partition).and_then(|slot| slot.as_ref()?.pin()) {
-            return task.read(Input::Block(block));
+            return task.read(Input::of(block));
         }
         if state.level.is_some() {
             // Two readers of a persisted partition must see one computation of it.
@@ -125,15 +133,15 @@ impl<'a, W: Clone> Planner<'a, W> {
         }
         let parents = &state.parents;
         match &*state.origin {
-            Origin::Blocks(blocks) => task.read(Input::Block(blocks[partition].clone())),
+            Origin::Blocks(blocks) => task.read(Input::of(blocks[partition].clone())),
             Origin::Source { work, sizes } => {
                 task.size = task.size.saturating_add(sizes[partition]);
                 task.program.push(Instruction::Source { work: work.clone(), partition });
             }
-            Origin::Aligned(work) => {
-                let (work, streams) = (work.clone(), parents.len());
-                steps.push(Step::Emit(Instruction::Apply { work, partition, streams }));
-                steps.extend(parents.iter().rev().map(|of| Step::Visit(of.clone(), partition)));
+            Origin::Narrow(work) => {
+                let work = work.clone();
+                steps.push(Step::Emit(Instruction::Apply { work, partition, streams: 1 }));
+                steps.push(Step::Visit(parents[0].clone(), partition));
             }
             Origin::Union => {
                 let members = self.unions.entry(node.id()).or_insert_with(|| members(&state));
@@ -150,8 +158,12 @@ impl<'a, W: Clone> Planner<'a, W> {
                 let reads = reads[partition].iter().rev();
                 steps.extend(reads.map(|&(of, index)| Step::Visit(parents[of].clone(), index)));
             }
-            Origin::Shuffle { .. } => match state.map_outputs.whole() {
-                Some(outputs) => task.read(Input::Bucket(outputs.clone(), partition)),
+            Origin::Shuffle { buckets } => match state.map_outputs.whole() {
+                Some(outputs) => {
+                    let inputs = self.shuffles.entry(node.id());
+                    let inputs = inputs.or_insert_with(|| by_bucket(outputs, *buckets));
+                    task.read(inputs[partition].clone());
+                }
                 None => _ = self.require(node, Purpose::Shuffle),
             },
         }

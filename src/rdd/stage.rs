@@ -13,7 +13,7 @@ use crate::store::{Retention, Store};
 pub enum Purpose {
     /// It is the job's result.
     Result,
-    /// It is a bucket for each partition of a shuffle, for [`Stage::finish`].
+    /// It is the buckets of a shuffle that have records, for [`Stage::finish`].
     Shuffle,
     /// It is a partition of a checkpoint, for [`Stage::finish`].
     Checkpoint,
@@ -47,9 +47,9 @@ impl<W> Task<W> {
 
     /// Fills `target`, which is as long as the input. Buckets come in the order of their map tasks.
     pub fn read_input(&self, input: usize, mut target: &mut [u8]) -> Result<()> {
-        for (block, range) in self.inputs[input].pieces() {
+        for (block, range) in &self.inputs[input].pieces {
             let (piece, rest) = target.split_at_mut(range.len());
-            block.read(range, piece)?;
+            block.read(range.clone(), piece)?;
             target = rest;
         }
         Ok(())
@@ -68,17 +68,18 @@ impl<W> Stage<W> {
         Ok(())
     }
 
-    /// Stores a task's output for a shuffle or a checkpoint.
-    pub fn finish(&self, task: usize, parts: &[&[u8]]) -> Result<()> {
-        let partition = self.tasks[task].partition;
+    /// Stores a task's output for a shuffle or a checkpoint. Each part comes with its bucket.
+    pub fn finish(&self, task: usize, numbered: &[(usize, &[u8])]) -> Result<()> {
+        let (partition, width) = (self.tasks[task].partition, self.node.partitions());
+        let parts: &[&[u8]] = &Vec::from_iter(numbered.iter().map(|(_, part)| *part));
         match (self.purpose, self.node.checkpoint()) {
-            (Purpose::Shuffle, _) if parts.len() == self.node.partitions() => {
+            (Purpose::Shuffle, _) if numbered.iter().all(|(bucket, _)| *bucket < width) => {
                 let block = self.store.put(parts, Retention::MemoryThenDisk)?;
-                let mut offsets = vec![0];
-                for part in parts {
-                    offsets.push(offsets[offsets.len() - 1] + part.len());
-                }
-                let arrival = Some((partition, MapOutput { block, offsets }));
+                let buckets = numbered.iter().scan(0, |end, (bucket, part)| {
+                    *end += part.len();
+                    Some((*bucket, *end - part.len()..*end))
+                });
+                let arrival = Some((partition, MapOutput { block, buckets: buckets.collect() }));
                 self.node.state.lock().map_outputs.add(arrival, self.width);
             }
             (Purpose::Checkpoint, Some((_, true))) => {}

@@ -52,13 +52,14 @@ impl Application {
                 let records = evaluate(&stage, task);
                 match stage.purpose {
                     Last => results.push(records),
-                    Checkpointing => stage.finish(task, &[&records]).unwrap(),
+                    Checkpointing => stage.finish(task, &[(0, &records)]).unwrap(),
                     Shuffle => {
                         let mut buckets = vec![Vec::new(); stage.node.partitions()];
                         for record in records {
                             buckets[usize::from(record) % stage.node.partitions()].push(record);
                         }
-                        let buckets: Vec<_> = buckets.iter().map(Vec::as_slice).collect();
+                        let buckets: Vec<_> =
+                            buckets.iter().map(Vec::as_slice).enumerate().collect();
                         stage.finish(task, &buckets).unwrap();
                     }
                     Cache => {}
@@ -112,7 +113,7 @@ fn numbers(partitions: usize) -> Rdd {
 }
 
 fn plus(parent: &Rdd, addend: u8) -> Rdd {
-    node(Origin::Aligned(addend), &[parent])
+    node(Origin::Narrow(addend), &[parent])
 }
 
 fn shuffled(parent: &Rdd, buckets: usize) -> Rdd {
@@ -143,7 +144,7 @@ fn a_shuffle_runs_once_and_is_freed_with_its_rdd() {
 fn a_failed_job_leaves_the_map_outputs_that_it_finished() {
     let (application, rdd) = (Application::new(100), shuffled(&numbers(3), 1));
     let stage = Job::new(application.store.clone(), rdd.clone(), &[0]).unwrap().next().unwrap();
-    stage.finish(1, &[&evaluate(&stage, 1)]).unwrap();
+    stage.finish(1, &[(0, &evaluate(&stage, 1))]).unwrap();
     assert_eq!(application.run(&rdd), (vec![(0..9).collect()], vec![(Shuffle, 2), (Last, 1)]));
 }
 

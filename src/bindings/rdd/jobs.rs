@@ -103,9 +103,14 @@ impl PyStage {
         moving(py, bytes.len(), || self.0.keep(task, slot, &bytes))
     }
 
-    fn finish(&self, py: Python<'_>, task: usize, parts: Vec<PyBackedBytes>) -> PyResult<()> {
-        let parts: Vec<&[u8]> = parts.iter().map(AsRef::as_ref).collect();
-        moving(py, parts.iter().map(|part| part.len()).sum(), || self.0.finish(task, &parts))
+    fn finish(
+        &self,
+        py: Python<'_>,
+        task: usize,
+        parts: Vec<(usize, PyBackedBytes)>,
+    ) -> PyResult<()> {
+        let parts: Vec<_> = parts.iter().map(|(bucket, part)| (*bucket, &**part)).collect();
+        moving(py, parts.iter().map(|(_, part)| part.len()).sum(), || self.0.finish(task, &parts))
     }
 }
 

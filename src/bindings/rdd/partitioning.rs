@@ -15,7 +15,15 @@ const MOST_WAITING: usize = 1 << 16;
 /// PySpark deals batches of ten records, not single ones.
 const RECORDS_PER_TURN: usize = 10;
 
-struct Buckets<'py>(Vec<Encoder<'py>>);
+/// The buckets that have records, each with its number.
+type Encoded<'py> = Vec<(usize, Bound<'py, PyBytes>)>;
+
+struct Buckets<'py> {
+    py: Python<'py>,
+    /// For each bucket, its place in `filled` counted from one, or zero while it is empty.
+    places: Vec<u32>,
+    filled: Vec<(usize, Encoder<'py>)>,
+}
 
 /// Records from the first whose hash is unknown. Those behind it wait too, to keep their order.
 #[derive(Default)]
@@ -26,17 +34,22 @@ struct Waiting<'py> {
 
 impl<'py> Buckets<'py> {
     fn new(py: Python<'py>, count: NonZero<usize>) -> Self {
-        Self((0..count.get()).map(|_| Encoder::new(py)).collect())
+        Self { py, places: vec![0; count.get()], filled: Vec::new() }
     }
 
     #[inline]
     fn push(&mut self, hash: i64, record: Record) -> PyResult<()> {
-        let bucket = hash.rem_euclid(self.0.len() as i64);
-        self.0[bucket as usize].push(record)
+        let bucket = hash.rem_euclid(self.places.len() as i64) as usize;
+        let place = &mut self.places[bucket];
+        if *place == 0 {
+            self.filled.push((bucket, Encoder::new(self.py)));
+            *place = self.filled.len() as u32;
+        }
+        self.filled[*place as usize - 1].1.push(record)
     }
 
-    fn finish(self) -> PyResult<Vec<Bound<'py, PyBytes>>> {
-        self.0.into_iter().map(Encoder::finish).collect()
+    fn finish(self) -> PyResult<Encoded<'py>> {
+        self.filled.into_iter().map(|(bucket, encoder)| Ok((bucket, encoder.finish()?))).collect()
     }
 }
 
@@ -62,7 +75,7 @@ pub fn partition_by_key<'py>(
     choose: Option<&Object<'py>>,
     hash_keys: &Object<'py>,
     by_index: bool,
-) -> PyResult<Vec<Bound<'py, PyBytes>>> {
+) -> PyResult<Encoded<'py>> {
     let py = records.py();
     let split = if by_index { Split::Index } else { Split::Unpack };
     let (mut buckets, mut waiting) = (Buckets::new(py, count), Waiting::default());
@@ -98,7 +111,7 @@ pub fn partition_in_turn<'py>(
     records: &Object<'py>,
     count: NonZero<usize>,
     partition: i64,
-) -> PyResult<Vec<Bound<'py, PyBytes>>> {
+) -> PyResult<Encoded<'py>> {
     let mut buckets = Buckets::new(records.py(), count);
     let mut position = first_bucket(partition, count.get()) * RECORDS_PER_TURN;
     Source::of(records)?.for_each(|record| {

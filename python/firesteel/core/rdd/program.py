@@ -20,11 +20,13 @@ def _read(index: int) -> Iterable[Any]:
 
 
 def _source(work: bytes, position: int) -> Iterable[Any]:
-    return iter(loads(work)(request(("argument", position))))
+    read: Callable[[Any], Iterable[Any]] = loads(work)
+    return iter(read(request(("argument", position))))
 
 
 def _apply(work: bytes, partition: int, inputs: Sequence[Stream]) -> Iterable[Any]:
-    return iter(loads(work)(partition, *[stream() for stream in inputs]))
+    compute: Callable[..., Iterable[Any]] = loads(work)
+    return iter(compute(partition, *[stream() for stream in inputs]))
 
 
 def _concatenate(inputs: Sequence[Stream]) -> Iterable[Any]:
@@ -70,5 +72,5 @@ def run_task(program: Sequence[tuple[Any, ...]], purpose: str) -> bytes | None:
     if purpose == "shuffle":
         request(("finish", list(records)))
     elif purpose == "checkpoint":
-        request(("finish", [_native.encode_records(records)]))
+        request(("finish", [(0, _native.encode_records(records))]))
     return None

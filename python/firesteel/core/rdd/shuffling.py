@@ -20,12 +20,12 @@ _MOST_PARTITIONS = 2**31 - 1
 
 def _bucket_by_key(
     count: int, by_index: bool, choose: Callable[[Any], int], records: Iterable[Any]
-) -> list[bytes]:
+) -> list[tuple[int, bytes]]:
     chosen = None if choose is portable_hash else choose
     return _native.partition_by_key(records, count, chosen, hash_keys, by_index)
 
 
-def _bucket_in_turn(count: int, partition: int, records: Iterable[Any]) -> list[bytes]:
+def _bucket_in_turn(count: int, partition: int, records: Iterable[Any]) -> list[tuple[int, bytes]]:
     return _native.partition_in_turn(records, count, partition)
 
 
@@ -39,7 +39,7 @@ class Shuffling(RDDBase[T_co]):
         return self.getNumPartitions() if inherited is None else inherited
 
     def _shuffle(self, step: Step, count: int, partitioner: Partitioner | None) -> RDD[Any]:
-        """`step` makes `count` encoded buckets of each partition."""
+        """`step` encodes each partition as numbered buckets, of which there may be `count`."""
         if not min(self.getNumPartitions(), 1) <= count <= _MOST_PARTITIONS:
             raise ValueError(f"Number of partitions must be positive and 32-bit, not {count}.")
         buckets = self._extend(step, False)._node
