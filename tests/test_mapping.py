@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pytest
 
 from firesteel import BarrierTaskContext, TaskContext
@@ -17,6 +18,7 @@ from firesteel.errors import (
     PythonException,
 )
 from firesteel.sql import functions as F
+from firesteel.sql.pandas.utils import require_minimum_pyarrow_version
 
 pytestmark = pytest.mark.usefixtures("placement")
 
@@ -245,6 +247,7 @@ def test_timestamps_are_in_the_session_zone(spark):
         for batch in batches:
             yield pa.record_batch({"t": batch["t"], "hour": [batch["t"][0].as_py().hour]})
 
+    assert frame.select(F.arrow_udf(lambda t: pc.hour(t), "long")("t")).collect() == [(8,)]
     result = frame.mapInArrow(hours, "t timestamp, hour long")
     assert rows(result.selectExpr("string(t)", "hour")) == [("2024-07-01 08:00:00", 8)]
 
@@ -260,3 +263,10 @@ def test_nested_and_exact_values_survive_a_round_trip(spark):
         groups.applyInArrow(lambda group: group, schema),
     ):
         assert rows(same) == rows(frame)
+
+
+def test_an_old_library_is_refused_on_request(monkeypatch):
+    require_minimum_pyarrow_version()
+    monkeypatch.setattr(pa, "__version__", "9.0.0")
+    with pytest.raises(ImportError, match="UNSUPPORTED_PACKAGE_VERSION"):
+        require_minimum_pyarrow_version()

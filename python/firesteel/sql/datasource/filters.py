@@ -13,59 +13,37 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class EqualTo(Filter):
+class _Comparison(Filter):
+    attribute: ColumnPath
+    value: Any
+
+
+class EqualTo(_Comparison):
     """`attribute = value`"""
 
-    attribute: ColumnPath
-    value: Any
 
-
-@dataclass(frozen=True)
-class EqualNullSafe(Filter):
+class EqualNullSafe(_Comparison):
     """`attribute <=> value`"""
 
-    attribute: ColumnPath
-    value: Any
 
-
-@dataclass(frozen=True)
-class GreaterThan(Filter):
+class GreaterThan(_Comparison):
     """`attribute > value`"""
 
-    attribute: ColumnPath
-    value: Any
 
-
-@dataclass(frozen=True)
-class GreaterThanOrEqual(Filter):
+class GreaterThanOrEqual(_Comparison):
     """`attribute >= value`"""
 
-    attribute: ColumnPath
-    value: Any
 
-
-@dataclass(frozen=True)
-class LessThan(Filter):
+class LessThan(_Comparison):
     """`attribute < value`"""
 
-    attribute: ColumnPath
-    value: Any
 
-
-@dataclass(frozen=True)
-class LessThanOrEqual(Filter):
+class LessThanOrEqual(_Comparison):
     """`attribute <= value`"""
 
-    attribute: ColumnPath
-    value: Any
 
-
-@dataclass(frozen=True)
-class In(Filter):
+class In(_Comparison):
     """`attribute IN (value[0], value[1], ...)`. As in Spark, a query gives a list."""
-
-    attribute: ColumnPath
-    value: tuple[Any, ...] | list[Any]
 
 
 @dataclass(frozen=True)
@@ -89,25 +67,13 @@ class Not(Filter):
     child: Filter
 
 
-@dataclass(frozen=True)
-class StringStartsWith(Filter):
+class StringStartsWith(_Comparison):
     """`startswith(attribute, value)`"""
 
-    attribute: ColumnPath
-    value: str
 
-
-@dataclass(frozen=True)
-class StringEndsWith(Filter):
+class StringEndsWith(_Comparison):
     """`endswith(attribute, value)`"""
 
-    attribute: ColumnPath
-    value: str
 
-
-@dataclass(frozen=True)
-class StringContains(Filter):
+class StringContains(_Comparison):
     """`contains(attribute, value)`"""
-
-    attribute: ColumnPath
-    value: str

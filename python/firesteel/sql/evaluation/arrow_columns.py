@@ -1,12 +1,13 @@
 """Arrow batches on their way to and from the engine, and results made to fit their types."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import pyarrow as pa
 
 from firesteel import _native
 from firesteel.errors import PySparkRuntimeError
+from firesteel.sql.interchange.from_arrow import has_timestamps
 from firesteel.sql.types import DataType
 
 
@@ -24,6 +25,28 @@ def write_batch(batch: pa.RecordBatch) -> bytes:
 def arrow_type(data_type: DataType) -> pa.DataType:
     """The type that PySpark's workers use."""
     return pa.field(_native.arrow_field_of(data_type)).type
+
+
+def _rebuilt(kind: pa.DataType, leaf: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
+    def child(field: pa.Field) -> pa.Field:
+        return field.with_type(_rebuilt(field.type, leaf))
+
+    if pa.types.is_map(kind):
+        return pa.map_(child(kind.key_field), child(kind.item_field))
+    if pa.types.is_list(kind):
+        return pa.list_(child(kind.value_field))
+    return pa.struct(map(child, kind)) if pa.types.is_struct(kind) else leaf(kind)
+
+
+def in_zone(array: pa.Array, zone: str) -> pa.Array:
+    """The same instants, labelled with the session's zone as Spark labels them."""
+    if zone == "UTC" or not has_timestamps(array.type):
+        return array
+
+    def labelled(kind: pa.DataType) -> pa.DataType:
+        return pa.timestamp(kind.unit, zone) if pa.types.is_timestamp(kind) and kind.tz else kind
+
+    return array.cast(_rebuilt(array.type, labelled))
 
 
 def conformed(array: Any, target: pa.DataType, name: str = "_0") -> pa.Array:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from firesteel.errors import PySparkRuntimeError, PySparkTypeError, PySparkValueError
 from firesteel.sql.evaluation import conventions
-from firesteel.sql.evaluation.arrow_columns import arrow_type, conformed, groups
+from firesteel.sql.evaluation.arrow_columns import arrow_type, conformed, groups, in_zone
 from firesteel.sql.evaluation.operator import Chain, Operator
 from firesteel.sql.types import StructField, StructType
 
@@ -127,10 +127,11 @@ class _ArrowCall(_Call):
     result_class = pa.Array
 
     def argument(self, array: pa.Array, field: StructField) -> Any:
-        return array
+        return in_zone(array, self.operator.time_zone)
 
     def slicer(self, array: pa.Array, field: StructField) -> Callable[[int, int], Any]:
-        return lambda start, stop: array.slice(start, stop - start)
+        whole = self.argument(array, field)
+        return lambda start, stop: whole.slice(start, stop - start)
 
     def result(self, value: Any) -> pa.Array:
         return conformed(value, arrow_type(self.field.dataType), self.field.name)

@@ -26,7 +26,7 @@ _Columns = list[Any]
 def _changes_with_nulls(array: pa.Array) -> bool:
     """Whether the array's nulls give it another dtype than it would have without them."""
     kind = array.type
-    return array.null_count > 0 and (pa.types.is_integer(kind) or pa.types.is_boolean(kind))
+    return bool(array.null_count and (pa.types.is_integer(kind) or pa.types.is_boolean(kind)))
 
 
 def _changes_within(array: pa.Array) -> bool:
@@ -132,7 +132,7 @@ class Frames:
         if labels:
             # The function may go on to change the frame. The public ways to its arrays would cost
             # more than most functions do.
-            arrays = [array.copy() for array in result._iter_column_arrays()]  # type: ignore[operator]
+            arrays = [array.copy() for array in result._iter_column_arrays()]
         else:
             labels, arrays = self._names, [np.full(len(result), None)] * len(self._names)
         form = labels, [array.dtype for array in arrays]

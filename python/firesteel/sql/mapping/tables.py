@@ -6,7 +6,7 @@ from typing import Any
 import pyarrow as pa
 
 from firesteel.errors import PySparkRuntimeError
-from firesteel.sql.evaluation.arrow_columns import arrow_type
+from firesteel.sql.evaluation.arrow_columns import arrow_type, in_zone
 from firesteel.sql.evaluation.operator import Operator
 from firesteel.sql.interchange.from_arrow import has_timestamps
 from firesteel.sql.mapping.mappers import check_columns
@@ -16,28 +16,6 @@ from firesteel.sql.types import StructType
 def arrow_schema(schema: StructType) -> pa.Schema:
     """The engine checks for nulls itself, so every column here may hold them."""
     return pa.schema([(field.name, arrow_type(field.dataType)) for field in schema])
-
-
-def _rebuilt(kind: pa.DataType, leaf: Callable[[pa.DataType], pa.DataType]) -> pa.DataType:
-    def child(field: pa.Field) -> pa.Field:
-        return field.with_type(_rebuilt(field.type, leaf))
-
-    if pa.types.is_map(kind):
-        return pa.map_(child(kind.key_field), child(kind.item_field))
-    if pa.types.is_list(kind):
-        return pa.list_(child(kind.value_field))
-    return pa.struct(map(child, kind)) if pa.types.is_struct(kind) else leaf(kind)
-
-
-def in_zone(array: pa.Array, zone: str) -> pa.Array:
-    """The same instants, labelled with the session's zone as Spark labels them."""
-    if zone == "UTC" or not has_timestamps(array.type):
-        return array
-
-    def labelled(kind: pa.DataType) -> pa.DataType:
-        return pa.timestamp(kind.unit, zone) if pa.types.is_timestamp(kind) and kind.tz else kind
-
-    return array.cast(_rebuilt(array.type, labelled))
 
 
 def batch_in_zone(batch: pa.RecordBatch, zone: str) -> pa.RecordBatch:
