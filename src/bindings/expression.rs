@@ -131,6 +131,11 @@ impl PyExpression {
         Ok(Syntax::Alias { input: self.value()?, name, metadata }.into())
     }
 
+    /// This as the argument `name => value`.
+    fn named(&self, name: &str) -> PyResult<Self> {
+        Ok(Syntax::Named { name: name.into(), value: self.value()? }.into())
+    }
+
     fn ordered(&self, descending: bool, nulls_first: bool) -> Self {
         Self { order: Some(SortOrder { descending, nulls_first }), ..self.clone() }
     }

@@ -7,6 +7,7 @@ mod frame;
 mod interchange;
 mod notation;
 mod python_tables;
+mod rdd;
 mod session;
 mod udf;
 
@@ -25,5 +26,6 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     python_tables::register(module)?;
     files::register(module)?;
     udf::register(module)?;
+    rdd::register(module)?;
     interchange::register(module)
 }

@@ -48,6 +48,7 @@ __all__ = [
     "PySparkIndexError",
     "PySparkKeyError",
     "PySparkNotImplementedError",
+    "PySparkPicklingError",
     "PySparkRuntimeError",
     "PySparkTypeError",
     "PySparkValueError",
@@ -64,3 +65,11 @@ __all__ = [
     "UnsupportedOperationException",
     "from_engine",
 ]
+
+
+def __getattr__(name: str) -> type[PySparkException]:
+    if name != "PySparkPicklingError":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from firesteel.errors.exceptions.pickling import PySparkPicklingError
+
+    return PySparkPicklingError

@@ -23,7 +23,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Any, ClassVar, Self
 
+    from firesteel.sql.datasource import DataSourceRegistration
     from firesteel.sql.types import StructType
+    from firesteel.sql.udtf import UDTFRegistration
 
 __all__ = ["SparkSession"]
 
@@ -43,7 +45,7 @@ class _NewBuilder:
     interruptAll interruptOperation interruptTag registerProgressHandler removeProgressHandler
     removeTag
     """,
-    properties="client dataSource profile readStream streams tvf udtf",
+    properties="client profile readStream streams tvf",
 )
 class SparkSession:
     """A configuration and a set of temporary views. Get one from `SparkSession.builder`."""
@@ -140,6 +142,20 @@ class SparkSession:
     def udf(self) -> UDFRegistration:
         """Registers Python functions for this session's SQL."""
         return UDFRegistration(self)
+
+    @property
+    def udtf(self) -> UDTFRegistration:
+        """Registers table functions for this session's SQL."""
+        from firesteel.sql.udtf import UDTFRegistration
+
+        return UDTFRegistration(self)
+
+    @property
+    def dataSource(self) -> DataSourceRegistration:
+        """Registers formats that are written in Python."""
+        from firesteel.sql.datasource import DataSourceRegistration
+
+        return DataSourceRegistration(self)
 
     @classmethod
     def getActiveSession(cls) -> SparkSession | None:

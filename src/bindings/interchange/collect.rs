@@ -81,7 +81,7 @@ impl Drop for PausedCollector<'_> {
 }
 
 /// Makes `Row`s without running Python code. They share one `__dict__`, which holds their names.
-struct RowMaker<'py> {
+pub struct RowMaker<'py> {
     class: Bound<'py, PyAny>,
     new_tuple: Bound<'py, PyAny>,
     attributes: Bound<'py, PyDict>,
@@ -89,8 +89,11 @@ struct RowMaker<'py> {
 
 impl<'py> RowMaker<'py> {
     fn new(py: Python<'py>, fields: &[Field]) -> PyResult<Self> {
-        let attributes = PyDict::new(py);
-        let names = PyList::new(py, fields.iter().map(|field| &*field.name))?;
+        Self::named(PyList::new(py, fields.iter().map(|field| &*field.name))?.as_any())
+    }
+
+    pub fn named(names: &Bound<'py, PyAny>) -> PyResult<Self> {
+        let (py, attributes) = (names.py(), PyDict::new(names.py()));
         attributes.set_item(intern!(py, "__fields__"), names)?;
         let class = types_module(py)?.getattr(intern!(py, "Row"))?;
         let new_tuple = py.get_type::<PyTuple>().getattr(intern!(py, "__new__"))?;
@@ -98,14 +101,17 @@ impl<'py> RowMaker<'py> {
     }
 
     fn row(&self, columns: &[Objects<'py>], row: usize) -> PyResult<Bound<'py, PyAny>> {
-        let py = self.class.py();
-        let values = PyTuple::new(py, columns.iter().map(|column| &column[row]))?;
+        let values = PyTuple::new(self.class.py(), columns.iter().map(|column| &column[row]))?;
+        self.of_tuple(values.into_any())
+    }
+
+    pub fn of_tuple(&self, values: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
         let row = self.new_tuple.call1((&self.class, values))?;
         let (object, attributes) = (row.as_ptr(), self.attributes.as_ptr());
         // SAFETY: both are live objects, and the call takes a reference of its own to the dict.
         match unsafe { ffi::PyObject_GenericSetDict(object, attributes, std::ptr::null_mut()) } {
             0 => Ok(row),
-            _ => Err(PyErr::fetch(py)),
+            _ => Err(PyErr::fetch(row.py())),
         }
     }
 }

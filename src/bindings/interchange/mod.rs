@@ -14,7 +14,7 @@ mod types;
 mod zones;
 
 pub use collect::{objects_of, value_to_python};
-pub use collect::PausedCollector;
+pub use collect::{PausedCollector, RowMaker};
 pub use literal::literal_from_python;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;

@@ -98,6 +98,9 @@ impl Context<'_> {
     }
 
     pub(super) fn table_function(self, name: &str, arguments: &[Expression]) -> Result<Analyzed> {
+        if let Some(function) = self.analyzer.catalog.table_function(name) {
+            return self.python_table_function(&function, arguments);
+        }
         let name = name.to_lowercase();
         if name == "range" {
             let source = Source::Range(self.range(arguments)?);

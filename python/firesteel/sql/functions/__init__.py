@@ -18,6 +18,23 @@ from firesteel.sql.functions._nested import *
 from firesteel.sql.functions._operator import *
 from firesteel.sql.functions._random import *
 from firesteel.sql.functions._string import *
+from firesteel.sql.functions._tables import *
 from firesteel.sql.functions._udfs import *
 
 globals().update(_missing.refusals(globals()))
+
+_UDTF_CLASSES = """
+    AnalyzeArgument AnalyzeResult OrderingColumn PartitioningColumn SelectedColumn
+    SkipRestOfInputTableException UserDefinedTableFunction
+"""
+
+
+def __getattr__(name: str) -> object:
+    """The classes of table functions are slow to import, so they wait until they are asked for."""
+    if name == "__all__":
+        return [each for each in globals() if not each.startswith("_")] + _UDTF_CLASSES.split()
+    if name not in _UDTF_CLASSES.split():
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    import firesteel.sql.udtf
+
+    return getattr(firesteel.sql.udtf, name)
