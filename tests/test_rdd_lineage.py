@@ -18,7 +18,8 @@ Point = collections.namedtuple("Point", "x y")
 
 def random_value(rng, depth):
     plain = [None, True, False, -0.0, float("nan"), "", "é😀", "\ud800", b"\0", "long" * 50]
-    plain += [0, 127, 128, -129, 2**31, -(2**63), 2**63, Point(1, [2]), Row(a=1), {1: (2,)}]
+    plain += [0, 127, 128, -129, 2**31, -(2**63), 2**63, Point(1, [2]), {1: (2,)}]
+    plain += [Row(a=1), Row(a=[2]), Row(b=Row(a=None), c="")]
     if depth == 0 or rng.random() < 0.4:
         return rng.choice(plain)
     items = [random_value(rng, depth - 1) for _ in range(rng.choice([0, 1, 2, 2, 3]))]
@@ -43,6 +44,11 @@ def test_records_keep_their_exact_types(spark, seed):
     records = [eval(repr(rng.choice(shapes)), names) for _ in range(rng.choice([1, 50, 1100]))]
     copies = spark.sparkContext.parallelize(records, 1).map(lambda record: record).collect()
     assert repr(copies) == repr(records)
+
+
+def test_rows_keep_their_names_or_their_lack_of_them(sc):
+    rows = [Row(a=1), Row(a=2), Row("a", "b"), Row("c", "d")(3, 4), Row(c=5, d=6), Row()]
+    assert repr(sc.parallelize(rows, 1).repartition(1).collect()) == repr(rows)
 
 
 def test_a_list_that_occurs_twice_or_inside_itself_stays_one_list(sc):
@@ -177,8 +183,9 @@ def test_ten_thousand_narrow_steps(sc):
     assert rdd.collect() == [(0, 10_000)]
 
 
-def test_ten_thousand_steps_with_shuffles(spark):
-    rdd = spark.sparkContext.parallelize([0], 1)
+@pytest.mark.parametrize("placement", ["inline"], indirect=True)
+def test_ten_thousand_steps_with_shuffles(sc):
+    rdd = sc.parallelize([0], 1)
     for _ in range(5000):
         rdd = rdd.map(lambda n: n + 1).repartition(1)
     assert rdd.collect() == [5000]

@@ -45,8 +45,8 @@ impl PyLineage {
     }
 
     #[staticmethod]
-    fn aligned(label: String, parents: Parents<'_>, work: Py<PyAny>) -> PyResult<Self> {
-        Self::new(label, Origin::Aligned(work.into()), &parents)
+    fn narrow(label: String, parent: Bound<'_, Self>, work: Py<PyAny>) -> PyResult<Self> {
+        Self::new(label, Origin::Narrow(work.into()), &[parent])
     }
 
     #[staticmethod]

@@ -5,6 +5,7 @@ use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyIterator, PyList, PyTuple};
 
+use super::codec::count_encoded;
 use crate::interchange::PausedCollector;
 
 pub type Object<'py> = Bound<'py, PyAny>;
@@ -127,6 +128,10 @@ impl<'py> Source<'py> {
         }
     }
 
+    pub fn encoded(&self) -> Option<&[u8]> {
+        if let Self::Native(_, stream) = self { stream.encoded() } else { None }
+    }
+
     /// For a loop that keeps all it reads. The user's code may make garbage, so it gets no pause.
     pub fn pause_collector(&self) -> Option<PausedCollector<'py>> {
         matches!(self, Self::Native(..)).then(|| PausedCollector::new(self.py()))
@@ -169,8 +174,11 @@ pub fn call<'py>(
 
 #[pyfunction]
 pub fn count_records(records: &Object<'_>) -> PyResult<usize> {
-    let (py, mut count) = (records.py(), 0);
-    Source::of(records)?.for_each(|record| {
+    let (py, source, mut count) = (records.py(), Source::of(records)?, 0);
+    if let Some(encoded) = source.encoded() {
+        return count_encoded(py, encoded);
+    }
+    source.for_each(|record| {
         match record {
             Record::Whole(record) => record.drop_ref(py),
             Record::Pair(key, value) => [key, value].into_iter().for_each(|part| part.drop_ref(py)),

@@ -83,10 +83,10 @@ class RDDBase(Generic[T_co]):
     ) -> RDD[U]:
         """An RDD whose partition `i` is `read(arguments[i])`, called in a task.
 
-        `plan` is called when the partitions are first needed. It gives `arguments`, which is indexed
-        in the driver and may be lazy, and a guess at each partition's bytes, which decides where its
-        task runs. An argument must be picklable, and `read` must not change it. `label` names the
-        class in `toDebugString`.
+        `plan` is called when the partitions are first needed. It gives `arguments`, which is
+        indexed in the driver and may be lazy, and a guess at each partition's bytes, which decides
+        where its task runs. An argument must be picklable, and `read` must not change it. `label`
+        names the class in `toDebugString`.
         """
         label = labelled(label)
 
@@ -111,9 +111,10 @@ class RDDBase(Generic[T_co]):
     ) -> RDD[U]:
         """An RDD whose partition `i` reads each `(index into parents, partition)` of `reads[i]`.
 
-        `combine` is given one lazy iterator for each. Without it they are concatenated.
+        `combine` is given one lazy iterator for each. Without it they are concatenated. It must
+        make no records of none.
         """
-        work = combine and Work(Closure(partial(steps.run_combination, combine)))
+        work = combine and Work(Closure(partial(steps.run_combination, combine)), is_by_record=True)
         nodes = [parent._node for parent in parents]
         return self._of_node(Lineage.reads(labelled(label), nodes, reads, work))
 
@@ -180,8 +181,9 @@ class RDDBase(Generic[T_co]):
             depth=min(len(chain), steps.DEEPEST),
             needs_pool=any(step.needs_pool for step in chain),
             is_barrier=any(step.is_barrier for step in chain),
+            is_by_record=all(map(steps.is_by_record, chain)),
         )
-        return Lineage.aligned(labelled("PythonRDD"), [self._base._node], work)
+        return Lineage.narrow(labelled("PythonRDD"), self._base._node, work)
 
     def _run(
         self,

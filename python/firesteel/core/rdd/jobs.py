@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 _LARGE_STAGE = 1 << 18
 """From this many bytes of input, a stage's tasks are worth workers."""
 
+_WIDE_STAGE = 64
+"""From this many tasks, those that would do nothing are left out."""
+
 _stores: weakref.WeakKeyDictionary[SparkContext, _native.BlockStore] = weakref.WeakKeyDictionary()
 
 
@@ -31,6 +34,8 @@ class Work(NamedTuple):
     """How many levels of iterators it adds."""
     needs_pool: bool = False
     is_barrier: bool = False
+    is_by_record: bool = False
+    """Whether it does nothing without records."""
     arguments: Sequence[Any] = ()
     """A source's, for each partition."""
 
@@ -98,13 +103,28 @@ class _PlannedTask:
         return None
 
 
+def _finish_if_idle(stage: _native.Stage, index: int, plan: list[tuple[Any, ...]]) -> bool:
+    """Stands in for a task whose inputs are empty, unless it would do something even so."""
+    for name, *details in plan:
+        if name == "source" or (name == "apply" and not details[0].is_by_record):
+            return False
+    for name, *details in plan:
+        if name == "keep":
+            stage.keep(index, details[0], b"")
+    if stage.purpose() in ("shuffle", "checkpoint"):
+        stage.finish(index, [])
+    return True
+
+
 def _run_stage(job: Job, stage: _native.Stage, name: str) -> list[Any]:
     purpose, plans = stage.purpose(), stage.tasks()
     # One task gains nothing from a worker, and neither does handing over stored bytes.
     computes = any(len(plan) > 1 or plan[0][0] != "read" for _, _, plan in plans)
     large = computes and len(plans) > 1 and sum(size for _, size, _ in plans) >= _LARGE_STAGE
     tasks, is_barrier = [], False
-    for index, (partition, _, plan) in enumerate(plans):
+    for index, (partition, size, plan) in enumerate(plans):
+        if not size and len(plans) >= _WIDE_STAGE and _finish_if_idle(stage, index, plan):
+            continue
         planned = _PlannedTask(stage, index, plan)
         is_barrier |= planned.is_barrier
         large |= planned.is_random

@@ -28,6 +28,7 @@ U = TypeVar("U")
 Merge = Callable[[Any, Any], Any]
 
 
+@steps.by_record
 def _combined(functions: tuple[Any, Any], pairs: Iterable[Any]) -> Iterator[Any]:
     return _native.combine_by_key(pairs, *functions)
 
@@ -36,14 +37,17 @@ def _from_zero(zero: U, merge: Callable[[U, V], U], value: V) -> U:
     return merge(copy.deepcopy(zero), value)
 
 
+@steps.by_record
 def _items(index: int, records: Iterable[Any]) -> Iterator[Any]:
     return map(itemgetter(index), records)
 
 
+@steps.by_record
 def _mapped_values(function: Callable[[V], U], pairs: Iterable[Any]) -> Iterator[tuple[Any, U]]:
     return ((pair[0], function(pair[1])) for pair in pairs)
 
 
+@steps.by_record
 def _flat_mapped_values(
     function: Callable[[V], Iterable[U]], pairs: Iterable[Any]
 ) -> Iterator[tuple[Any, U]]:
@@ -98,8 +102,13 @@ class Pairs(RDDBase[T_co]):
         partitionFunc: Callable[[K], int] = portable_hash,
     ) -> RDD[tuple[K, U]]:
         """Folds each key's values within each partition, and then merges the folds."""
-        functions = createCombiner, mergeValue, mergeCombiners
-        return self._combine(*map(steps.required, functions), numPartitions, partitionFunc)
+        return self._combine(
+            steps.required(createCombiner),
+            steps.required(mergeValue),
+            steps.required(mergeCombiners),
+            numPartitions,
+            partitionFunc,
+        )
 
     def reduceByKey(
         self: RDD[tuple[K, V]],
@@ -118,7 +127,7 @@ class Pairs(RDDBase[T_co]):
         numPartitions: int | None = None,
         partitionFunc: Callable[[K], int] = portable_hash,
     ) -> RDD[tuple[K, U]]:
-        """Folds each key's values into a copy of `zeroValue` in each partition, and merges those."""
+        """Folds each key's values into a copy of `zeroValue` per partition, and merges those."""
         create = partial(_from_zero, zeroValue, seqFunc)
         return self.combineByKey(create, seqFunc, combFunc, numPartitions, partitionFunc)
 

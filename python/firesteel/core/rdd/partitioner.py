@@ -56,7 +56,7 @@ def call_in_pool(function: Callable[[T], U], argument: T) -> U:
 
 def _hash_in_worker(keys: list[Any]) -> list[Any]:
     # A `__hash__`, a dataclass's too, is as a rule `hash` of a tuple of fields, which may be None.
-    outer, builtins.hash = builtins.hash, _steady_hash  # type: ignore[assignment]
+    outer, builtins.hash = builtins.hash, _steady_hash
     try:
         return [_native.portable_hash(key, _steady_hash) for key in keys]
     finally:

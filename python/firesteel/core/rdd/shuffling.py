@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from firesteel import _native
 from firesteel.core.rdd.base import RDDBase, T_co, labelled
 from firesteel.core.rdd.partitioner import Partitioner, hash_keys, portable_hash
-from firesteel.core.rdd.steps import Step
+from firesteel.core.rdd.steps import Step, by_record
 
 if TYPE_CHECKING:
     from firesteel.core.rdd import RDD
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 _MOST_PARTITIONS = 2**31 - 1
 
 
+@by_record
 def _bucket_by_key(
     count: int, by_index: bool, choose: Callable[[Any], int], records: Iterable[Any]
 ) -> list[tuple[int, bytes]]:

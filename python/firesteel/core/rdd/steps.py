@@ -10,6 +10,7 @@ from firesteel.errors import PySparkRuntimeError
 
 T = TypeVar("T")
 U = TypeVar("U")
+Apply = TypeVar("Apply", bound=Callable[..., Any])
 
 DEEPEST = 100
 """Each level of iterators takes room on the stack, so below this many a list takes their place."""
@@ -24,7 +25,22 @@ class Step(NamedTuple):
     is_barrier: bool = False
 
 
-def run_pipeline(steps: list[tuple[Any, Any]], partition: int, records: Any) -> Iterable[Any]:
+_BY_RECORD: set[object] = set()
+
+
+def by_record(apply: Apply) -> Apply:
+    """Marks an `apply` that does nothing at all without records, and so needs no task for that."""
+    _BY_RECORD.add(apply)
+    return apply
+
+
+def is_by_record(step: Step) -> bool:
+    return getattr(step.apply, "func", step.apply) in _BY_RECORD
+
+
+def run_pipeline(
+    steps: list[tuple[Any, Any]], partition: int, records: Iterable[Any]
+) -> Iterable[Any]:
     for depth, (apply, function) in enumerate(steps):
         if depth and depth % DEEPEST == 0:
             records = iter(list(records))
@@ -68,10 +84,12 @@ def _refusing_stops(
     return chain(step(function, chain(records, note_end())), check_end())
 
 
+@by_record
 def map_records(function: Callable[[T], U], records: Iterable[T]) -> Iterator[U]:
     return _refusing_stops(map, function, records)
 
 
+@by_record
 def filter_records(function: Callable[[T], object], records: Iterable[T]) -> Iterator[T]:
     return _refusing_stops(filter, required(function), records)
 
@@ -80,6 +98,7 @@ def _flat_map(function: Callable[[T], Iterable[U]], records: Iterable[T]) -> Ite
     return chain.from_iterable(map(function, records))
 
 
+@by_record
 def flat_map_records(function: Callable[[T], Iterable[U]], records: Iterable[T]) -> Iterator[U]:
     return _refusing_stops(_flat_map, function, records)
 

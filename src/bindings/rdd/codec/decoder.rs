@@ -8,7 +8,7 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 use super::{KINDS, Kind, MIXED, PICKLING, group_class};
-use crate::interchange::PausedCollector;
+use crate::interchange::{PausedCollector, RowMaker};
 use crate::rdd::records::{Object, Record, Stream, call};
 
 pub struct Decoder {
@@ -27,6 +27,15 @@ fn damaged() -> PyErr {
     PyValueError::new_err("The stored records of an RDD are damaged.")
 }
 
+/// Counts records without decoding them.
+pub fn count_encoded(py: Python<'_>, rest: &[u8]) -> PyResult<usize> {
+    let (mut chunks, mut count) = (Chunk { py, rest, pickled: vec::IntoIter::default() }, 0);
+    while !chunks.rest.is_empty() {
+        count += chunks.parts()?.0;
+    }
+    Ok(count)
+}
+
 impl Decoder {
     pub fn new(bytes: PyBackedBytes) -> Self {
         Self { bytes, position: 0, records: vec::IntoIter::default() }
@@ -35,8 +44,7 @@ impl Decoder {
     fn read_chunk(&mut self, py: Python<'_>) -> PyResult<()> {
         let pickled = vec::IntoIter::default();
         let mut chunk = Chunk { py, rest: &self.bytes[self.position..], pickled };
-        let [count, pickle, columns] = chunk.lengths(3)?[..] else { return Err(damaged()) };
-        let (pickle, columns) = (chunk.take(pickle)?, chunk.take(columns)?);
+        let (count, pickle, columns) = chunk.parts()?;
         self.position = self.bytes.len() - chunk.rest.len();
         chunk.rest = columns;
         if !pickle.is_empty() {
@@ -72,6 +80,12 @@ impl Stream for Decoder {
 impl<'a, 'py> Chunk<'a, 'py> {
     fn take(&mut self, length: usize) -> PyResult<&'a [u8]> {
         self.rest.split_off(..length).ok_or_else(damaged)
+    }
+
+    /// Passes over a chunk, and gives its count, its pickle and its columns.
+    fn parts(&mut self) -> PyResult<(usize, &'a [u8], &'a [u8])> {
+        let [count, pickle, columns] = self.lengths(3)?[..] else { return Err(damaged()) };
+        Ok((count, self.take(pickle)?, self.take(columns)?))
     }
 
     fn words<const WIDTH: usize>(&mut self, count: usize) -> PyResult<&'a [[u8; WIDTH]]> {
@@ -143,8 +157,18 @@ impl<'a, 'py> Chunk<'a, 'py> {
                 let class = group_class(py)?;
                 make_each(self.column(count)?, |values| call(class, &values, None))
             }
+            Kind::Row => self.rows(count),
             Kind::Pickled => make_each(0..count, |_| self.pickled.next().ok_or_else(damaged)),
         }
+    }
+
+    fn rows(&mut self, count: usize) -> PyResult<Vec<Object<'py>>> {
+        let runs = self.lengths(1)?[0];
+        let runs = make_each(self.lengths(runs)?, |length| {
+            Ok((RowMaker::named(&self.pickled.next().ok_or_else(damaged)?)?, length))
+        })?;
+        let makers = runs.iter().flat_map(|(maker, length)| std::iter::repeat_n(maker, *length));
+        make_each(self.tuples(count)?.into_iter().zip(makers), |(row, maker)| maker.of_tuple(row))
     }
 
     fn tuples(&mut self, count: usize) -> PyResult<Vec<Object<'py>>> {

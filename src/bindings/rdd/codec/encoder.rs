@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyFloat, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString, PyTuple};
 
 use super::{KINDS, Kind, MIXED, PICKLING, group_class};
 use crate::rdd::records::{Object, Record, Split};
@@ -23,6 +23,7 @@ pub struct Encoder<'py> {
 
 struct Chunk<'py> {
     group_class: Object<'py>,
+    row_class: Option<Object<'py>>,
     columns: Vec<u8>,
     pickled: Vec<Object<'py>>,
     /// The addresses of the lists and the long values.
@@ -53,7 +54,8 @@ impl<'py> Encoder<'py> {
         let (py, count) = (self.py, self.pending.len());
         let (columns, pickled, seen, is_shared) = Default::default();
         let group_class = group_class(py)?.clone().into_any();
-        let mut chunk = Chunk { group_class, columns, pickled, seen, is_shared };
+        let mut chunk =
+            Chunk { group_class, row_class: row_class(py), columns, pickled, seen, is_shared };
         if self.pending.iter().all(|record| matches!(record, Record::Pair(..))) {
             let pairs = self.pending.drain(..).map(|record| record.split(py, Split::Unpack));
             let (keys, values): (Vec<_>, Vec<_>) = pairs.collect::<PyResult<_>>()?;
@@ -78,6 +80,17 @@ impl<'py> Encoder<'py> {
         parts.iter().for_each(|part| self.bytes.extend_from_slice(part));
         Ok(())
     }
+}
+
+/// There is no `Row` until its module is imported, which takes a worker some time.
+fn row_class(py: Python<'_>) -> Option<Object<'_>> {
+    let modules = py.import(intern!(py, "sys")).ok()?.getattr(intern!(py, "modules")).ok()?;
+    let types = modules.cast::<PyDict>().ok()?.get_item(intern!(py, "firesteel.sql.types"));
+    types.ok()??.getattr(intern!(py, "Row")).ok()
+}
+
+fn names<'py>(row: &Object<'py>) -> PyResult<Object<'py>> {
+    row.getattr(intern!(row.py(), "__fields__"))
 }
 
 impl<'py> Chunk<'py> {
@@ -145,6 +158,10 @@ impl<'py> Chunk<'py> {
             (Kind::List, true)
         } else if value.get_type_ptr().cast() == self.group_class.as_ptr() {
             (Kind::Group, true)
+        } else if self.row_class.as_ref().is_some_and(|class| value.get_type().is(class))
+            && names(value).is_ok()
+        {
+            (Kind::Row, false)
         } else {
             (Kind::Pickled, false)
         };
@@ -192,6 +209,22 @@ impl<'py> Chunk<'py> {
                 let lists = values.iter().map(|group| group.getattr(intern!(group.py(), "data")));
                 self.column(&lists.collect::<PyResult<Vec<_>>>()?, depth)?;
             }
+            Kind::Row => {
+                let mut runs = Vec::new();
+                for row in values {
+                    let names = names(row)?;
+                    match (runs.last_mut(), self.pickled.last()) {
+                        (Some(run), Some(last)) if last.is(&names) || last.eq(&names)? => *run += 1,
+                        _ => {
+                            runs.push(1);
+                            self.pickled.push(names);
+                        }
+                    }
+                }
+                write_integers(out, &[runs.len() as i64]);
+                write_integers(out, &runs);
+                self.payload(Kind::Tuple, values, depth)?;
+            }
             Kind::Pickled => self.pickled.extend_from_slice(values),
         }
         Ok(())
@@ -202,7 +235,7 @@ impl<'py> Chunk<'py> {
         for index in 0..width {
             field.clear();
             for tuple in tuples {
-                field.push(tuple.cast_exact::<PyTuple>()?.get_item(index)?);
+                field.push(tuple.cast::<PyTuple>()?.get_item(index)?);
             }
             self.column(&field, depth + 1)?;
         }
@@ -214,7 +247,7 @@ impl<'py> Chunk<'py> {
         for sequence in sequences {
             match sequence.cast_exact::<PyList>() {
                 Ok(list) => items.extend(list),
-                Err(_) => items.extend(sequence.cast_exact::<PyTuple>()?),
+                Err(_) => items.extend(sequence.cast::<PyTuple>()?),
             }
         }
         self.column(&items, depth + 1)

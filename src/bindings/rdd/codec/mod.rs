@@ -15,6 +15,7 @@ mod decoder;
 mod encoder;
 
 use decoder::Decoder;
+pub use decoder::count_encoded;
 pub use encoder::{Encoder, integer, text};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
@@ -43,10 +44,12 @@ enum Kind {
     List,
     /// The values of one key, from `groupByKey`.
     Group,
+    /// A `Row` with names. Each run of rows with the same names has those in the pickle.
+    Row,
     Pickled,
 }
 
-const KINDS: [Kind; 11] = [
+const KINDS: [Kind; 12] = [
     Kind::None,
     Kind::Boolean,
     Kind::Integer,
@@ -57,6 +60,7 @@ const KINDS: [Kind; 11] = [
     Kind::Tuple,
     Kind::List,
     Kind::Group,
+    Kind::Row,
     Kind::Pickled,
 ];
 
@@ -68,10 +72,8 @@ pub fn group_class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
 #[pyfunction]
 pub fn encode_records<'py>(records: &Object<'py>) -> PyResult<Bound<'py, PyBytes>> {
     let source = Source::of(records)?;
-    if let Source::Native(py, stream) = &source
-        && let Some(encoded) = stream.encoded()
-    {
-        return Ok(PyBytes::new(*py, encoded));
+    if let Some(encoded) = source.encoded() {
+        return Ok(PyBytes::new(records.py(), encoded));
     }
     let mut encoder = Encoder::new(records.py());
     source.for_each(|record| encoder.push(record))?;
