@@ -11,7 +11,10 @@ from firesteel.sql import functions as F
 
 
 def test_every_type_goes_there_and_back(spark, sc):
-    schema = "n int, d decimal(5,2), t timestamp, day date, b binary, s struct<a: array<string>>, m map<string,double>"
+    schema = (
+        "n int, d decimal(5,2), t timestamp, day date, b binary, "
+        "s struct<a: array<string>>, m map<string,double>"
+    )
     full = (1, Decimal("1.50"), datetime(2024, 2, 29, 1), date(1, 1, 1), b"x", (["é"],), {"k": 0.5})
     frame = spark.createDataFrame([full, (None,) * 7], schema)
     assert frame.rdd.collect() == frame.collect()

@@ -79,7 +79,7 @@ def test_zip_needs_the_same_shape(sc):
     assert rdd.zip(rdd.map(str)).collect() == [(1, "1"), (2, "2"), (3, "3"), (4, "4")]
     with pytest.raises(ValueError, match="same number of partitions"):
         rdd.zip(rdd.coalesce(1))
-    with pytest.raises(Exception, match="(?i)zip|pair"):
+    with pytest.raises(Exception, match="zip"):
         rdd.zip(rdd.filter(lambda n: n > 1)).collect()
 
 
@@ -135,5 +135,12 @@ def test_barrier_tasks_exchange_messages(sc):
 
 
 def test_what_needs_hadoop_is_refused_by_name(spark):
-    with pytest.raises(NotImplementedError, match="RDD.saveAsSequenceFile"):
+    with pytest.raises(NotImplementedError, match="saveAsSequenceFile"):
         spark.sparkContext.range(1).saveAsSequenceFile("unused")
+
+
+def test_thousands_of_empty_partitions_change_no_result(sc):
+    pairs = sc.parallelize([(1, "a"), (2, "b"), (1, "a")], 1).distinct(3000).cache()
+    joined = pairs.join(pairs.mapValues(str.upper), 2999)
+    assert (pairs.count(), sorted(joined.values().collect())) == (2, [("a", "A"), ("b", "B")])
+    assert pairs.coalesce(70).map(len).glom().count() == 70

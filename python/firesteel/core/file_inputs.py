@@ -30,7 +30,7 @@ Partition = list[Piece]
 
 
 def splits(paths: str, least: int, smallest: int = 1) -> list[Partition]:
-    """A partition for each split. There are about `least`, or more where files are large or many."""
+    """A partition for each split. There are about `least`, or more of large or many files."""
     files = _native.input_files(paths, skips_folders=False)
     share = sum(size for _, size, _ in files) // max(least, 1)
     step = max(smallest, min(share, BLOCK_BYTES))

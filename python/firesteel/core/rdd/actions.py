@@ -10,9 +10,9 @@ from functools import partial
 from itertools import islice
 from typing import Any, TypeVar
 
+from firesteel import _native
 from firesteel.core.rdd import steps
 from firesteel.core.rdd.base import RDDBase, T_co
-from firesteel.core.rdd.narrow import counted
 
 U = TypeVar("U")
 
@@ -21,6 +21,11 @@ _GROUP_PROPERTIES = ("spark.jobGroup.id", "spark.job.description", "spark.job.in
 
 def _head(count: int, records: Iterable[U]) -> Iterator[U]:
     return islice(records, count)
+
+
+@steps.by_record
+def _counted(_: None, records: Iterable[Any]) -> list[int]:
+    return [_native.count_records(records)]
 
 
 def _for_each(function: Callable[[Any], object], records: Iterable[Any]) -> list[None]:
@@ -64,14 +69,14 @@ class Actions(RDDBase[T_co]):
                 self.ctx.setLocalProperty(name, value)
 
     def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[T_co]:
-        """All records, computed and held a partition at a time, or two with `prefetchPartitions`."""
+        """All records, computed a partition at a time, or two with `prefetchPartitions`."""
         partitions, step = range(self.getNumPartitions()), 2 if prefetchPartitions else 1
         for start in partitions[::step]:
             yield from self._run(None, partitions[start : start + step])
 
     def count(self) -> int:
         """How many records there are."""
-        return sum(self._run(counted))
+        return sum(self._transform(_counted, None)._run())
 
     def countByValue(self) -> dict[T_co, int]:
         """How often each record occurs."""

@@ -59,7 +59,7 @@ def _estimate(sample: StatCounter, scale: int, confidence: float) -> BoundedFloa
 
 class Approximate(RDDBase[T_co]):
     def countApprox(self, timeout: int, confidence: float = 0.95) -> int:
-        """The count, estimated from the partitions that were begun within `timeout` milliseconds."""
+        """The count, estimated from the partitions begun within `timeout` milliseconds."""
         return int(self._sum_within(counted, timeout, confidence))
 
     def sumApprox(self, timeout: int, confidence: float = 0.95) -> BoundedFloat:

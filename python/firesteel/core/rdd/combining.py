@@ -7,6 +7,7 @@ from itertools import chain, pairwise, repeat
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from firesteel.core.rdd.base import RDDBase, T_co
+from firesteel.core.rdd.pairs import as_keys
 
 if TYPE_CHECKING:
     from firesteel.core.rdd import RDD
@@ -27,10 +28,6 @@ def _product(left: Iterable[Any], right: Iterable[Any]) -> Iterator[tuple[Any, A
 
 def _side_by_side(left: Iterable[Any], right: Iterable[Any]) -> Iterator[tuple[Any, Any]]:
     return zip(left, right, strict=True)
-
-
-def _as_keys(records: Iterable[U]) -> Iterator[tuple[U, None]]:
-    return zip(records, repeat(None))
 
 
 def _on_both_sides(groups: Iterable[tuple[U, Any]]) -> Iterator[U]:
@@ -76,10 +73,12 @@ class Combining(RDDBase[T_co]):
 
     def intersection(self: RDD[T_co], other: RDD[T_co]) -> RDD[T_co]:
         """The records that both have, once each."""
-        groups = self.mapPartitions(_as_keys).cogroup(other.mapPartitions(_as_keys))
+        groups = self._transform(as_keys, None).cogroup(other._transform(as_keys, None))
         return groups.mapPartitions(_on_both_sides)
 
     def subtract(self: RDD[T_co], other: RDD[T_co], numPartitions: int | None = None) -> RDD[T_co]:
         """The records that `other` lacks, as often as they occur."""
-        groups = self.mapPartitions(_as_keys).cogroup(other.mapPartitions(_as_keys), numPartitions)
+        groups = self._transform(as_keys, None).cogroup(
+            other._transform(as_keys, None), numPartitions
+        )
         return groups.mapPartitions(_on_the_left_only)

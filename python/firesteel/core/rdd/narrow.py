@@ -26,6 +26,7 @@ def counted(records: Iterable[Any]) -> list[int]:
     return [_native.count_records(records)]
 
 
+@steps.by_record
 def _keyed(key: Callable[[Any], Any], records: Iterable[U]) -> Iterator[tuple[Any, U]]:
     return ((key(record), record) for record in records)
 

@@ -58,7 +58,8 @@ def _values_of(key: object, pairs: Iterable[Any]) -> Iterator[Any]:
     return (pair[1] for pair in pairs if pair[0] == key)
 
 
-def as_keys(records: Iterable[K]) -> Iterator[tuple[K, None]]:
+@steps.by_record
+def as_keys(_: None, records: Iterable[K]) -> Iterator[tuple[K, None]]:
     return zip(records, repeat(None))
 
 
@@ -161,7 +162,7 @@ class Pairs(RDDBase[T_co]):
 
     def distinct(self: RDD[K], numPartitions: int | None = None) -> RDD[K]:
         """The first of each set of equal records."""
-        pairs: RDD[Any] = self._transform(steps.call, as_keys)
+        pairs: RDD[Any] = self._transform(as_keys, None)
         return pairs._combine(None, None, None, numPartitions).keys()
 
     def lookup(self: RDD[tuple[K, V]], key: K) -> list[V]:

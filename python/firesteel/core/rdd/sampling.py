@@ -78,7 +78,7 @@ def _safe_fraction(wanted: int, total: int, replace: bool) -> float:
 
 class Sampling(RDDBase[T_co]):
     def sample(self, withReplacement: bool, fraction: float, seed: int | None = None) -> RDD[T_co]:
-        """Takes each record with the chance `fraction` or, with replacement, that often on average."""
+        """Takes each record `fraction` times on average, and once at most without replacement."""
         if not fraction >= 0:
             raise ValueError("Fraction must be nonnegative.")
         choose = partial(_repeated, fraction) if withReplacement else partial(_between, 0, fraction)
