@@ -111,10 +111,28 @@ def test_a_frame_of_an_rdd_joins_with_itself(spark, sc):
 def test_strings_are_parsed_as_json_or_csv(spark, sc):
     documents = sc.parallelize(['{\n "a": 1\n}', '[{"a": 2}, {"b": "x"}]'])
     assert spark.read.json(documents).collect() == [(1, None), (2, None), (None, "x")]
-    lines = sc.parallelize(["n,s", '1,"a\nb"', "2,c"])
+    lines = sc.parallelize(["n,s", '1,"a\nb"', "n,s", "2,c"])
     frame = spark.read.csv(lines, header=True, inferSchema=True)
     assert frame.collect() == [Row(n=1, s="a\nb"), Row(n=2, s="c")]
     assert spark.read.json(sc.emptyRDD()).collect() == []
+
+
+def test_strings_that_are_no_json_are_corrupt_records(spark):
+    frame = spark.read.json(spark.sparkContext.parallelize(["nope", "{}"]))
+    assert (frame.columns, frame.collect()) == (["_corrupt_record"], [("nope",), (None,)])
+
+
+def test_rows_as_json(spark, sc):
+    frame = spark.sql("SELECT 1 a, NULL b, 'é\n' c, TIMESTAMP'2020-01-02 03:04:05' t")
+    text = '{"a":1,"c":"é\\n","t":"2020-01-02T03:04:05.000Z"}'
+    assert (frame.toJSON().collect(), frame.toJSON(False).collect()) == ([text], [text.encode()])
+
+
+def test_a_frame_sees_variables_as_they_were_when_it_was_made(spark, sc):
+    step = 1
+    frame = sc.range(2).map(lambda n: (n + step,)).toDF()
+    step = 10
+    assert frame.collect() == [(1,), (2,)]
 
 
 def test_sql_context_is_a_view_of_the_session(spark):

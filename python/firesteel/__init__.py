@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from firesteel.core.status import SparkExecutorInfo, SparkJobInfo, SparkStageInfo, StatusTracker
     from firesteel.profiler import BasicProfiler, Profiler
     from firesteel.serializers import CPickleSerializer, MarshalSerializer
+    from firesteel.sql.context import SQLContext
     from firesteel.sql.types import Row
     from firesteel.storagelevel import StorageLevel
     from firesteel.taskcontext import BarrierTaskContext, BarrierTaskInfo, TaskContext
@@ -40,6 +41,7 @@ __all__ = [
     "Profiler",
     "RDDBarrier",
     "Row",
+    "SQLContext",
     "SparkConf",
     "SparkContext",
     "SparkExecutorInfo",
@@ -71,6 +73,7 @@ _HOMES = {
     "RDD": "core.rdd",
     "RDDBarrier": "core.rdd",
     "Row": "sql.types",
+    "SQLContext": "sql.context",
     "SparkConf": "conf",
     "SparkContext": "context",
     "SparkExecutorInfo": "core.status",

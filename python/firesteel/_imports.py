@@ -20,7 +20,7 @@ _PRELOADED = frozenset(
 )
 """The modules that `import pyspark` alone makes available in PySpark."""
 
-_NOT_STARRED = ("Row", "SPARK_VERSION", "install")
+_NOT_STARRED = ("Row", "SPARK_VERSION", "SQLContext", "install")
 
 
 class _Alias:

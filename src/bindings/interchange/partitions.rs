@@ -6,7 +6,9 @@ use std::sync::Arc;
 use arrow_array::RecordBatch;
 use arrow_ipc::reader::StreamReader;
 use arrow_ipc::writer::StreamWriter;
-use firesteel_plan::{RddRows, RddSource, Source};
+use firesteel_codecs::json;
+use firesteel_codecs::options::OptionReader;
+use firesteel_plan::{Options, RddRows, RddSource, Source};
 use firesteel_session::FramePartitions;
 use firesteel_types::{DataType, Error, Field, Fields, Result};
 use firesteel_vector::Batch;
@@ -26,6 +28,7 @@ use crate::session::PySession;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyPartitions>()?;
     module.add_function(wrap_pyfunction!(decode_rows, module)?)?;
+    module.add_function(wrap_pyfunction!(json_lines, module)?)?;
     module.add_function(wrap_pyfunction!(encode_rows, module)?)?;
     module.add_function(wrap_pyfunction!(infer_row_type, module)?)?;
     module.add_function(wrap_pyfunction!(frame_from_rdd, module)?)
@@ -42,6 +45,13 @@ fn encode(fields: &[Field], batch: &Batch) -> Result<Vec<u8>> {
 fn decode(bytes: &[u8]) -> Result<RecordBatch> {
     let mut reader = StreamReader::try_new(Cursor::new(bytes), None).map_err(Error::internal)?;
     reader.next().ok_or_else(|| Error::internal("A batch is missing."))?.map_err(Error::internal)
+}
+
+fn decode_columns(fields: &[Field], bytes: &[u8]) -> Result<Batch> {
+    let arrays = decode(bytes)?;
+    let columns = arrays.columns().iter().zip(fields);
+    let columns = columns.map(|(array, field)| from_array(array, &field.data_type));
+    Ok(Batch::new(columns.collect::<Result<_>>()?, arrays.num_rows()))
 }
 
 /// A frame's partitions, each as a list of encoded batches.
@@ -81,13 +91,23 @@ impl PyPartitions {
 #[pyfunction]
 fn decode_rows<'py>(schema: &Bound<'py, PyAny>, batch: &[u8]) -> PyResult<Bound<'py, PyList>> {
     let fields = fields_from_python(schema)?;
-    let batch = engine(|| {
-        let arrays = decode(batch)?;
-        let columns = arrays.columns().iter().zip(fields.iter());
-        let columns = columns.map(|(array, field)| from_array(array, &field.data_type));
-        Ok(Batch::new(columns.collect::<Result<_>>()?, arrays.num_rows()))
+    row_list(schema.py(), &fields, vec![engine(|| decode_columns(&fields, batch))?])
+}
+
+/// Each row as a line of JSON.
+#[pyfunction]
+fn json_lines(
+    schema: &Bound<'_, PyAny>,
+    options: Options,
+    time_zone: &str,
+    batch: &[u8],
+) -> PyResult<Vec<u8>> {
+    let (fields, mut text) = (fields_from_python(schema)?, Vec::new());
+    engine(|| {
+        let writer = json::Writer::new(fields.clone(), OptionReader::new(&options), time_zone)?;
+        writer.write(&decode_columns(&fields, batch)?, &mut text)
     })?;
-    row_list(schema.py(), &fields, vec![batch])
+    Ok(text)
 }
 
 /// Without `verify`, a value of the wrong class is null.

@@ -61,7 +61,7 @@ class Aggregation(RDDBase[T_co]):
         """Merges the records by `f`, which must be associative and commutative."""
         return self._twice(partial(_reduced, f))
 
-    def _twice(self, condense: Callable[[Iterable[Any]], Iterable[U]]) -> U:
+    def _twice(self, condense: Callable[[Iterable[Any]], Iterable[T_co]]) -> T_co:
         """Condenses each partition into one value or none, and then those."""
         for result in condense(self._run(condense)):
             return result
@@ -79,7 +79,8 @@ class Aggregation(RDDBase[T_co]):
 
     def treeReduce(self: RDD[T_co], f: Callable[[T_co, T_co], T_co], depth: int = 2) -> T_co:
         """As `reduce`, merging the partitions' results in about `depth` rounds."""
-        for result in _merged_as_tree(self.mapPartitions(partial(_reduced, f)), f, depth):
+        parts: RDD[T_co] = self.mapPartitions(partial(_reduced, f))
+        for result in _merged_as_tree(parts, f, depth):
             return result
         raise ValueError("Cannot reduce empty RDD.")
 

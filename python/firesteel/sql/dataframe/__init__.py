@@ -12,6 +12,7 @@ from firesteel.sql.dataframe.actions import Actions
 from firesteel.sql.dataframe.columns import Columns
 from firesteel.sql.dataframe.combining import Combining
 from firesteel.sql.dataframe.display import Display
+from firesteel.sql.dataframe.mapping import Mapping
 from firesteel.sql.dataframe.missing import DataFrameNaFunctions, Missing
 from firesteel.sql.dataframe.reuse import Reuse
 from firesteel.sql.dataframe.rows import Rows
@@ -30,15 +31,15 @@ __all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions"]
 
 @lacks(
     """
-    asTable checkpoint colRegex crosstab cube dropDuplicatesWithinWatermark foreach
-    foreachPartition freqItems groupingSets isLocal lateralJoin localCheckpoint mapInArrow
-    mapInPandas melt mergeInto metadataColumn nearestByJoin observe pandas_api randomSplit
-    repartitionById repartitionByRange rollup sameSemantics sample sampleBy semanticHash to toJSON
+    asTable checkpoint colRegex crosstab cube dropDuplicatesWithinWatermark
+    freqItems groupingSets isLocal lateralJoin localCheckpoint
+    melt mergeInto metadataColumn nearestByJoin observe pandas_api
+    repartitionById repartitionByRange rollup sameSemantics semanticHash to
     transpose unpivot withWatermark writeTo zip zipWithIndex
     """,
-    properties="executionInfo plot rdd writeStream",
+    properties="executionInfo plot writeStream",
 )
-class DataFrame(Columns, Rows, Combining, Missing, Statistics, Actions, Display, Reuse):
+class DataFrame(Columns, Rows, Combining, Mapping, Missing, Statistics, Actions, Display, Reuse):
     """Rows under a schema. A transformation is checked at once, and runs when an action asks."""
 
     def groupBy(self, *cols: ColumnOrName | int | Sequence[ColumnOrName | int]) -> GroupedData:

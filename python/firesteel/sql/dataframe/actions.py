@@ -30,6 +30,12 @@ class Actions(Base):
             self._rdd = rdd_of_frame(self)
         return self._rdd
 
+    def toJSON(self, use_unicode: bool = True) -> RDD[str]:
+        """An RDD of each row as a JSON object. Without Unicode, as bytes."""
+        from firesteel.sql.interchange.rdds import json_rdd
+
+        return json_rdd(self, use_unicode)
+
     def foreach(self, f: Callable[[Row], object]) -> None:
         """Calls `f` with each row, in tasks."""
         self.rdd.foreach(f)

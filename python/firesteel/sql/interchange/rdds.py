@@ -39,6 +39,21 @@ def rdd_of_frame(frame: Base, read: Callable[..., Iterator[Any]] | None = None) 
     return RDD._source(context, read, plan, "MapPartitionsRDD")
 
 
+def _texts(write: Callable[[bytes], bytes], as_text: bool, batches: list[bytes]) -> Iterator[Any]:
+    for batch in batches:
+        lines = write(batch).splitlines()
+        yield from map(bytes.decode, lines) if as_text else lines
+
+
+def json_rdd(frame: Base, as_text: bool) -> RDD[str]:
+    setting = frame.sparkSession._engine.get
+    options = {"ignorenullfields": setting("spark.sql.jsonGenerator.ignoreNullFields")}
+    write = partial(
+        _native.json_lines, frame.schema, options, setting("spark.sql.session.timeZone")
+    )
+    return rdd_of_frame(frame, partial(_texts, write, as_text))
+
+
 def _encoded(
     row_type: DataType, verify: bool, limit: int | None, records: Iterable[Any]
 ) -> list[tuple[int, list[bytes]]]:

@@ -13,6 +13,7 @@ from firesteel.sql.types import StructType
 
 #: Control characters other than white space, of which one is to end each record.
 _SEPARATORS = [*range(0x1E, 0x0D, -1), *range(0x08, -1, -1)]
+_CORRUPT_SETTING = "spark.sql.columnNameOfCorruptRecord"
 
 
 def parse_records(
@@ -24,6 +25,10 @@ def parse_records(
 ) -> _native.Frame:
     """Parses them now, with the reader of files. A record may hold line breaks."""
     texts = [text if isinstance(text, bytes) else str(text).encode() for text in records]
+    if format == "csv" and options.get("header", "").lower() == "true":
+        # Each of the files that the strings came from may have brought its header.
+        header = next(filter(bytes.strip, texts), b"")
+        texts = [header, *(text for text in texts if text != header)]
     whole = b"".join(texts)
     separator = next((code for code in _SEPARATORS if code not in whole), None)
     if separator is None:
@@ -33,5 +38,14 @@ def parse_records(
         path = Path(folder, "records")
         path.write_bytes(bytes([separator]).join(texts))
         parsed = session.read(format, [str(path)], schema, options)
-        table = _native.arrow_table(parsed, views=True)
-    return _native.frame_from_arrow(session, table, parsed.schema())
+        corrupt = options.get("columnnameofcorruptrecord") or session.get(_CORRUPT_SETTING)
+        if parsed.names() != [corrupt]:
+            return _held(session, parsed)
+        # The reader of files refuses to give that column alone.
+        other = f"{corrupt}_"
+        both = parsed.schema().add(other, "string")
+        return _held(session, session.read(format, [str(path)], both, options)).drop([other], [])
+
+
+def _held(session: _native.Session, frame: _native.Frame) -> _native.Frame:
+    return _native.frame_from_arrow(session, _native.arrow_table(frame, views=True), frame.schema())
