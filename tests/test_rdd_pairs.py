@@ -1,8 +1,10 @@
 """Operations by key, against plain Python, and where real Spark puts their records."""
 
+import collections
 import dataclasses
 import datetime
 import decimal
+import itertools
 import operator
 import os
 import pickle
@@ -214,6 +216,25 @@ def test_a_record_that_is_no_pair_fails_as_in_python(sc, record, message):
     for shuffle in (lambda rdd: rdd.reduceByKey(max), lambda rdd: rdd.groupByKey()):
         with pytest.raises(PythonException, match=message):
             shuffle(sc.parallelize([record], 1)).collect()
+
+
+def test_plain_keys_stay_apart_and_still_meet_equal_keys_of_other_classes(sc):
+    class Name(str):
+        pass
+
+    texts = [
+        text[:at] + "b" + text[at:] for text in map("a".__mul__, range(18)) for at in range(18)
+    ]
+    plain = [*texts, *("\0" * length for length in range(18)), 0, -1, -2, 97, -(2**63)]
+    keys = [*plain, *plain, Name("ab"), Name("b" + "a" * 17), 97.0, False, *plain]
+    counts = sc.parallelize([(key, 1) for key in keys], 1).reduceByKey(operator.add)
+    assert counts.collect() == list(collections.Counter(keys).items())
+
+
+def test_a_value_is_folded_before_the_next_is_made(sc):
+    runs = sc.parallelize("aabaaa", 1).mapPartitions(itertools.groupby)
+    joined = runs.combineByKey("".join, lambda text, run: text + "".join(run), operator.add)
+    assert joined.collect() == [("a", "aaaaa"), ("b", "b")]
 
 
 def test_a_join_reads_only_the_first_two_items_of_a_record(sc):

@@ -11,7 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyTuple};
 
 use super::codec::group_class;
-use super::keys::KeyTable;
+use super::keys::{Key, KeyTable};
 use super::records::{Object, Record, Records, Source, Split, Stream, call};
 
 /// One input's values. Those of key `n` are between `starts[n]` and `starts[n + 1]`.
@@ -25,14 +25,14 @@ impl Runs {
     fn read<'py>(
         records: &Object<'py>,
         split: Split,
-        mut number: impl FnMut(Object<'py>) -> PyResult<Option<usize>>,
+        mut number: impl FnMut(Key<'py>) -> PyResult<Option<usize>>,
     ) -> PyResult<Self> {
         let source = Source::of(records)?;
         let _paused = source.pause_collector();
         let mut numbered = Vec::new();
         source.for_each(|record| {
             let (key, value) = record.split(records.py(), split)?;
-            numbered.extend(number(key)?.map(|number| (number, value.unbind())));
+            numbered.extend(number(Key::new(key))?.map(|number| (number, value.unbind())));
             Ok(())
         })?;
         let count = numbered.iter().map(|(number, _)| number + 1).max().unwrap_or(0);

@@ -3,7 +3,7 @@
 //! A lookup's time goes to cache misses, and Python's objects lie far apart. So the table is small,
 //! and integers and short strings are compared by copies that lie side by side.
 
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, Hash};
 use std::num::NonZero;
 
 use foldhash::fast::FixedState;
@@ -19,6 +19,15 @@ pub struct KeyTable<'py> {
     slots: HashTable<Slot>,
     keys: Vec<Object<'py>>,
     unboxed: Vec<Option<Unboxed>>,
+    /// Integers and strings have a quicker hash than Python's, until a key of another class comes,
+    /// which might equal one of them.
+    hashes_as_python: bool,
+}
+
+/// A key that is ready to be looked up.
+pub struct Key<'py> {
+    object: Object<'py>,
+    unboxed: Option<Unboxed>,
 }
 
 #[derive(Clone, Copy)]
@@ -28,7 +37,7 @@ struct Slot {
 }
 
 /// An integer or a string of up to 15 bytes, under a byte that says which and how long.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Unboxed(NonZero<u128>);
 
 impl Unboxed {
@@ -63,26 +72,35 @@ fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
 }
 
+/// Python's hash of a small integer is the integer, so that is mixed too.
+#[inline]
+fn mix(value: impl Hash) -> u32 {
+    FixedState::default().hash_one(value) as u32
+}
+
+impl<'py> Key<'py> {
+    #[inline]
+    pub fn new(object: Object<'py>) -> Self {
+        Self { unboxed: Unboxed::of(&object), object }
+    }
+}
+
 impl<'py> KeyTable<'py> {
     /// The key's number, if it has one.
     #[inline]
-    pub fn find(&self, key: &Object<'py>) -> PyResult<Option<usize>> {
-        self.probe(key, hash(key)?, Unboxed::of(key))
+    pub fn find(&mut self, key: &Key<'py>) -> PyResult<Option<usize>> {
+        let hash = self.hash(key)?;
+        self.probe(key, hash)
     }
 
     /// The key's number, which is the count of keys so far if it is new.
     #[inline]
-    pub fn number(&mut self, key: Object<'py>) -> PyResult<usize> {
-        let (hash, unboxed) = (hash(&key)?, Unboxed::of(&key));
-        if let Some(number) = self.probe(&key, hash, unboxed)? {
-            return Ok(number);
+    pub fn number(&mut self, key: Key<'py>) -> PyResult<usize> {
+        let hash = self.hash(&key)?;
+        match self.probe(&key, hash)? {
+            Some(number) => Ok(number),
+            None => self.insert(key, hash),
         }
-        let number = u32::try_from(self.keys.len())
-            .map_err(|_| PyOverflowError::new_err("A partition has over 4 billion keys."))?;
-        self.slots.insert_unique(widen(hash), Slot { hash, number }, |slot| widen(slot.hash));
-        self.keys.push(key);
-        self.unboxed.push(unboxed);
-        Ok(number as usize)
     }
 
     pub fn into_keys(self) -> Vec<Py<PyAny>> {
@@ -90,32 +108,62 @@ impl<'py> KeyTable<'py> {
     }
 
     #[inline]
-    fn probe(
-        &self,
-        key: &Object<'py>,
-        hash: u32,
-        unboxed: Option<Unboxed>,
-    ) -> PyResult<Option<usize>> {
-        let mut failure = None;
-        let found = self.slots.find(widen(hash), |slot| {
-            let number = slot.number as usize;
-            slot.hash == hash
-                && match unboxed.zip(self.unboxed[number]) {
-                    Some((ours, known)) => ours == known,
-                    None => {
-                        let known = &self.keys[number];
-                        // An error ends the search as a match does.
-                        known.is(key)
-                            || known.eq(key).map_err(|error| failure = Some(error)) != Ok(false)
-                    }
-                }
-        });
-        failure.map_or(Ok(found.map(|slot| slot.number as usize)), Err)
+    fn hash(&mut self, key: &Key<'py>) -> PyResult<u32> {
+        if !self.hashes_as_python {
+            if let Some(plain) = key.unboxed.map(mix).or_else(|| text(&key.object).map(mix)) {
+                return Ok(plain);
+            }
+            self.rehash_as_python()?;
+        }
+        Ok(mix(key.object.hash()?))
+    }
+
+    #[cold]
+    fn rehash_as_python(&mut self) -> PyResult<()> {
+        self.hashes_as_python = true;
+        self.slots.clear();
+        for (key, number) in self.keys.iter().zip(0..) {
+            Slot { hash: mix(key.hash()?), number }.enter(&mut self.slots);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn probe(&self, key: &Key<'py>, hash: u32) -> PyResult<Option<usize>> {
+        if key.unboxed.is_some() {
+            let is_same = |slot: &Slot| {
+                slot.hash == hash && self.unboxed[slot.number as usize] == key.unboxed
+            };
+            let found = self.slots.find(widen(hash), is_same);
+            if found.is_some() || !self.hashes_as_python {
+                return Ok(found.map(|slot| slot.number as usize));
+            }
+        }
+        self.probe_by_equality(&key.object, hash)
+    }
+
+    fn probe_by_equality(&self, key: &Object<'py>, hash: u32) -> PyResult<Option<usize>> {
+        for slot in self.slots.iter_hash(widen(hash)).filter(|slot| slot.hash == hash) {
+            let known = &self.keys[slot.number as usize];
+            if known.is(key) || known.eq(key)? {
+                return Ok(Some(slot.number as usize));
+            }
+        }
+        Ok(None)
+    }
+
+    fn insert(&mut self, key: Key<'py>, hash: u32) -> PyResult<usize> {
+        let number = u32::try_from(self.keys.len())
+            .map_err(|_| PyOverflowError::new_err("A partition has over 4 billion keys."))?;
+        Slot { hash, number }.enter(&mut self.slots);
+        self.keys.push(key.object);
+        self.unboxed.push(key.unboxed);
+        Ok(number as usize)
     }
 }
 
-/// Python's hash of a small integer is the integer, so it is mixed.
-#[inline]
-fn hash(key: &Object<'_>) -> PyResult<u32> {
-    Ok(FixedState::default().hash_one(key.hash()?) as u32)
+impl Slot {
+    fn enter(self, slots: &mut HashTable<Self>) {
+        slots.insert_unique(widen(self.hash), self, |slot| widen(slot.hash));
+    }
 }

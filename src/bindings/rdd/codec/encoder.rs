@@ -122,9 +122,12 @@ impl<'py> Chunk<'py> {
         Ok(())
     }
 
-    /// Writes a column of nothing but integers, or of short strings, in one pass.
+    /// Writes a column of nothing but integers, or of short strings, without listing kinds.
     fn plain_column(&mut self, values: &[Object<'py>]) -> bool {
-        if let Some(integers) = values.iter().map(integer).collect::<Option<Vec<_>>>() {
+        // After a sort the objects lie far apart, and a first loop without calls fetches them best.
+        if values.iter().all(|value| value.is_exact_instance_of::<PyInt>())
+            && let Some(integers) = values.iter().map(integer).collect::<Option<Vec<_>>>()
+        {
             self.columns.push(Kind::Integer as u8);
             write_integers(&mut self.columns, &integers);
             return true;
