@@ -134,7 +134,7 @@ impl Stream for Join {
     }
 }
 
-/// `(key, (left value, right value))` for each match, and for the unmatched of a side that it keeps.
+/// `(key, (left value, right value))` for each match, and for a kept side's unmatched pairs.
 #[pyfunction]
 pub fn join_by_key<'py>(
     keeps_left: bool,

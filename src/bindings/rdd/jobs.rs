@@ -17,6 +17,9 @@ use crate::session::PySession;
 /// Moving fewer bytes than this is quicker than winning the interpreter back from another thread.
 const WORTH_DETACHING: usize = 1 << 20;
 
+/// A task's partition, size and program, whose instructions are tuples that start with a name.
+type Plan = (usize, usize, Vec<Py<PyAny>>);
+
 #[pyclass(name = "BlockStore", module = "firesteel._native", frozen)]
 pub struct PyBlockStore(pub Arc<Store>);
 
@@ -67,8 +70,7 @@ impl PyStage {
         }
     }
 
-    /// Each task's partition, size and program, whose instructions are tuples that start with a name.
-    fn tasks(&self, py: Python<'_>) -> PyResult<Vec<(usize, usize, Vec<Py<PyAny>>)>> {
+    fn tasks(&self, py: Python<'_>) -> PyResult<Vec<Plan>> {
         let mut tasks = Vec::new();
         for task in &self.0.tasks {
             let program = task.program.iter().map(|instruction| match instruction {

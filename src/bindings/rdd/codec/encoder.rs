@@ -210,7 +210,7 @@ impl<'py> Chunk<'py> {
             }
             Kind::Group => {
                 let lists = values.iter().map(|group| group.getattr(intern!(group.py(), "data")));
-                self.column(&lists.collect::<PyResult<Vec<_>>>()?, depth)?;
+                self.column(&lists.collect::<PyResult<Vec<_>>>()?, depth + 1)?;
             }
             Kind::Row => {
                 let mut runs = Vec::new();
