@@ -2,6 +2,7 @@
 
 use firesteel_plan::SortOrder;
 use firesteel_plan::unresolved::{Expression, SortItem, Syntax};
+use firesteel_plan::window::{Bound as Limit, Over, Specification, WrittenFrame};
 use firesteel_session::illegal_argument;
 use firesteel_sql::{parse_column_name, parse_data_type, parse_expression};
 use firesteel_types::{DataType, Error, Value, quote_if_needed};
@@ -131,9 +132,53 @@ impl PyExpression {
         Ok(Syntax::Alias { input: self.value()?, name, metadata }.into())
     }
 
+    /// This as the body of a lambda.
+    fn function_of(&self, parameters: Vec<String>) -> PyResult<Self> {
+        let parameters = parameters.into_iter().map(Into::into).collect();
+        Ok(Syntax::Lambda { parameters, body: self.value()? }.into())
+    }
+
+    fn aliases(&self, names: Vec<String>) -> PyResult<Self> {
+        let names = names.into_iter().map(Into::into).collect();
+        Ok(Syntax::Aliases { input: self.value()?, names }.into())
+    }
+
+    fn outer(&self) -> PyResult<Self> {
+        Ok(Syntax::Outer(self.value()?).into())
+    }
+
     /// This as the argument `name => value`.
     fn named(&self, name: &str) -> PyResult<Self> {
         Ok(Syntax::Named { name: name.into(), value: self.value()? }.into())
+    }
+
+    /// `frame` says whether it is a RANGE, and gives the offsets, which are `None` if unbounded.
+    fn over(
+        &self,
+        partition: Vec<Self>,
+        order: Vec<Self>,
+        frame: Option<(bool, Option<i64>, Option<i64>)>,
+    ) -> PyResult<Self> {
+        let bound = |offset: Option<i64>, unbounded| match offset {
+            None => unbounded,
+            Some(0) => Limit::CurrentRow,
+            Some(rows) => {
+                let fits = i32::try_from(rows).is_ok();
+                let data_type = if fits { DataType::Integer } else { DataType::Long };
+                Limit::Following(Expression::literal(Value::Integer(rows), data_type))
+            }
+        };
+        let frame = frame.map(|(range, start, end)| {
+            let (before, after) = (Limit::UnboundedPreceding, Limit::UnboundedFollowing);
+            WrittenFrame { range, bounds: [bound(start, before), bound(end, after)] }
+        });
+        let item = |Self { expression, order }| SortItem {
+            expression,
+            order: order.unwrap_or(SortOrder::ASCENDING),
+        };
+        let (partition, order) = (Self::values(&partition)?, order.into_iter().map(item).collect());
+        let window = Over::Inline(Specification { partition, order, frame }.into());
+        Ok(Syntax::Over { function: self.value()?, window }.into())
     }
 
     fn ordered(&self, descending: bool, nulls_first: bool) -> Self {

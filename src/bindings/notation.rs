@@ -30,6 +30,10 @@ pub fn notation(expression: &Expression) -> String {
             let keyword = if *try_cast { "TRY_CAST" } else { "CAST" };
             format!("{keyword}({} AS {})", of(input), target.sql())
         }
+        Syntax::Lambda { parameters, body } => match &parameters[..] {
+            [only] => format!("{only} -> {}", of(body)),
+            _ => format!("({}) -> {}", parameters.join(", "), of(body)),
+        },
         Syntax::And(left, right) => format!("and({}, {})", of(left), of(right)),
         Syntax::Or(left, right) => format!("or({}, {})", of(left), of(right)),
         Syntax::Case { branches, otherwise } => {

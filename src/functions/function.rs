@@ -26,6 +26,9 @@ pub struct Function {
     pub strict: bool,
     /// Whether equal arguments always give equal results.
     pub deterministic: bool,
+    /// Whether its kernel takes a dictionary as its first argument, which it reads as a `List`. So
+    /// `a[i]` in a lambda does not copy `a` for each item.
+    pub reads_in_place: bool,
     pub body: Body,
 }
 
@@ -44,6 +47,7 @@ pub enum Notation {
 pub enum Body {
     Scalar(fn(&CallSite) -> Result<BoundScalar>),
     Aggregate(fn(&CallSite) -> Result<BoundAggregate>),
+    Generator(fn(&CallSite) -> Result<crate::BoundGenerator>),
     /// The call stands for other expressions, which the analyzer resolves in its place.
     Rewrite(fn(&CallSite) -> Result<Template>),
 }
@@ -158,6 +162,7 @@ impl Function {
             notation: Notation::Call,
             strict,
             deterministic: true,
+            reads_in_place: false,
             body,
         }
     }
@@ -168,6 +173,10 @@ impl Function {
 
     pub const fn aggregate(bind: fn(&CallSite) -> Result<BoundAggregate>) -> Self {
         Self::with_body(Body::Aggregate(bind), false)
+    }
+
+    pub const fn generator(bind: fn(&CallSite) -> Result<crate::BoundGenerator>) -> Self {
+        Self::with_body(Body::Generator(bind), false)
     }
 
     pub const fn rewrite(expand: fn(&CallSite) -> Result<Template>) -> Self {

@@ -10,8 +10,11 @@ pub mod conditions;
 pub mod datetime;
 mod conversion;
 mod environment;
+mod formats;
 mod function;
+mod generators;
 mod hashing;
+mod json_tuple;
 mod math;
 mod nested;
 mod operators;
@@ -23,5 +26,7 @@ pub use function::{
     Argument, Body, BoundScalar, CallSite, CastMode, Function, Kernel, Notation, Rows, Signature,
     Template,
 };
+pub use generators::{BoundGenerator, Part};
 pub use math::{first_bucket, new_seed};
+pub use nested::has_map;
 pub use registry::{families, functions, lookup};

@@ -58,6 +58,31 @@ pub enum ExprKind {
     Subquery(Subquery),
     /// A UDF, which the optimizer moves into a `Python` operator.
     Python(PythonCall),
+    /// A loop over the items of the first argument, an array or a map. Its lambdas come last, and
+    /// take an item whole or, `by_fields`, as a parameter for each of its fields.
+    HigherOrder {
+        iteration: Iteration,
+        by_fields: bool,
+    },
+    /// The one argument, as a function of some variables.
+    Lambda {
+        parameters: usize,
+    },
+    /// A parameter of an enclosing lambda, counted outwards from the innermost one's last. It is no
+    /// column and has no name, so equal lambdas are equal trees and substitution captures nothing.
+    Variable(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Iteration {
+    Transform,
+    /// Gives a map from each item's first field to the lambda's result.
+    TransformValues,
+    Filter,
+    Exists,
+    /// The arguments are the array, the first state, and lambdas that merge and that finish.
+    Fold,
+    Sort,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

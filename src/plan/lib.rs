@@ -8,16 +8,22 @@ mod analyzed;
 mod attribute;
 pub mod explain;
 mod expr;
+pub mod generator;
+pub mod fingerprint;
+pub mod grouping_sets;
 pub mod logical;
 pub mod physical;
 pub mod python;
 pub mod python_tables;
 mod source;
+pub mod recursion;
+pub mod reshaping;
 pub mod unresolved;
+pub mod window;
 
 pub use attribute::{Attribute, ColumnId, ColumnSet};
 pub use expr::{
-    AggregateCall, Expr, ExprKind, ExprNode, SortKey, SortOrder, Subquery, SubqueryKind,
+    AggregateCall, Expr, ExprKind, ExprNode, Iteration, SortKey, SortOrder, Subquery, SubqueryKind,
 };
 pub use firesteel_functions::CastMode;
 pub use source::{

@@ -7,8 +7,11 @@ use firesteel_types::{DataType, Origin, Value, recurse};
 use serde::{Deserialize, Serialize};
 
 pub use crate::analyzed::{Analyzed, Derivation, Label};
+use crate::grouping_sets::GroupingSets;
 use crate::python::Udf;
-use crate::python_tables::PythonRelation;
+use crate::python_tables::{PythonRelation, TableArgument};
+use crate::reshaping::Reshaping;
+use crate::window::{Over, Specification};
 use crate::{Attribute, SortOrder};
 
 pub type Name = Arc<str>;
@@ -75,6 +78,23 @@ pub enum Relation {
         definitions: Vec<(Name, Relation)>,
         body: Box<Relation>,
     },
+    /// A definition of WITH RECURSIVE, whose `query` may read `name`.
+    Recursive {
+        name: Name,
+        columns: Vec<Name>,
+        query: Box<Relation>,
+        /// MAX RECURSION LEVEL
+        levels: Option<u64>,
+    },
+    /// `input |> step`
+    Pipe {
+        input: Box<Relation>,
+        step: PipeStep,
+    },
+    Reshape {
+        input: Box<Relation>,
+        reshaping: Box<Reshaping>,
+    },
     /// A select list. If it holds an aggregate, all rows are one group.
     Project {
         input: Box<Relation>,
@@ -97,6 +117,22 @@ pub enum Relation {
         right: Box<Relation>,
         kind: JoinKind,
         criteria: JoinCriteria,
+    },
+    /// An inner or a left join whose right side can read the left one's columns.
+    LateralJoin {
+        left: Box<Relation>,
+        right: Box<Relation>,
+        kind: JoinKind,
+        condition: Option<Expression>,
+    },
+    /// `input LATERAL VIEW OUTER function(arguments) name AS columns`
+    LateralView {
+        input: Box<Relation>,
+        function: Name,
+        arguments: Vec<Expression>,
+        outer: bool,
+        name: Name,
+        columns: Vec<Name>,
     },
     Sort {
         input: Box<Relation>,
@@ -145,6 +181,12 @@ pub enum Relation {
         partitions: Option<usize>,
         keys: Vec<Expression>,
     },
+    /// To the partition that the INT `id` numbers, modulo `partitions`.
+    RepartitionById {
+        input: Box<Relation>,
+        partitions: usize,
+        id: Expression,
+    },
     Coalesce {
         input: Box<Relation>,
         partitions: usize,
@@ -155,6 +197,12 @@ pub enum Relation {
         /// Without one, the analyzer picks it.
         seed: Option<i64>,
     },
+    /// `input` with its WINDOW and QUALIFY clauses.
+    Windows {
+        input: Box<Relation>,
+        definitions: Vec<(Name, Arc<Specification>)>,
+        qualify: Option<Expression>,
+    },
     Python(PythonRelation),
     /// `summary` and `describe`. With no `columns`, every numeric and string column.
     Summary {
@@ -162,6 +210,16 @@ pub enum Relation {
         statistics: Vec<Name>,
         columns: Vec<Name>,
     },
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum PipeStep {
+    /// Hides from the next operator the columns that earlier ones dropped.
+    Boundary,
+    Extend(Vec<Expression>),
+    Set(Name, Expression),
+    Drop(Vec<Vec<Name>>),
+    Aggregate { keys: Vec<Expression>, items: Vec<Expression> },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -175,6 +233,11 @@ pub enum Sampling {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Grouping {
     Keys(Vec<Expression>),
+    /// ROLLUP, CUBE and GROUPING SETS. A key may be listed more than once.
+    Sets {
+        keys: Vec<Expression>,
+        sets: GroupingSets,
+    },
     /// GROUP BY ALL
     All,
 }
@@ -252,6 +315,15 @@ pub enum Syntax {
         udf: Arc<Udf>,
         arguments: Vec<Expression>,
     },
+    /// `(x, y) -> body`, as an argument of a higher-order function.
+    Lambda {
+        parameters: Vec<Name>,
+        body: Expression,
+    },
+    Over {
+        function: Expression,
+        window: Over,
+    },
     /// `name => value`, as an argument.
     Named {
         name: Name,
@@ -279,6 +351,15 @@ pub enum Syntax {
         name: Name,
         metadata: Option<Arc<str>>,
     },
+    /// `explode(m) AS (k, v)`
+    Aliases {
+        input: Expression,
+        names: Vec<Name>,
+    },
+    /// `Column.outer()`: a column that may be of a query that is yet to enclose this one.
+    Outer(Expression),
+    /// An argument of a table function.
+    Table(Box<TableArgument>),
     ScalarSubquery(Relation),
     Exists(Relation),
     InSubquery {
@@ -303,7 +384,9 @@ impl Drop for Syntax {
                 [left, right].into_iter().for_each(free)
             }
             Self::Cast { input, .. }
+            | Self::Over { function: input, .. }
             | Self::Alias { input, .. }
+            | Self::Lambda { body: input, .. }
             | Self::Extract { base: input, .. } => free(input),
             _ => {}
         }

@@ -27,8 +27,6 @@ impl Parser<'_> {
                 return Err(self.lacks("COLLATE"));
             } else if self.at(":") && (self.is_name(1) || self.key(1) == "[") {
                 return Err(self.lacks("Extraction from a variant with ':'"));
-            } else if self.at("->") {
-                return Err(self.lacks("A lambda function"));
             } else {
                 return Ok(base);
             };
@@ -40,6 +38,8 @@ impl Parser<'_> {
     fn primary(&mut self) -> Result<Expression> {
         let start = self.start();
         let syntax = match (self.kind(0), self.key(0)) {
+            (_, "(") if self.key(self.past_parentheses(0)) == "->" => self.lambda()?,
+            _ if self.key(1) == "->" => self.lambda()?,
             (Kind::Number, _) | (_, "-") => self.number()?,
             (Kind::String, _) => Syntax::Literal(Value::string(&self.string()?), DataType::String),
             (_, "(") if self.at_subquery() => Syntax::ScalarSubquery(self.subquery()?),
@@ -61,6 +61,15 @@ impl Parser<'_> {
             _ => self.name_or_call()?,
         };
         Ok(self.node(start, syntax))
+    }
+
+    fn lambda(&mut self) -> Result<Syntax> {
+        let parameters = match self.at("(") {
+            true => self.parenthesized(|parser| parser.list(Self::identifier))?,
+            false => vec![self.identifier()?],
+        };
+        self.expect("->")?;
+        Ok(Syntax::Lambda { parameters, body: self.expression()? })
     }
 
     /// One expression, or the several of a row, which may have aliases.

@@ -11,6 +11,8 @@ pub struct Semantics {
     pub ansi: bool,
     /// `spark.sql.session.timeZone`
     pub time_zone: Arc<str>,
+    /// Whether `spark.sql.mapKeyDedupPolicy` is `LAST_WIN`.
+    pub last_key_wins: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,7 +37,7 @@ pub struct Settings {
 
 impl Default for Semantics {
     fn default() -> Self {
-        Self { ansi: true, time_zone: "UTC".into() }
+        Self { ansi: true, time_zone: "UTC".into(), last_key_wins: false }
     }
 }
 

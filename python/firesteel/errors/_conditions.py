@@ -30,6 +30,8 @@ _MESSAGES = {
     "DATA_SOURCE_PUSHDOWN_DISABLED": "{type} has pushFilters. Set `{conf}` to true to use it.",
     "DATA_SOURCE_RETURN_SCHEMA_MISMATCH": "`read` gave the columns {actual}, not {expected}.",
     "DATA_SOURCE_TYPE_MISMATCH": "Expected {expected}, but got {actual}.",
+    "DIFFERENT_ROWS": "{error_msg}",
+    "DIFFERENT_SCHEMA": "The schemas differ (- actual, + expected):\n{error_msg}",
     "DUPLICATED_FIELD_NAME_IN_ARROW_STRUCT": "A struct repeats a field name: {field_names}.",
     "FIELD_DATA_TYPE_UNACCEPTABLE": "{data_type} can not accept object {obj} in type {obj_type}.",
     "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME": (
@@ -53,6 +55,7 @@ _MESSAGES = {
     "INVALID_RETURN_TYPE_FOR_PANDAS_UDF": "{eval_type} gives a struct, not {return_type}.",
     "INVALID_TYPE": "`{arg_name}` cannot be a {arg_type}.",
     "INVALID_TYPENAME_CALL": "A StructField has no type name. Ask its `dataType`.",
+    "INVALID_TYPE_DF_EQUALITY_ARG": "`{arg_name}` must be {expected_type}, not {actual_type}.",
     "INVALID_UDF_EVAL_TYPE": "The function must be {eval_type}.",
     "INVALID_UDTF_BOTH_RETURN_TYPE_AND_ANALYZE": "'{name}' has both a return type and `analyze`.",
     "INVALID_UDTF_HANDLER_TYPE": "A UDTF is made of a class, not of a {type}.",
@@ -63,12 +66,24 @@ _MESSAGES = {
     "LENGTH_SHOULD_BE_THE_SAME": "`{arg1}` has {arg1_length} items and `{arg2}` has {arg2_length}.",
     "MIXED_TYPE_REPLACEMENT": "The old and new values must be all strings, numbers or booleans.",
     "NEGATIVE_VALUE": "`{arg_name}` cannot be negative, and is {arg_value}.",
+    "HIGHER_ORDER_FUNCTION_SHOULD_RETURN_COLUMN": (
+        "The function `{func_name}` must return a Column, not {return_type}."
+    ),
+    "NO_OBSERVE_BEFORE_GET": "Pass the Observation to `DataFrame.observe` before reading it.",
+    "REUSE_OBSERVATION": "An Observation can watch only one DataFrame.",
+    "UNSUPPORTED_PARAM_TYPE_FOR_HIGHER_ORDER_FUNCTION": (
+        "The function `{func_name}` can have only plain positional parameters."
+    ),
+    "WRONG_NUM_ARGS_FOR_HIGHER_ORDER_FUNCTION": (
+        "The function `{func_name}` must have 1 to 3 parameters, not {num_args}."
+    ),
     "NOT_EXPECTED_TYPE": "`{arg_name}` should be {expected_type}, not {arg_type}.",
     "NOT_IMPLEMENTED": "{feature} is not implemented in firesteel.",
     "NOT_IN_BARRIER_STAGE": "This code is not running in a barrier stage.",
     "NOT_ITERABLE": "{objectName} is not iterable.",
     "NOT_SAME_TYPE": "`{arg_name1}` is a {arg_type1}, but `{arg_name2}` is a {arg_type2}.",
     "NO_ACTIVE_OR_DEFAULT_SESSION": "No SparkSession is running. Get one from its builder.",
+    "ONLY_ALLOWED_FOR_SINGLE_COLUMN": "`{arg_name}` can only be given for a single column.",
     "OUTPUT_EXCEEDS_INPUT_ROWS": "An iterator UDF gave more rows than it had read.",
     "RDD_TRANSFORM_ONLY_VALID_ON_DRIVER": (
         "An RDD can be used only by the driver, and not inside another's transformation or action. "

@@ -5,7 +5,6 @@ from __future__ import annotations
 from enum import Enum
 
 from firesteel._native import Expression
-from firesteel._unimplemented import lacks, not_implemented
 from firesteel.errors import PySparkAttributeError, PySparkTypeError, PySparkValueError
 from firesteel.sql.arguments import checked, wrong_type
 from firesteel.sql.types import DataType
@@ -14,6 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, NoReturn, TypeAlias
+
+    from firesteel.sql.window import WindowSpec
 
     ColumnOrName: TypeAlias = "Column | str"
 
@@ -84,7 +85,6 @@ def _ordering(*, descending: bool, nulls_first: bool) -> Callable[[Column], Colu
     return method
 
 
-@lacks("dropFields outer over withField")
 class Column:
     """An expression, such as `df.price * 2`. It is resolved when a DataFrame method takes it."""
 
@@ -180,17 +180,39 @@ class Column:
         """A struct's field."""
         return self[name]
 
+    def withField(self, fieldName: str, col: Column) -> Column:
+        """This struct with a field replaced or added. A dot in the name reaches a nested one."""
+        path = Expression.column(checked("fieldName", fieldName, str))
+        return call("update_field", self._expression, path, checked("col", col, Column)._expression)
+
+    def dropFields(self, *fieldNames: str) -> Column:
+        """This struct without the fields of these names, where it has them."""
+        struct = self
+        for name in fieldNames:
+            path = Expression.column(checked("fieldName", name, str))
+            struct = call("drop_field", struct._expression, path)
+        return struct
+
     def alias(self, *alias: str, **kwargs: Any) -> Column:
         """This column under another name and, with `metadata=`, with other metadata."""
         metadata = kwargs.pop("metadata", None)
         if kwargs:
             raise TypeError(f"alias() got unexpected keyword arguments: {', '.join(kwargs)}")
         if len(alias) != 1:
-            raise not_implemented("Column.alias with several names, for a generator,")
+            if metadata is not None:
+                raise PySparkValueError(
+                    errorClass="ONLY_ALLOWED_FOR_SINGLE_COLUMN",
+                    messageParameters={"arg_name": "metadata"},
+                )
+            return Column(self._expression.aliases([checked("alias", own, str) for own in alias]))
         text = None if metadata is None else metadata_json(metadata)
         return Column(self._expression.alias(checked("alias", alias[0], str), text))
 
     name = alias
+
+    def outer(self) -> Column:
+        """This column, which may be one of the query around a subquery or a lateral join."""
+        return Column(self._expression.outer())
 
     def cast(self, dataType: DataType | str) -> Column:
         """The value as another type. In ANSI mode, a value that does not fit raises."""
@@ -215,6 +237,13 @@ class Column:
     def otherwise(self, value: Any) -> Column:
         """The value for the rows that no `when` took."""
         return Column(self._expression.otherwise(value_expression(value)))
+
+    def over(self, window: WindowSpec) -> Column:
+        """This aggregate or window function, computed for each row over its `window`."""
+        from firesteel.sql.window import WindowSpec
+
+        checked("window", window, WindowSpec)
+        return Column(self._expression.over(window._partition, window._order, window._frame))
 
     def transform(self, f: Callable[[Column], Column]) -> Column:
         """`f(self)`, for use in a chain of calls."""

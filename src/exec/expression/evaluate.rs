@@ -53,7 +53,7 @@ impl<'a> Frame<'a> {
         }
     }
 
-    fn column(&self, column: usize) -> Vector {
+    pub(super) fn column(&self, column: usize) -> Vector {
         self.narrowed(&self.columns[column])
     }
 
@@ -141,15 +141,27 @@ impl Evaluator<'_> {
         Ok(flat)
     }
 
+    fn operands(
+        &mut self,
+        ids: &[NodeId],
+        in_place: bool,
+        frame: &mut Frame,
+    ) -> Result<Vec<Vector>> {
+        let operand = |(position, &id)| match position {
+            0 if in_place => self.value(id, frame),
+            _ => self.operand(id, frame),
+        };
+        ids.iter().enumerate().map(operand).collect()
+    }
+
     fn compute(&mut self, id: NodeId, frame: &mut Frame) -> Result<Vector> {
         let node = &self.program.nodes[id];
         let rows = frame.rows;
         match &node.operation {
             Operation::Column(column) => Ok(frame.column(*column)),
             Operation::Literal(_) => self.value(id, frame),
-            Operation::Call(kernel) => {
-                let operands = node.arguments.iter().map(|&argument| self.operand(argument, frame));
-                let operands = operands.collect::<Result<Vec<_>>>()?;
+            Operation::Call { kernel, in_place } => {
+                let operands = self.operands(&node.arguments, *in_place, frame)?;
                 let constant = operands.iter().all(|each| matches!(each, Vector::Constant { .. }));
                 if !constant {
                     return kernel(&operands, rows);
@@ -158,13 +170,21 @@ impl Evaluator<'_> {
                 let value = kernel(&one, Rows { count: 1, ..rows })?.flatten();
                 Ok(Vector::Constant { value, rows: rows.count })
             }
-            Operation::Draw(kernel) if !node.shared => kernel(&[], rows),
+            Operation::Draw(kernel) if !node.shared => {
+                kernel(&self.operands(&node.arguments, false, frame)?, rows)
+            }
             Operation::Draw(kernel) => {
-                let whole = Rows { count: self.batch_rows, ..rows };
-                let drawn = self.drawn.remove(&id).map_or_else(|| kernel(&[], whole), Ok)?;
+                let mut whole = Frame::new(frame.columns, self.batch_rows, rows.partition);
+                let drawn = match self.drawn.remove(&id) {
+                    Some(drawn) => drawn,
+                    None => {
+                        kernel(&self.operands(&node.arguments, false, &mut whole)?, whole.rows)?
+                    }
+                };
                 Ok(frame.narrowed(self.drawn.entry(id).or_insert(drawn)))
             }
             Operation::Logic { decisive } => self.logic(&node.arguments, *decisive, frame),
+            Operation::Loop(how) => self.iterate(node, how, frame),
             Operation::Case => self.case(node, frame),
             Operation::Coalesce => self.coalesce(node, frame),
         }

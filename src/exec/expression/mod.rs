@@ -2,17 +2,23 @@
 
 mod conditional;
 mod evaluate;
+mod higher_order;
+mod lambda;
 
 use std::sync::Arc;
 
 pub(crate) use evaluate::Evaluator;
 use firesteel_functions::{Argument, Body, BoundScalar, CallSite, Kernel, cast, lookup};
-use firesteel_plan::{Attribute, ColumnId, Expr, ExprKind};
+use firesteel_plan::{Attribute, ColumnId, Expr, ExprKind, Iteration};
 use firesteel_types::{DataType, Error, Result, recurse};
 use firesteel_vector::Flat;
 use foldhash::HashMap;
+use higher_order::Loop;
 
 type NodeId = usize;
+
+/// A node's kind, type, arguments and lambdas.
+type Content<'a> = (&'a ExprKind, &'a DataType, Vec<NodeId>, &'a [Expr]);
 
 /// Expressions over the columns of one input.
 pub(crate) struct Program {
@@ -34,8 +40,12 @@ struct Node {
 enum Operation {
     Column(usize),
     Literal(Arc<Flat>),
-    Call(Kernel),
-    /// A function that is not deterministic. Its arguments are constants, which it was bound to.
+    Call {
+        kernel: Kernel,
+        /// Whether the first argument may stay a dictionary.
+        in_place: bool,
+    },
+    /// A function that is not deterministic.
     Draw(Kernel),
     /// AND is decided by a false argument, and OR by a true one.
     Logic {
@@ -43,6 +53,7 @@ enum Operation {
     },
     Case,
     Coalesce,
+    Loop(Loop),
 }
 
 /// What a node's value depends on.
@@ -55,10 +66,29 @@ enum Reads {
     Circumstances,
 }
 
+impl Reads {
+    fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Nothing, other) | (other, Self::Nothing) => other,
+            (left, right) if left == right => left,
+            (Self::Circumstances, _) | (_, Self::Circumstances) => Self::Circumstances,
+            _ => Self::ManyColumns,
+        }
+    }
+}
+
+/// What a column of a program holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Input {
+    Column(ColumnId),
+    Variable(usize),
+}
+
+#[derive(Default)]
 struct Compiler<'a> {
-    columns: HashMap<ColumnId, usize>,
+    columns: HashMap<Input, usize>,
     nodes: Vec<Node>,
-    by_content: HashMap<(&'a ExprKind, &'a DataType, Vec<NodeId>), NodeId>,
+    by_content: HashMap<Content<'a>, NodeId>,
     /// Two equal calls of `rand` draw separately, but one that a rewrite uses twice draws once.
     by_address: HashMap<usize, NodeId>,
 }
@@ -88,9 +118,8 @@ pub(crate) fn bind<T>(
 
 impl Program {
     pub(crate) fn new(exprs: &[Expr], input: &[Attribute]) -> Result<Self> {
-        let columns = input.iter().enumerate().map(|(at, column)| (column.id, at)).collect();
-        let (nodes, by_content, by_address) = Default::default();
-        let mut compiler = Compiler { columns, nodes, by_content, by_address };
+        let columns = input.iter().map(|column| Input::Column(column.id)).zip(0..).collect();
+        let mut compiler = Compiler { columns, ..Compiler::default() };
         let roots = exprs.iter().map(|expr| compiler.add(expr)).collect::<Result<_>>()?;
         Ok(Self { nodes: compiler.nodes, roots })
     }
@@ -107,24 +136,40 @@ impl Program {
 }
 
 impl<'a> Compiler<'a> {
+    fn column(&self, input: Input) -> Result<usize> {
+        self.columns.get(&input).copied().ok_or_else(|| match input {
+            Input::Column(id) => missing(id),
+            Input::Variable(_) => Error::internal("A variable is read outside its lambda."),
+        })
+    }
+
     fn add(&mut self, expr: &'a Expr) -> Result<NodeId> {
-        let arguments = recurse(|| {
-            expr.arguments.iter().map(|each| self.add(each)).collect::<Result<Vec<_>>>()
-        })?;
-        let content = (&expr.kind, &expr.data_type, arguments);
+        let is_value = |argument: &Expr| !matches!(argument.kind, ExprKind::Lambda { .. });
+        let (values, lambdas) = expr.arguments.split_at(expr.arguments.partition_point(is_value));
+        let arguments =
+            recurse(|| values.iter().map(|each| self.add(each)).collect::<Result<Vec<_>>>())?;
+        let content = (&expr.kind, &expr.data_type, arguments, lambdas);
         let known = self.by_content.get(&content).or_else(|| self.by_address.get(&expr.address()));
         if let Some(&id) = known {
             self.nodes[id].shared = true;
             return Ok(id);
         }
-        let call =
-            |bound: BoundScalar, reads| (Operation::Call(bound.kernel), reads, bound.can_fail);
+        let call = |BoundScalar { kernel, can_fail, .. }, in_place| {
+            (Operation::Call { kernel, in_place }, Reads::Nothing, can_fail)
+        };
         let plain = |operation| (operation, Reads::Nothing, false);
+        let read = |column| (Operation::Column(column), Reads::OneColumn(column), false);
         let (operation, mut reads, mut can_fail) = match &expr.kind {
-            ExprKind::Column(id) => {
-                let column = *self.columns.get(id).ok_or_else(|| missing(*id))?;
-                (Operation::Column(column), Reads::OneColumn(column), false)
+            ExprKind::Column(id) => read(self.column(Input::Column(*id))?),
+            ExprKind::Variable(distance) => read(self.column(Input::Variable(*distance))?),
+            &ExprKind::HigherOrder { iteration, by_fields } => {
+                let lambdas = lambdas.iter().map(|lambda| self.lambda(lambda));
+                let lambdas = lambdas.collect::<Result<Vec<_>>>()?;
+                let reads = lambdas.iter().fold(Reads::Nothing, |all, own| all.and(own.reads()));
+                let fails = iteration == Iteration::Sort || lambdas.iter().any(|f| f.can_fail());
+                (Operation::Loop(Loop { iteration, by_fields, lambdas }), reads, fails)
             }
+            ExprKind::Lambda { .. } => return Err(Error::internal("A lambda has no caller.")),
             ExprKind::Literal(value) => {
                 plain(Operation::Literal(Arc::new(Flat::from_values(&expr.data_type, [value])?)))
             }
@@ -133,15 +178,14 @@ impl<'a> Compiler<'a> {
                     Body::Scalar(bind) => Some(bind(site)),
                     _ => None,
                 })?;
-                let deterministic = lookup(function).is_some_and(|found| found.deterministic);
-                match deterministic {
-                    true => call(bound, Reads::Nothing),
-                    false => (Operation::Draw(bound.kernel), Reads::Circumstances, false),
+                match lookup(function).filter(|found| found.deterministic) {
+                    Some(found) => call(bound, found.reads_in_place),
+                    None => (Operation::Draw(bound.kernel), Reads::Circumstances, false),
                 }
             }
             ExprKind::Cast { mode, time_zone } => {
                 let from = &expr.arguments[0].data_type;
-                call(cast::bind(from, &expr.data_type, *mode, time_zone)?, Reads::Nothing)
+                call(cast::bind(from, &expr.data_type, *mode, time_zone)?, false)
             }
             ExprKind::And => plain(Operation::Logic { decisive: false }),
             ExprKind::Or => plain(Operation::Logic { decisive: true }),
@@ -155,12 +199,7 @@ impl<'a> Compiler<'a> {
         };
         for argument in content.2.iter().map(|&id| &self.nodes[id]) {
             can_fail |= argument.can_fail;
-            reads = match (reads, argument.reads) {
-                (Reads::Nothing, other) | (other, Reads::Nothing) => other,
-                (left, right) if left == right => left,
-                (Reads::Circumstances, _) | (_, Reads::Circumstances) => Reads::Circumstances,
-                _ => Reads::ManyColumns,
-            };
+            reads = reads.and(argument.reads);
         }
         let (id, arguments, data_type) =
             (self.nodes.len(), content.2.clone(), expr.data_type.clone());

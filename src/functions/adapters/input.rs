@@ -67,9 +67,20 @@ input!(Cow<'a, str>, &'a Strings, |flat| flat.strings()?, |text, row| {
 });
 input!(Unscaled, Cow<'a, [i128]>, |flat| flat.wide_decimals()?, |wide, row| Unscaled(wide[row]));
 input!(Row, (), |_flat| (), |_, row| Row(row));
-input!(List, &'a [i32], |flat| List::parts(flat)?.0, |offsets, row| {
-    List(offsets[row] as usize..offsets[row + 1] as usize)
-});
+
+impl<'a> Input<'a> for List {
+    type Reader = (&'a [i32], &'a Vector);
+
+    fn reader(arguments: &'a [Vector]) -> Result<Self::Reader> {
+        Ok((Self::parts(first(arguments)?.0)?.0, &arguments[0]))
+    }
+
+    #[inline(always)]
+    fn read((offsets, lists): &Self::Reader, row: usize) -> Self {
+        let entry = lists.entry_of(row);
+        Self(offsets[entry] as usize..offsets[entry + 1] as usize)
+    }
+}
 
 /// The row's number, for a closure that reads its arguments itself.
 impl Input<'_> for usize {

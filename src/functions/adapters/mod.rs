@@ -84,10 +84,12 @@ fn is_constant(vector: &Vector) -> bool {
     matches!(vector, Vector::Constant { .. })
 }
 
-/// The validity of each of a flat or constant vector's rows.
+/// The validity of each of a vector's rows.
 pub fn nulls_of(vector: &Vector) -> Option<NullBuffer> {
-    let nulls = vector.entries().nulls()?;
-    Some(if is_constant(vector) { NullBuffer::new_null(vector.len()) } else { nulls.clone() })
+    match vector {
+        Vector::Flat(flat) => flat.nulls().cloned(),
+        _ => vector.validity(),
+    }
 }
 
 impl<'a> Call<'a> {

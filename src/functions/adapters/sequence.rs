@@ -7,6 +7,7 @@ use firesteel_vector::{Flat, Values};
 use foldhash::HashMap;
 use parking_lot::Mutex;
 
+use super::Call;
 use crate::{BoundScalar, Kernel, Signature};
 
 impl Signature {
@@ -17,11 +18,20 @@ impl Signature {
         start: impl Fn(u32) -> State + Send + Sync + 'static,
         next: impl Fn(&mut State, usize) -> Values + Send + Sync + 'static,
     ) -> Result<BoundScalar> {
+        self.stateful(start, move |state, call| Ok(Flat::new(next(state, call.rows), None)))
+    }
+
+    /// Like [`Self::sequence`], for a kernel that also reads its arguments.
+    pub fn stateful<State: Send + 'static>(
+        self,
+        start: impl Fn(u32) -> State + Send + Sync + 'static,
+        next: impl Fn(&mut State, Call) -> Result<Flat> + Send + Sync + 'static,
+    ) -> Result<BoundScalar> {
         let states = Mutex::new(HashMap::<u32, Arc<Mutex<State>>>::default());
-        let kernel: Kernel = Box::new(move |_, rows| {
+        let kernel: Kernel = Box::new(move |arguments, rows| {
             let first = || Arc::new(Mutex::new(start(rows.partition)));
             let state = states.lock().entry(rows.partition).or_insert_with(first).clone();
-            Ok(Flat::new(next(&mut state.lock(), rows.count), None).into())
+            next(&mut state.lock(), Call { arguments, rows: rows.count }).map(Into::into)
         });
         Ok(BoundScalar { signature: self, can_fail: false, kernel })
     }

@@ -1,11 +1,17 @@
 //! Aggregate functions, and the one contract that they all keep: update, merge, export and finish.
 
+mod cardinality;
 mod choice;
 mod collection;
 mod count;
+mod embeddings;
 mod extreme;
+mod folds;
 mod moments;
+mod ordered;
 mod percentile;
+mod prepared;
+mod regression;
 mod sum;
 mod totals;
 
@@ -15,11 +21,16 @@ use firesteel_vector::{Flat, NullBuffer, Vector};
 use crate::{Function, Signature};
 
 pub(crate) const FAMILIES: &[&[Function]] = &[
+    cardinality::FUNCTIONS,
     choice::FUNCTIONS,
     collection::FUNCTIONS,
     count::FUNCTIONS,
+    embeddings::FUNCTIONS,
+    folds::FUNCTIONS,
     moments::FUNCTIONS,
+    ordered::FUNCTIONS,
     percentile::FUNCTIONS,
+    regression::FUNCTIONS,
     sum::FUNCTIONS,
 ];
 

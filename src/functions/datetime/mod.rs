@@ -17,6 +17,7 @@ mod unit;
 
 pub(crate) use arithmetic::bind_arithmetic;
 pub use clock::current_instant;
+pub(crate) use shifting::shift;
 pub use spelling::spell_arithmetic;
 
 use crate::Function;

@@ -97,7 +97,7 @@ pub(super) fn add_days(
 
 /// Adds months and days on the wall clock, and then microseconds as time that passes.
 #[inline]
-pub(super) fn shift(
+pub(crate) fn shift(
     mut instant: i64,
     (months, days, micros): (i32, i32, i64),
     zone: &Zone,

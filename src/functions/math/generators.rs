@@ -109,15 +109,19 @@ impl Well {
 /// The bucket, of `count`, where Spark starts to deal the records of a partition.
 pub fn first_bucket(partition: i64, count: usize) -> usize {
     let (mut generator, count) = (XorShift::new(partition), count as u64);
-    let drawn = loop {
-        let bits = generator.bits(31);
+    ((below(count, || generator.bits(31)) + 1) % count) as usize
+}
+
+/// What Java's `nextInt(count)` gives, from a source of 31 bits at a time.
+pub(crate) fn below(count: u64, mut draw: impl FnMut() -> u64) -> u64 {
+    loop {
+        let bits = draw();
         if count.is_power_of_two() {
             break (bits * count) >> 31;
         } else if bits - bits % count + count <= 1 << 31 {
             break bits % count;
         }
-    };
-    ((drawn + 1) % count) as usize
+    }
 }
 
 /// The upper and the lower half of a seed.

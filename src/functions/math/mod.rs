@@ -6,8 +6,10 @@ mod logarithms;
 mod random;
 mod rounding;
 
+pub(crate) use generators::below;
 pub use generators::first_bucket;
 pub use random::new_seed;
+pub(crate) use random::twister;
 pub(crate) use rounding::{Rounding, round_double};
 
 use crate::Function;

@@ -32,10 +32,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         notation: Notation::Custom(|_, _| "uuid()".into()),
         ..drawing(|site| {
             let (signature, seed) = seeded(site, 0, DataType::String)?;
-            signature.sequence(
-                move |partition| Mt::new_with_key(halves(seed.wrapping_add(partition.into()))),
-                |twister, rows| Strings::from_iter((0..rows).map(|_| uuid(twister))).into(),
-            )
+            signature.sequence(twister(seed), |twister, rows| {
+                Strings::from_iter((0..rows).map(|_| uuid(twister))).into()
+            })
         })
     },
     Function {
@@ -98,6 +97,10 @@ fn fraction(site: &CallSite, index: usize) -> Result<f64> {
         Value::Float(fraction) if fraction.is_finite() => Ok(*fraction),
         _ => Err(site.unexpected_type(index, "finite DOUBLE")),
     }
+}
+
+pub(crate) fn twister(seed: i64) -> impl Fn(u32) -> Mt {
+    move |partition| Mt::new_with_key(halves(seed.wrapping_add(partition.into())))
 }
 
 fn xorshift(seed: i64) -> impl Fn(u32) -> XorShift {

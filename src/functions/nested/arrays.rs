@@ -53,6 +53,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["array_contains(col: ColumnOrName, value: Any)"],
         doc: "Whether an array has a value, or null if that depends on a null element.",
         example: ("array_contains(array(1, 2), 2)", "true"),
+        reads_in_place: true,
         ..Function::scalar(|site| {
             let signature = search(site, Boolean)?;
             signature.with_nullable(site.any_nullable() || site.array(0)?.1).kernel(|call| {
@@ -69,6 +70,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["array_position(col: ColumnOrName, value: Any)"],
         doc: "Where a value first occurs in an array, counted from 1, or 0 if it does not.",
         example: ("array_position(array('a', 'b'), 'b')", "2"),
+        reads_in_place: true,
         ..Function::scalar(|site| {
             search(site, Long)?.kernel(|call| {
                 let (items, wanted) = (items(call)?.cells(), call.flat(1).cells());
@@ -119,6 +121,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| {
             site.arity(1..=2)?;
             let array = ordered_array(site)?;
+            if site.arguments.get(1).is_some_and(|own| own.data_type == DataType::String) {
+                return Err(site.unexpected_type(1, "BOOLEAN"));
+            }
             site.signature_from(1, &[array.clone(), Boolean], array)?.kernel(|call| {
                 let cells = items(call)?.cells();
                 lists_of(call, items(call)?, |(List(span), Optional(ascending)), out| {
@@ -167,6 +172,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["slice(x: ColumnOrName, start: ColumnOrName | int, length: ColumnOrName | int)"],
         doc: "Some elements of an array, from a start counted from 1 or back from -1.",
         example: ("slice(array(1, 2, 3, 4), 2, 2)", "[2, 3]"),
+        reads_in_place: true,
         ..Function::scalar(slice)
     },
     Function {
@@ -186,15 +192,15 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn items(call: Call<'_>) -> Result<&Flat> {
+pub(super) fn items(call: Call<'_>) -> Result<&Flat> {
     Ok(List::parts(call.flat(0))?.1)
 }
 
-fn array_type(site: &CallSite) -> Result<DataType> {
+pub(super) fn array_type(site: &CallSite) -> Result<DataType> {
     site.array(0).map(|(element, contains_null)| DataType::array(element, contains_null))
 }
 
-fn ordered_array(site: &CallSite) -> Result<DataType> {
+pub(super) fn ordered_array(site: &CallSite) -> Result<DataType> {
     site.orderable(site.data_type(0)).and_then(|()| array_type(site))
 }
 
@@ -205,7 +211,7 @@ fn same_array(site: &CallSite) -> Result<Signature> {
 }
 
 /// The signature of a function that looks for its second argument in its first.
-fn search(site: &CallSite, returns: DataType) -> Result<Signature> {
+pub(super) fn search(site: &CallSite, returns: DataType) -> Result<Signature> {
     site.arity(2..=2)?;
     let name = site.quoted_name();
     if site.data_types().contains(&DataType::Null) {

@@ -34,6 +34,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| sift(site, false))
     },
     Function {
+        names: &["arrays_overlap"],
+        python: &["arrays_overlap(a1: ColumnOrName, a2: ColumnOrName)"],
+        doc: "Whether two arrays share an element, or null if that depends on a null element.",
+        example: ("arrays_overlap(array(1, 2), array(2, 3))", "true"),
+        ..Function::scalar(overlap)
+    },
+    Function {
         names: &["array_append"],
         python: &["array_append(col: ColumnOrName, value: Any)"],
         doc: "An array with a value added at its end.",
@@ -68,6 +75,27 @@ fn extended(site: &CallSite, parts: [Template; 2]) -> Result<Template> {
     let element = wider(site, [site.array(0)?.0, site.data_type(1).clone()])?;
     let joined = Box::new(Call("concat", parts.into()));
     Ok(Template::Cast(joined, DataType::array(element, true), site.mode()))
+}
+
+fn overlap(site: &CallSite) -> Result<BoundScalar> {
+    let element = common_element(site)?;
+    let nulls = [site.array(0)?.1, site.array(1)?.1];
+    let parameters = nulls.map(|contains_null| DataType::array(element.clone(), contains_null));
+    let signature = site.casting_to(parameters.into(), DataType::Boolean);
+    signature.with_nullable(site.any_nullable() || nulls.contains(&true)).kernel(|call| {
+        let (items, others) = (List::parts(call.flat(0))?.1, List::parts(call.flat(1))?.1);
+        let (cells, others, mut sorted) = (items.cells(), others.cells(), Vec::new());
+        call.map(|(List(span), List(other_span))| {
+            sorted.clear();
+            sorted.extend(other_span.clone().filter(|&other| others.is_valid(other)));
+            sorted.sort_unstable_by(|&left, &right| others.compare(left, &others, right));
+            let find = |item| sorted.binary_search_by(|&other| others.compare(other, &cells, item));
+            let found = span.clone().any(|item| find(item).is_ok());
+            let no_nulls =
+                sorted.len() == other_span.len() && span.clone().all(|item| cells.is_valid(item));
+            (found || no_nulls || span.is_empty() || other_span.is_empty()).then_some(found)
+        })
+    })
 }
 
 /// Keeps the elements of the first array whose presence in the second is as `wanted`.

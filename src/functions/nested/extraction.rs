@@ -27,6 +27,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "An element of an array, counted from zero.",
         example: ("array(7, 8)[1]", "8"),
         notation: SUBSCRIPT,
+        reads_in_place: true,
         ..Function::scalar(|site| element(site, Counting::FromZero, site.semantics.ansi))
     },
     Function {
@@ -34,13 +35,20 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["get(col: ColumnOrName, index: ColumnOrName | int)"],
         doc: "An element of an array, counted from zero, or null past either end.",
         example: ("get(array(7, 8), 2)", "NULL"),
-        ..Function::scalar(|site| element(site, Counting::FromZero, false))
+        reads_in_place: true,
+        ..Function::scalar(|site| match site.arguments {
+            [array, _] if array.data_type == DataType::Null => {
+                Err(site.unexpected_type(0, "ARRAY"))
+            }
+            _ => element(site, Counting::FromZero, false),
+        })
     },
     Function {
         names: &["get_map_value"],
         doc: "The value of a key in a map, or null if it has none.",
         example: ("map('a', 1)['a']", "1"),
         notation: SUBSCRIPT,
+        reads_in_place: true,
         ..Function::scalar(map_value)
     },
     Function {
@@ -48,6 +56,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["element_at(col: ColumnOrName, extraction: Any)"],
         doc: "The value of a key in a map, or an array's element counted from 1 or back from -1.",
         example: ("element_at(array(7, 8), -1)", "8"),
+        reads_in_place: true,
         ..Function::scalar(|site| element_at(site, site.semantics.ansi))
     },
     Function {
@@ -55,6 +64,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["try_element_at(col: ColumnOrName, extraction: ColumnOrName)"],
         doc: "As `element_at`, but null past either end of an array.",
         example: ("try_element_at(array(7, 8), 3)", "NULL"),
+        reads_in_place: true,
         ..Function::scalar(|site| element_at(site, false))
     },
 ];

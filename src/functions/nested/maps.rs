@@ -7,15 +7,18 @@ use firesteel_types::{Condition, DataType, Error, Result};
 use firesteel_vector::{Flat, Values};
 
 use super::has_map;
-use super::positions::{Pool, distinct, field, lists, take, with_items};
-use crate::adapters::{Call, Input, List};
+use super::positions::{Pool, field, lists, take, with_items};
+use crate::adapters::{Call, Input, List, Outcome};
 use crate::conditions::mismatch;
-use crate::{BoundScalar, CallSite, Function, Template, cast};
+use crate::{BoundScalar, CallSite, Function, Template, cast, coercion};
 
 const DUPLICATED_MAP_KEY: Condition = Condition::new(Runtime, "DUPLICATED_MAP_KEY", "23505");
 const NULL_MAP_KEY: Condition = Condition::new(Runtime, "NULL_MAP_KEY", "2200E");
 const MAP_KEY_VALUE_DIFF_SIZES: Condition =
     Condition::new(Runtime, "MAP_KEY_VALUE_DIFF_SIZES", "22023");
+
+/// Marks an entry whose value has gone to an earlier one with its key.
+const REPLACED: (usize, usize) = (usize::MAX, usize::MAX);
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -67,6 +70,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("map_contains_key(map('a', 1), 'b')", "false"),
         ..Function::rewrite(|site| {
             site.arity(2..=2)?;
+            let types = [site.map(0)?.0, site.data_type(1).clone()];
+            if coercion::common_type_without_strings(&types, site.semantics.ansi).is_none() {
+                let (map, key) = (site.data_type(0).quoted(), types[1].quoted());
+                return Err(mismatch("DATATYPE_MISMATCH.MAP_FUNCTION_DIFF_TYPES")
+                    .error(format!("`map_contains_key` cannot look for {key} in {map}."))
+                    .with("leftType", map)
+                    .with("rightType", key));
+            }
             let keys = Template::call_on("map_keys", [0]);
             Ok(Template::Call("array_contains", vec![keys, Template::Argument(1)]))
         })
@@ -93,11 +104,12 @@ fn from_pairs(site: &CallSite) -> Result<BoundScalar> {
     let returns = map_type(&key, &value, side(1).any(|argument| argument.nullable))?;
     let parameters = [&key, &value].into_iter().cycle().take(site.arguments.len()).cloned();
     let signature = site.casting_to(parameters.collect(), returns).with_nullable(false);
+    let last_wins = site.semantics.last_key_wins;
     signature.fallible_kernel(true, move |call| {
         let keys = Pool::of(call.arguments.iter().step_by(2), &key)?;
         let values = Pool::of(call.arguments.iter().skip(1).step_by(2), &value)?;
-        maps(call.leading(0), (&keys.values, &key), &values.values, |row| {
-            Ok(keys.positions(row).zip(values.positions(row)).collect())
+        maps(call.leading(0), (&keys.values, &key), &values.values, last_wins, |row, out| {
+            out.extend(keys.positions(row).zip(values.positions(row)));
         })
     })
 }
@@ -108,19 +120,25 @@ fn from_arrays(site: &CallSite) -> Result<BoundScalar> {
     let returns = map_type(&key, &value, null_values)?;
     let parameters =
         vec![DataType::array(key.clone(), null_keys), DataType::array(value, null_values)];
+    let last_wins = site.semantics.last_key_wins;
     site.casting_to(parameters, returns).fallible_kernel(true, move |call| {
         let (keys, values) = (List::parts(call.flat(0))?.1, List::parts(call.flat(1))?.1);
-        maps(call, (keys, &key), values, |(List(keys), List(values))| {
+        maps(call, (keys, &key), values, last_wins, |(List(keys), List(values)), out| {
             if keys.len() != values.len() {
                 return Err(MAP_KEY_VALUE_DIFF_SIZES
                     .error("The arrays of a map's keys and values must have the same length."));
             }
-            Ok(keys.zip(values).collect())
+            out.extend(keys.zip(values));
+            Ok(())
         })
     })
 }
 
-fn map_type(key: &DataType, value: &DataType, value_contains_null: bool) -> Result<DataType> {
+pub(super) fn map_type(
+    key: &DataType,
+    value: &DataType,
+    value_contains_null: bool,
+) -> Result<DataType> {
     if has_map(key) {
         return Err(mismatch("DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE")
             .error(format!("The key of a map cannot be or contain {}.", key.quoted()))
@@ -129,26 +147,43 @@ fn map_type(key: &DataType, value: &DataType, value_contains_null: bool) -> Resu
     Ok(DataType::map(key.clone(), value.clone(), value_contains_null))
 }
 
-/// A map for each row, from the positions of its keys and values.
-fn maps<'a, A: Input<'a>>(
+/// A map for each row, from the positions of keys and values that `entries_of` appends. A repeated
+/// key is an error, unless the last value wins.
+pub(super) fn maps<'a, A: Input<'a>, R: Outcome>(
     call: Call<'a>,
     (keys, key_type): (&Flat, &DataType),
     values: &Flat,
-    entries_of: impl Fn(A) -> Result<Vec<(usize, usize)>>,
+    last_wins: bool,
+    entries_of: impl Fn(A, &mut Vec<(usize, usize)>) -> R,
 ) -> Result<Flat> {
-    let cells = keys.cells();
+    let (cells, mut ranked, mut repeats) = (keys.cells(), Vec::new(), Vec::new());
     let fill = |input, all: &mut Vec<_>| {
-        let entries = entries_of(input)?;
-        let own_keys = || entries.iter().map(|entry| entry.0);
-        if own_keys().any(|key| keys.is_null(key)) {
+        let start = all.len();
+        if !entries_of(input, all).validity()? {
+            return Ok(None);
+        }
+        if all[start..].iter().any(|entry| keys.is_null(entry.0)) {
             return Err(NULL_MAP_KEY.error("Cannot use null as map key."));
         }
-        let mut unique = distinct(&cells, own_keys()).into_iter();
-        if let Some(repeated) = own_keys().find(|&key| unique.next() != Some(key)) {
-            return Err(duplicated_key(keys.slice(repeated, 1), key_type)?);
+        let order =
+            |left: &usize, right: &usize| cells.compare(all[*left].0, &cells, all[*right].0);
+        ranked.clear();
+        ranked.extend(start..all.len());
+        ranked.sort_by(order);
+        for same in ranked.chunk_by(|left, right| order(left, right).is_eq()) {
+            repeats.extend(same[1..].iter().map(|&repeat| (repeat, same[0])));
         }
-        all.extend(entries);
-        Ok(())
+        repeats.sort_unstable();
+        if let Some(&(repeat, _)) = repeats.first() {
+            if !last_wins {
+                return Err(duplicated_key(keys.slice(all[repeat].0, 1), key_type)?);
+            }
+            for (repeat, first) in repeats.drain(..) {
+                all[first].1 = std::mem::replace(&mut all[repeat], REPLACED).1;
+            }
+            all.extract_if(start.., |entry| *entry == REPLACED).for_each(drop);
+        }
+        Ok(Some(()))
     };
     lists(call, fill, |entries| {
         let (key_positions, value_positions): (Vec<_>, Vec<_>) = entries.into_iter().unzip();

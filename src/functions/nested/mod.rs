@@ -3,29 +3,38 @@
 //! Their kernels work out positions among the items of a vector and then gather those in one go, so
 //! they are written once for every element type.
 
+mod arranging;
 mod arrays;
 mod combining;
+mod embeddings;
+mod entries;
 mod extraction;
 mod maps;
 mod positions;
+mod ranges;
 mod structs;
 
+pub(crate) use embeddings::dimension_mismatch;
 use firesteel_types::{DataType, Result, recurse};
 pub(crate) use positions::{Pool, extreme, lists, take_or_null};
 
 use crate::{CallSite, Function};
 
 pub(crate) const FAMILIES: &[&[Function]] = &[
+    arranging::FUNCTIONS,
     arrays::FUNCTIONS,
     combining::FUNCTIONS,
+    embeddings::FUNCTIONS,
+    entries::FUNCTIONS,
     extraction::FUNCTIONS,
     maps::FUNCTIONS,
+    ranges::FUNCTIONS,
     structs::FUNCTIONS,
 ];
 
 pub(crate) use arrays::{concatenate, reverse};
 
-pub(crate) fn has_map(data_type: &DataType) -> bool {
+pub fn has_map(data_type: &DataType) -> bool {
     recurse(|| match data_type {
         DataType::Array { element, .. } => has_map(element),
         DataType::Struct(fields) => fields.iter().any(|field| has_map(&field.data_type)),

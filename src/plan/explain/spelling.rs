@@ -53,6 +53,9 @@ impl Spelling {
             ExprKind::And => format!("({})", arguments.join(" AND ")),
             ExprKind::Or => format!("({})", arguments.join(" OR ")),
             ExprKind::Case => case(&arguments),
+            ExprKind::HigherOrder { iteration, .. } => call(&format!("{iteration:?}"), &arguments),
+            ExprKind::Lambda { .. } => call("lambda", &arguments),
+            ExprKind::Variable(distance) => format!("${distance}"),
             ExprKind::Coalesce => call("coalesce", &arguments),
             ExprKind::Aggregate { function, .. } => call(function, &arguments),
             ExprKind::Python(call) => {

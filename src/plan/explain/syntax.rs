@@ -5,6 +5,7 @@ use firesteel_types::recurse;
 use super::spelling::literal;
 use super::{Node, aggregate, call, case, commas, direction, list};
 use crate::python_tables::PythonRelation;
+use crate::reshaping::Reshaping;
 use crate::unresolved::{Expression, Grouping, JoinCriteria, Name, Relation, Syntax};
 
 pub fn relation(relation: &Relation) -> String {
@@ -66,6 +67,13 @@ impl<'a> Subqueries<'a> {
                 };
                 return (format!("Join {kind:?}{criteria}"), vec![left, right]);
             }
+            Relation::LateralJoin { left, right, kind, condition } => {
+                let condition = self.clause("on", condition);
+                return (format!("LateralJoin {kind:?}{condition}"), vec![left, right]);
+            }
+            Relation::LateralView { input, function, arguments, .. } => {
+                (format!("LateralView {}", call(function, &self.all(arguments))), input)
+            }
             Relation::SetOperation { left, right, operator, all } => {
                 let all = if *all { " all" } else { "" };
                 return (format!("{operator:?}{all}"), vec![left, right]);
@@ -85,6 +93,9 @@ impl<'a> Subqueries<'a> {
             Relation::Aggregate { input, grouping, items, having } => {
                 let keys = match grouping {
                     Grouping::Keys(keys) => list(self.all(keys)),
+                    Grouping::Sets { keys, sets } => {
+                        format!("{} in sets {:?}", list(self.all(keys)), sets.0)
+                    }
                     Grouping::All => "all".into(),
                 };
                 let having = self.clause("having", having);
@@ -118,7 +129,21 @@ impl<'a> Subqueries<'a> {
             Relation::Repartition { input, keys, .. } => {
                 (format!("Repartition {}", list(self.all(keys))), input)
             }
+            Relation::Recursive { name, query, .. } => (format!("Recursive {name}"), query),
+            Relation::Pipe { input, .. } => ("Pipe".into(), input),
+            Relation::Reshape { input, reshaping } => match &**reshaping {
+                Reshaping::Pivot(pivot) => (format!("Pivot {}", self.spell(&pivot.column)), input),
+                Reshaping::Unpivot(unpivot) => (format!("Unpivot {}", unpivot.name_column), input),
+            },
+            Relation::RepartitionById { input, id, .. } => {
+                (format!("RepartitionById {}", self.spell(id)), input)
+            }
             Relation::Coalesce { input, partitions } => (format!("Coalesce {partitions}"), input),
+            Relation::Windows { input, definitions, qualify } => {
+                let qualify = qualify.iter().map(|own| format!(" qualify {}", self.spell(own)));
+                let defined = names(definitions.iter().map(|(name, _)| name));
+                (format!("Windows {defined}{}", qualify.collect::<String>()), input)
+            }
             Relation::Sample { input, method, .. } => (format!("Sample {method:?}"), input),
             Relation::Summary { input, statistics, .. } => {
                 (format!("Summary {}", names(statistics)), input)
@@ -144,6 +169,7 @@ impl<'a> Subqueries<'a> {
             Syntax::Star { qualifier, .. } => {
                 qualifier.iter().map(|part| format!("{part}.")).collect::<String>() + "*"
             }
+            Syntax::Over { function, .. } => format!("{} OVER window", self.spell(function)),
             Syntax::FrameStar(_) => "*".into(),
             Syntax::Ordinal(position) => position.to_string(),
             Syntax::Parameter(name) => format!(":{name}"),
@@ -155,6 +181,9 @@ impl<'a> Subqueries<'a> {
             }
             Syntax::Python { udf, arguments } => {
                 format!("{}({})", udf.function.name, commas(self.all(arguments)))
+            }
+            Syntax::Lambda { parameters, body } => {
+                format!("({}) -> {}", parameters.join(", "), self.spell(body))
             }
             Syntax::Named { name, value } => format!("{name} => {}", self.spell(value)),
             Syntax::Cast { input, target, try_cast } => {
@@ -169,6 +198,11 @@ impl<'a> Subqueries<'a> {
             }
             Syntax::Extract { base, key } => format!("{}[{}]", self.spell(base), self.spell(key)),
             Syntax::Alias { input, name, .. } => self.spell(input) + " AS " + name,
+            Syntax::Aliases { input, names } => {
+                format!("{} AS ({})", self.spell(input), names.join(", "))
+            }
+            Syntax::Table(table) => self.subquery("Table", &table.rows, &table.arrangement.keys),
+            Syntax::Outer(column) => format!("outer({})", self.spell(column)),
             Syntax::ScalarSubquery(query) => self.subquery("Scalar", query, &[]),
             Syntax::Exists(query) => self.subquery("Exists", query, &[]),
             Syntax::InSubquery { values, query } => self.subquery("In", query, values),

@@ -15,6 +15,7 @@ use firesteel_types::{DataType, Error, Result, recurse};
 use foldhash::HashMap;
 
 use super::Context;
+use super::grouping_sets::{from_id, is_grouping_function, without_grouping_sets, written_keys};
 use super::subquery::{columns_read, outer_columns};
 use crate::build;
 use crate::optimizer::expressions::attribute_for;
@@ -34,7 +35,13 @@ pub fn with_aggregation(plan: &PlanRef, aggregation: &PlanRef) -> Result<PlanRef
 
 /// Whether the aggregation under `plan` groups by the column `id`.
 pub fn is_key(plan: &PlanRef, id: ColumnId) -> bool {
-    aggregation_under(plan).is_some_and(|groups| groups.output.iter().any(|own| own.id == id))
+    let Some(groups) = aggregation_under(plan) else { return false };
+    let set_keys = match (&groups.operator, &groups.inputs[..]) {
+        (Operator::Aggregate { keys, .. }, [input]) => written_keys(input, keys.len()),
+        _ => None,
+    };
+    groups.output.iter().any(|own| own.id == id)
+        || set_keys.into_iter().flatten().any(|key| key.as_column() == Some(id))
 }
 
 pub fn holds_map(data_type: &DataType) -> bool {
@@ -67,9 +74,6 @@ impl<'a> Aggregation<'a> {
     pub(super) fn new(context: Context<'a>, input: PlanRef, keys: Vec<Expr>) -> Result<Self> {
         let mut aggregation = Self::over(context, input);
         for key in keys {
-            if holds_map(&key.data_type) {
-                return Err(Error::not_implemented("Grouping by a map"));
-            }
             if !aggregation.keys.contains(&key) {
                 let column = key.as_column().and_then(|id| aggregation.input_column(id));
                 aggregation
@@ -117,8 +121,15 @@ impl<'a> Aggregation<'a> {
         if expr.as_literal().is_some() {
             return Ok(expr.clone());
         }
-        if let Some(position) = self.keys.iter().position(|key| same_value(key, expr)) {
+        let set_keys = written_keys(&self.input, self.keys.len());
+        let keys = set_keys.unwrap_or(&self.keys);
+        if let Some(position) = keys.iter().position(|key| same_value(key, expr)) {
             return Ok(self.read(position));
+        }
+        if matches!(&expr.kind, ExprKind::Aggregate { function, .. } if is_grouping_function(function))
+        {
+            let keys = set_keys.ok_or_else(without_grouping_sets)?.to_vec();
+            return from_id(expr, &keys, self.read(keys.len()), self.context.semantics());
         }
         if let Some(call) = build::as_aggregate(expr) {
             let position = self.known.get(&call).copied().unwrap_or_else(|| {
@@ -167,7 +178,7 @@ impl<'a> Aggregation<'a> {
 }
 
 /// Whether two expressions are equal, or differ only in the order of operands that commute.
-fn same_value(left: &Expr, right: &Expr) -> bool {
+pub fn same_value(left: &Expr, right: &Expr) -> bool {
     let (lefts, rights) = (&left.arguments, &right.arguments);
     let commutes = matches!(left.kind, ExprKind::And | ExprKind::Or)
         || matches!(left.as_call(), Some(("+" | "*" | "=" | "<=>", _)));

@@ -12,8 +12,10 @@ use super::conditions::{
     LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC, NESTED_AGGREGATE_FUNCTION, NOT_BOOLEAN, SEARCH_PATH,
     UNRESOLVED_ROUTINE, did_you_mean, quote,
 };
+use super::grouping_sets::is_grouping_function;
 use super::scope::{Clause, Scope};
 use super::star::is_star;
+use super::windows::without_over;
 use crate::build;
 
 /// The names of Spark's built-in functions, which tell a gap of ours from a mistake of the user's.
@@ -50,6 +52,14 @@ impl Scope<'_> {
         filter: Option<&Expression>,
     ) -> Result<Expr> {
         let udf = self.context.analyzer.catalog.udf(name);
+        if udf.is_none() && !distinct && filter.is_none() {
+            if let Some(resolved) = self.higher_order(name, arguments)? {
+                return Ok(resolved);
+            }
+            if let Some(resolved) = self.reshaping(name, arguments)? {
+                return Ok(resolved);
+            }
+        }
         let function = lookup(name).filter(|_| udf.is_none());
         if function.is_some_and(|function| matches!(function.body, Body::Aggregate(_))) {
             let outside = self.in_aggregate.replace(true);
@@ -57,9 +67,15 @@ impl Scope<'_> {
             self.in_aggregate.set(outside);
             return aggregate;
         }
+        if function.is_some_and(|function| matches!(function.body, Body::Generator(_))) {
+            return Err(self.misplaced_generator(call));
+        }
+        if udf.is_none() && is_grouping_function(name) && !distinct && filter.is_none() {
+            return self.grouping_call(call, name, arguments);
+        }
         if function.is_none() && udf.is_none() {
             self.context.refuse_table_function(name)?;
-            return Err(unknown_function(name));
+            return Err(without_over(name).unwrap_or_else(|| unknown_function(name)));
         }
         if distinct || filter.is_some() {
             let syntax = if distinct { "DISTINCT" } else { "FILTER CLAUSE" };
@@ -81,6 +97,10 @@ impl Scope<'_> {
         if arguments.is_empty() && function.is_some_and(Function::takes_seed) {
             arguments.push(Expr::literal(Value::Integer(new_seed()), DataType::Long));
         }
+        if &**name == "shuffle" && arguments.len() == 1 {
+            arguments.push(Expr::literal(Value::Integer(new_seed()), DataType::Long));
+        }
+        super::schemas::parse_schema_argument(name, &mut arguments)?;
         self.context.analyzer.catalog.check_call(name, &arguments)?;
         build::call(name, arguments, self.context.semantics())
     }

@@ -13,6 +13,7 @@ use super::Analyzer;
 use super::conditions::{
     INVALID_USAGE_OF_STAR_OR_REGEX, UNBOUND_SQL_PARAMETER, locate_mismatch, ordinal,
 };
+use super::lambdas::NON_HIGHER_ORDER_FUNCTION;
 use super::lookup::{Match, Reference, not_found};
 use super::scope::Scope;
 use crate::build;
@@ -33,6 +34,7 @@ pub fn as_reference(expression: &Expression) -> Option<Reference<'_>> {
     match &*expression.syntax {
         Syntax::Name(parts) => Some(Reference::Name(parts)),
         Syntax::Attribute { attribute, frame } => Some(Reference::Frame(attribute, frame)),
+        Syntax::Outer(column) => recurse(|| as_reference(column)),
         _ => None,
     }
 }
@@ -83,7 +85,12 @@ impl Scope<'_> {
                 Ok(Expr::literal(value.clone(), data_type.clone()))
             }
             Syntax::ZonedLiteral(text, data_type) => self.zoned_literal(text, data_type),
-            Syntax::Name(parts) => self.column(Reference::Name(parts)),
+            Syntax::Name(parts) => match self.variable(parts) {
+                Some(variable) => self.variable_field(variable, &parts[1..]),
+                None => self.column(Reference::Name(parts)),
+            },
+            Syntax::Lambda { .. } => Err(NON_HIGHER_ORDER_FUNCTION
+                .error("A lambda can only be an argument of a higher-order function.")),
             Syntax::Attribute { attribute, frame } => {
                 self.column(Reference::Frame(attribute, frame))
             }
@@ -102,6 +109,7 @@ impl Scope<'_> {
             Syntax::Call { name, arguments, distinct, filter } => {
                 self.call(expression, name, arguments, *distinct, filter.as_ref())
             }
+            Syntax::Over { function, window } => self.over(expression, function, window),
             Syntax::Python { udf, arguments } => self.udf_call(expression, udf, arguments),
             Syntax::Named { .. } => {
                 Err(Error::not_implemented("A named argument of a built-in function"))
@@ -121,6 +129,9 @@ impl Scope<'_> {
                 self.extract(self.resolve(base)?, self.resolve(key)?, || self.spell(base))
             }
             Syntax::Alias { input, .. } => self.resolve(input),
+            Syntax::Aliases { input, names } => Err(self.misplaced_aliases(input, names)),
+            Syntax::Table(_) => Err(Error::not_implemented("A TABLE argument of a built-in function")),
+            Syntax::Outer(column) => self.outer_reference(column),
             Syntax::ScalarSubquery(query) => self.scalar_subquery(expression, query),
             Syntax::Exists(query) => self.exists(expression, query),
             Syntax::InSubquery { values, query } => self.in_subquery(expression, values, query),
@@ -135,6 +146,9 @@ impl Scope<'_> {
             && let Some(call) = bare_function(parts)
         {
             return self.resolve(&call);
+        }
+        if matches!(reference, Reference::Name([name]) if name.eq_ignore_ascii_case("grouping__id")) {
+            return self.resolve(&Expression::call("grouping_id", Vec::new()));
         }
         let rows = self.ungrouped().filter(|_| self.in_aggregate.get());
         Err(not_found(rows.unwrap_or(self.input), reference))

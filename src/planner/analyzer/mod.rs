@@ -8,14 +8,22 @@ mod calls;
 mod columns;
 mod conditions;
 mod expression;
+mod generators;
 mod grouping;
+mod grouping_sets;
 mod join;
+mod lateral;
+mod lambdas;
 mod lookup;
 mod missing;
 mod nested;
+mod pipes;
+mod pivot;
 mod python_tables;
+mod recursion;
 mod renumber;
 mod rows;
+mod schemas;
 mod scope;
 mod select;
 mod set_operation;
@@ -23,19 +31,26 @@ mod spelling;
 mod star;
 mod subquery;
 mod summary;
+mod table_calls;
 mod tables;
 #[cfg(test)]
 mod tests;
 mod udf_calls;
+mod unpivot;
+mod windows;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 pub use calls::is_spark_function;
 use firesteel_plan::python::{PythonFunction, Udf};
+use firesteel_plan::recursion::RecursionLimits;
+use firesteel_plan::reshaping::Reshaping;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
+use firesteel_plan::window::Specification;
 use firesteel_plan::{Attribute, Expr};
 use firesteel_types::{Result, Semantics, Settings, recurse};
+pub use lateral::awaits_outer_query;
 pub(crate) use renumber::Renumbering;
 use scope::{Clause, Scope};
 pub use spelling::spell;
@@ -54,6 +69,10 @@ pub trait Catalog {
     /// The function that was registered under `name`, which hides any built-in one.
     fn udf(&self, _name: &str) -> Option<Arc<Udf>> {
         None
+    }
+
+    fn recursion_limits(&self) -> Result<RecursionLimits> {
+        Ok(RecursionLimits::default())
     }
 
     /// What to suggest for a name that is not found.
@@ -91,6 +110,8 @@ struct Context<'a> {
     outer: Option<&'a Scope<'a>>,
     /// Later ones hide earlier ones.
     common_tables: &'a [CommonTable],
+    /// What the WINDOW clauses around it define.
+    windows: &'a [(Name, Arc<Specification>)],
 }
 
 impl Analyzer<'_> {
@@ -113,7 +134,7 @@ impl Analyzer<'_> {
     }
 
     fn context<'a>(&'a self, progress: &'a Progress) -> Context<'a> {
-        Context { analyzer: self, progress, outer: None, common_tables: &[] }
+        Context { analyzer: self, progress, outer: None, common_tables: &[], windows: &[] }
     }
 }
 
@@ -137,11 +158,26 @@ impl<'a> Context<'a> {
             Relation::TableFunction { name, arguments, origin } => {
                 self.table_function(name, arguments).map_err(|error| error.at(origin.as_ref()))
             }
+            Relation::Recursive { name, columns, query, levels } => {
+                return self.recursive(name, columns, query, *levels);
+            }
+            Relation::Pipe { input, step } => self.pipe(&of(input)?, step),
+            Relation::Reshape { input, reshaping } => match &**reshaping {
+                Reshaping::Pivot(pivot) => self.pivot(&of(input)?, pivot),
+                Reshaping::Unpivot(unpivot) => self.unpivot(&of(input)?, unpivot),
+            },
             Relation::Python(relation) => self.python_relation(relation),
+            Relation::Windows { input, definitions, qualify } => {
+                return self.window_clauses(input, definitions, qualify.as_ref());
+            }
             Relation::OneRow => Ok(tables::one_row()),
             Relation::Values(rows) => self.values(rows),
             Relation::Alias { input, name, columns } => {
-                columns::alias(&of(input)?, name.as_ref(), columns)
+                let rows = of(input)?;
+                if let Relation::TableFunction { name, .. } = &**input {
+                    generators::check_table_aliases(name, &rows.plan.output, columns)?;
+                }
+                columns::alias(&rows, name.as_ref(), columns)
             }
             Relation::Project { input, items } => self.select(&of(input)?, items),
             Relation::Filter { input, condition } => {
@@ -152,6 +188,12 @@ impl<'a> Context<'a> {
             }
             Relation::Join { left, right, kind, criteria } => {
                 self.join(&of(left)?, &of(right)?, *kind, criteria)
+            }
+            Relation::LateralJoin { left, right, kind, condition } => {
+                self.lateral_join(&of(left)?, right, *kind, condition.as_ref())
+            }
+            Relation::LateralView { input, function, arguments, outer, name, columns } => {
+                self.lateral_view(&of(input)?, (function, arguments), *outer, (name, columns))
             }
             Relation::Sort { input, keys, global } => self.sort(&of(input)?, keys, *global),
             Relation::Limit { input, offset, count } => {
@@ -174,6 +216,9 @@ impl<'a> Context<'a> {
             }
             Relation::Repartition { input, partitions, keys } => {
                 self.repartition(&of(input)?, *partitions, keys)
+            }
+            Relation::RepartitionById { input, partitions, id } => {
+                self.repartition_by_id(&of(input)?, *partitions, id)
             }
             Relation::Coalesce { input, partitions } => {
                 Ok(rows::coalesce(&of(input)?, *partitions))

@@ -2,7 +2,7 @@
 
 use firesteel_plan::Expr;
 use firesteel_plan::unresolved::{Expression, Name, Syntax};
-use firesteel_types::{DataType, Field, Result, Value};
+use firesteel_types::{DataType, Error, Field, Result, Value, recurse};
 
 use super::Context;
 use super::conditions::{
@@ -23,6 +23,24 @@ pub fn key(name: &str) -> Expression {
 pub fn named_fields(data_type: &DataType) -> Option<&[Field]> {
     let holder = if let DataType::Array { element, .. } = data_type { element } else { data_type };
     if let DataType::Struct(fields) = holder { Some(fields) } else { None }
+}
+
+/// The name of a column that makes a `change` to the struct `base` at `path`. Spark lists a struct's
+/// successive changes in one call.
+pub fn spell_edit(base: &str, path: &[Name], change: &str) -> String {
+    let change = match path {
+        [parent, rest @ ..] if !rest.is_empty() => {
+            format!(
+                "WithField({})",
+                recurse(|| spell_edit(&format!("{base}.{parent}"), rest, change))
+            )
+        }
+        _ => change.into(),
+    };
+    match base.strip_suffix(')').filter(|_| base.starts_with("update_fields(")) {
+        Some(earlier) => format!("{earlier}, {change})"),
+        None => format!("update_fields({base}, {change})"),
+    }
 }
 
 impl Scope<'_> {
@@ -69,6 +87,73 @@ impl Scope<'_> {
             fields.push(Item::computed(self.resolve(argument)?, name, None));
         }
         self.context.named_struct(fields)
+    }
+
+    /// The call, if it is of a function whose result depends on the names in its arguments.
+    pub fn reshaping(&self, name: &str, written: &[Expression]) -> Result<Option<Expr>> {
+        match (name, written) {
+            ("arrays_zip", _) => self.zip_arrays(written).map(Some),
+            ("update_field", [base, path, value]) => self.edit(base, path, Some(value)).map(Some),
+            ("drop_field", [base, path]) => self.edit(base, path, None).map(Some),
+            _ => Ok(None),
+        }
+    }
+
+    /// `arrays_zip`, whose fields are named after its arguments or else numbered.
+    fn zip_arrays(&self, written: &[Expression]) -> Result<Expr> {
+        let mut names = Vec::new();
+        for argument in written {
+            if is_star(argument) {
+                let items = self.unnoted(|| self.expand_star(argument))?;
+                names.extend(items.iter().map(|item| Some(item.attribute.name().clone())));
+            } else {
+                names.push(self.unnoted(|| self.field_name(argument)));
+            }
+        }
+        let zipped = build::call("arrays_zip", self.arguments(written)?, self.context.semantics())?;
+        let named = |(field, name): (&Field, Option<Name>)| Field {
+            name: name.unwrap_or_else(|| field.name.clone()),
+            ..field.clone()
+        };
+        let fields = named_fields(&zipped.data_type).unwrap_or_default().iter().zip(names);
+        let returns = DataType::array(DataType::Struct(fields.map(named).collect()), false);
+        Ok(Expr::new(zipped.kind.clone(), zipped.arguments.clone(), returns, zipped.nullable))
+    }
+
+    /// The struct `base` with `value` as its field at `path`, or without that field.
+    fn edit(
+        &self,
+        base: &Expression,
+        path: &Expression,
+        value: Option<&Expression>,
+    ) -> Result<Expr> {
+        let Syntax::Name(parts) = &*path.syntax else {
+            return Err(Error::not_implemented("Editing a struct at a path that is not a name"));
+        };
+        let Some((name, parents)) = parts.split_last() else { return self.resolve(base) };
+        let fields_of = |data_type: &DataType| match data_type {
+            DataType::Struct(fields) => fields.clone(),
+            _ => Default::default(),
+        };
+        let base = self.resolve(base)?;
+        let (mut fields, mut route) = (fields_of(&base.data_type), Vec::new());
+        for parent in parents {
+            let position = self.context.field_position(&fields, parent)?;
+            fields = fields_of(&fields[position].data_type);
+            route.push(position);
+        }
+        let matches =
+            (0..fields.len()).filter(|&at| self.context.same_name(&fields[at].name, name));
+        let list = |positions: Vec<usize>| {
+            let positions = positions.into_iter().map(|at| Value::Integer(at as i64)).collect();
+            Expr::literal(Value::List(positions), DataType::array(DataType::Integer, false))
+        };
+        let mut arguments = vec![base, list(route), list(matches.collect())];
+        if let Some(value) = value {
+            let name = Expr::literal(Value::string(name), DataType::String);
+            arguments.extend([name, self.resolve(value)?]);
+        }
+        build::call("edit_struct", arguments, self.context.semantics())
     }
 
     fn field_name(&self, argument: &Expression) -> Option<Name> {

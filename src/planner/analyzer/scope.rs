@@ -14,8 +14,11 @@ use firesteel_types::{Field, Result};
 use super::Context;
 use super::aggregation::is_key;
 use super::conditions::{AMBIGUOUS_LATERAL_COLUMN_ALIAS, quote};
+use super::lambdas::Lambdas;
 use super::lookup::{Match, Reference, not_found};
 use super::select::Item;
+use super::windows::Pending;
+use crate::build::generators::Generated;
 
 pub struct Scope<'a> {
     pub(super) context: Context<'a>,
@@ -24,7 +27,10 @@ pub struct Scope<'a> {
     /// The items so far that the user gave a name, which later items can use.
     pub aliases: Vec<Item>,
     pub in_aggregate: Cell<bool>,
+    /// Whether a window function may stand in what is being resolved.
+    pub takes_windows: Cell<bool>,
     pub notes: RefCell<Notes>,
+    pub lambdas: RefCell<Lambdas>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +54,10 @@ pub struct Notes {
     pub ungrouped: bool,
     /// The first aggregate function.
     pub aggregate: Option<Expression>,
+    /// The generators of a select list, in order.
+    pub generators: Vec<Generated>,
+    /// The calls over windows, each after those that it reads.
+    pub windows: Vec<Pending>,
     pub local_uses: usize,
     pub outer_uses: usize,
     pub used_aliases: Vec<Attribute>,
@@ -97,8 +107,9 @@ impl Found<'_> {
 
 impl<'a> Scope<'a> {
     pub(super) fn new(context: Context<'a>, input: &'a Analyzed, clause: Clause) -> Self {
-        let (in_aggregate, notes) = Default::default();
-        Self { context, input, clause, aliases: Vec::new(), in_aggregate, notes }
+        let (in_aggregate, takes_windows, lambdas, notes) = Default::default();
+        let aliases = Vec::new();
+        Self { context, input, clause, aliases, in_aggregate, takes_windows, lambdas, notes }
     }
 
     /// Finds a column, and notes what using it will take.

@@ -14,10 +14,12 @@ use firesteel_types::{DataType, Semantics, Value, quote_if_needed, recurse};
 
 use super::calls::counts_rows;
 use super::expression::bare_function;
+use super::lambdas::{VARIABLE, higher_order_arity};
 use super::lookup::Reference;
-use super::nested::named_fields;
+use super::nested::{named_fields, spell_edit};
 use super::scope::{Place, Scope};
 use super::star::is_star;
+use super::windows::spell_over;
 use crate::build;
 
 /// Spells an expression by itself, where nothing is known of its columns.
@@ -71,7 +73,11 @@ impl Speller<'_> {
                 let filter = filter.as_ref().map(|own| format!(" FILTER (WHERE {})", spell(own)));
                 call + &filter.unwrap_or_default()
             }
+            Syntax::Over { function, window } => {
+                spell_over(self.scope, function, window, &|part| recurse(|| self.spell(part)))
+            }
             Syntax::Python { udf, arguments } => recurse(|| self.udf(udf, arguments)),
+            Syntax::Lambda { .. } => self.lambda(expression),
             Syntax::Named { name, value } => format!("{name} => {}", spell(value)),
             Syntax::Cast { input, target, try_cast: false } if self.in_udf => {
                 format!("cast({} as {target})", spell(input))
@@ -99,6 +105,11 @@ impl Speller<'_> {
             Syntax::Alias { input, name, .. } => {
                 format!("{} AS {}", spell(input), quote_if_needed(name))
             }
+            Syntax::Aliases { input, names } => {
+                format!("{} AS ({})", spell(input), names.join(", "))
+            }
+            Syntax::Table(_) => "functiontablesubqueryargumentexpression()".into(),
+            Syntax::Outer(column) => recurse(|| self::spell(column)),
             Syntax::ScalarSubquery(_) => {
                 format!("scalarsubquery({})", self.correlation(expression))
             }
@@ -118,6 +129,9 @@ impl Speller<'_> {
 
     fn name(self, parts: &[Name]) -> Option<String> {
         let (scope, reference) = (self.scope?, Reference::Name(parts));
+        if let Some(variable) = scope.variable(parts) {
+            return Self::fields(scope, variable, VARIABLE.into(), &parts[1..]);
+        }
         let Some(found) = scope.find(reference).ok()? else {
             return bare_function(parts).map(|call| self.spell(&call));
         };
@@ -128,8 +142,13 @@ impl Speller<'_> {
         } else if found.place == Place::Alias {
             spelled = format!("lateralAliasReference({spelled})");
         }
-        let mut expr = Expr::column(found.column.attribute);
-        for field in found.column.fields(reference) {
+        let column = Expr::column(found.column.attribute);
+        Self::fields(scope, column, spelled, found.column.fields(reference))
+    }
+
+    /// `spelled`, which stands for `expr`, followed by the fields that are picked from it.
+    fn fields(scope: &Scope, mut expr: Expr, mut spelled: String, path: &[Name]) -> Option<String> {
+        for field in path {
             spelled = match named_fields(&expr.data_type) {
                 Some(_) => format!("{spelled}.{field}"),
                 None => format!("{spelled}[{field}]"),
@@ -143,6 +162,16 @@ impl Speller<'_> {
     fn call(self, name: &str, arguments: &[Expression], distinct: bool) -> String {
         if let Some(udf) = self.scope.and_then(|scope| scope.context.analyzer.catalog.udf(name)) {
             return self.udf(&udf, arguments);
+        }
+        if let Some((values, _)) = higher_order_arity(name).filter(|_| arguments.len() > 1) {
+            return self.higher_order(name, arguments, values);
+        }
+        if let ("update_field" | "drop_field", [base, path, value @ ..]) = (name, arguments)
+            && let Syntax::Name(path) = &*path.syntax
+        {
+            let value = value.first().map(|value| format!("WithField({})", self.spell(value)));
+            let change = value.unwrap_or_else(|| "dropfield()".into());
+            return spell_edit(&self.spell(base), path, &change);
         }
         if counts_rows(name, arguments, distinct) {
             return "count(1)".into();
@@ -161,6 +190,28 @@ impl Speller<'_> {
             Some(function) => function.spell(name, &spelled),
             None => format!("{name}({})", spelled.join(", ")),
         }
+    }
+
+    fn higher_order(self, name: &str, arguments: &[Expression], values: usize) -> String {
+        let mut spelled = Vec::from_iter(arguments[..values].iter().map(|own| self.spell(own)));
+        spelled.extend(arguments[values..].iter().map(|own| self.lambda(own)));
+        if matches!(name, "aggregate" | "reduce") && arguments.len() == 3 {
+            spelled.push(format!("lambdafunction({VARIABLE}, {VARIABLE})"));
+        }
+        format!("{name}({})", spelled.join(", "))
+    }
+
+    fn lambda(self, lambda: &Expression) -> String {
+        let (names, body) = match &*lambda.syntax {
+            Syntax::Lambda { parameters, body } => (&parameters[..], body),
+            _ => (&[][..], lambda),
+        };
+        let spell = |parameters: String| {
+            format!("lambdafunction({}, {parameters})", recurse(|| self.spell(body)))
+        };
+        let typed = |count| spell(vec![VARIABLE; count].join(", "));
+        let resolved = self.scope.and_then(|scope| scope.inside(lambda, typed));
+        resolved.unwrap_or_else(|| spell(names.join(", ")))
     }
 
     fn udf(self, udf: &Udf, arguments: &[Expression]) -> String {

@@ -45,6 +45,9 @@ pub fn evaluate(expr: &Expr) -> Result<Value> {
         }
         ExprKind::Column(_)
         | ExprKind::Aggregate { .. }
+        | ExprKind::HigherOrder { .. }
+        | ExprKind::Lambda { .. }
+        | ExprKind::Variable(_)
         | ExprKind::Subquery(_)
         | ExprKind::Python(_) => {
             Err(Error::internal("only a constant expression can be evaluated while planning"))
@@ -77,6 +80,9 @@ fn computes_from_arguments(expr: &Expr) -> bool {
     match &expr.kind {
         ExprKind::Column(_)
         | ExprKind::Aggregate { .. }
+        | ExprKind::HigherOrder { .. }
+        | ExprKind::Lambda { .. }
+        | ExprKind::Variable(_)
         | ExprKind::Subquery(_)
         | ExprKind::Python(_) => false,
         ExprKind::Call { function, .. } => lookup(function).is_some_and(|f| f.deterministic),

@@ -1,6 +1,7 @@
 //! Builds typed expressions: binds each call, casts its arguments and expands rewrites.
 
 mod constants;
+pub mod generators;
 pub mod python;
 
 use constants::fold;
@@ -41,6 +42,7 @@ pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Resu
     let (function_name, owned) = (canonical.into(), semantics.clone());
     let (kind, signature) = match function.body {
         Body::Rewrite(rewrite) => return expand(&rewrite(&site)?, &arguments, semantics),
+        Body::Generator(_) => return Err(Error::internal("a generator has no one value")),
         Body::Scalar(bind) => {
             (ExprKind::Call { function: function_name, semantics: owned }, bind(&site)?.signature)
         }
@@ -109,6 +111,14 @@ pub fn cast_with_mode(
     Ok(Expr::new(ExprKind::Cast { mode, time_zone }, vec![fold(&input)], target.clone(), nullable))
 }
 
+/// `key` in a form whose equal values are stored alike, which a map's entries need an order for.
+pub fn grouping_key(key: Expr) -> Result<Expr> {
+    match firesteel_functions::has_map(&key.data_type) {
+        true => call("sort_map_entries", vec![key], &Semantics::default()),
+        false => Ok(key),
+    }
+}
+
 /// AND or OR of boolean `terms`.
 pub fn connective(kind: ExprKind, terms: &[Expr]) -> Expr {
     let nullable = terms.iter().any(|term| term.nullable);
@@ -149,6 +159,7 @@ fn signature_of(function: &Function, site: &CallSite) -> Result<Signature> {
     match function.body {
         Body::Scalar(bind) => Ok(bind(site)?.signature),
         Body::Aggregate(bind) => Ok(bind(site)?.signature),
+        Body::Generator(_) => Err(Error::internal("a generator has no signature")),
         Body::Rewrite(_) => Err(Error::internal("a rewrite has no signature")),
     }
 }

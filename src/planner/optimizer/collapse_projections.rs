@@ -72,6 +72,9 @@ fn note_reads(expr: &Expr, own: Reads, reads: &mut HashMap<ColumnId, Reads>) {
         column.depth = column.depth.max(own.depth);
         column.in_branch |= own.in_branch;
     }
+    // A lambda would compute a definition again for each item.
+    let repeats = matches!(expr.kind, ExprKind::Lambda { .. });
+    let own = Reads { count: if repeats { usize::MAX } else { own.count }, ..own };
     let in_branch = own.in_branch || !is_eager(expr);
     for argument in &expr.arguments {
         recurse(|| note_reads(argument, Reads { depth: own.depth + 1, in_branch, ..own }, reads));

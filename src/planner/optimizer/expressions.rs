@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use firesteel_functions::{Body, CallSite, cast, lookup};
-use firesteel_plan::{AggregateCall, Attribute, ColumnId, ColumnSet, Expr, ExprKind};
+use firesteel_plan::{AggregateCall, Attribute, ColumnId, ColumnSet, Expr, ExprKind, Iteration};
 use firesteel_types::{DataType, Error, Field, Result, Semantics, Value};
 use foldhash::HashMap;
 
@@ -172,6 +172,7 @@ pub fn can_fail(expr: &Expr) -> bool {
                 let arguments: Vec<_> = arguments.iter().map(Expr::as_argument).collect();
                 bind(&CallSite { name: function, arguments: &arguments, semantics })
             }
+            (ExprKind::HigherOrder { iteration, .. }, _) => return *iteration == Iteration::Sort,
             (kind, _) => return matches!(kind, ExprKind::Subquery(_) | ExprKind::Python(_)),
         };
         bound.map_or(true, |bound| bound.can_fail)

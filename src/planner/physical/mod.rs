@@ -88,11 +88,24 @@ impl Planner<'_> {
         let (operator, inputs, output) = match &plan.operator {
             Logical::Values(rows) => (Operator::Values(rows.clone()), Vec::new(), output),
             Logical::Project(exprs) => return self.project(plan, exprs, filters),
+            Logical::Generate(generator) => {
+                let (passed, made) = generator.split(&output);
+                let output = [&self.needed_of(passed), made].concat().into();
+                self.need([&generator.collection]);
+                let input = self.plan(input(plan)?, filters)?;
+                (Operator::Generate(generator.clone()), vec![input], output)
+            }
             Logical::Union => {
                 let inputs = plan.inputs.iter().map(|input| {
                     self.plan_exactly(input, filters.by_position(&plan.output, &input.output))
                 });
                 (Operator::Union, inputs.collect::<Result<_>>()?, output)
+            }
+            Logical::Recursion(recursion) => {
+                let inputs = plan.inputs.iter();
+                let inputs =
+                    inputs.map(|input| self.plan_exactly(input, RuntimeFilters::default()));
+                (Operator::Recursion(*recursion), inputs.collect::<Result<_>>()?, output)
             }
             Logical::Shared { id } => {
                 let input = match self.shared.get(id) {
@@ -119,11 +132,16 @@ impl Planner<'_> {
         let source = input(plan)?;
         let operator = match plan.operator.clone() {
             Logical::Filter(condition) => Operator::Filter(condition),
-            Logical::Aggregate { keys, aggregates } => Operator::Aggregate { keys, aggregates },
+            Logical::Aggregate { keys, aggregates } => {
+                let keys =
+                    keys.into_iter().map(crate::build::grouping_key).collect::<Result<_>>()?;
+                Operator::Aggregate { keys, aggregates }
+            }
             Logical::Expand(rows) => Operator::Expand(rows),
             Logical::Sort { keys, global } => Operator::Sort { keys, global, limit },
             Logical::Limit { offset, count } => Operator::Limit { offset, count },
             Logical::Repartition(partitioning) => Operator::Repartition(partitioning),
+            Logical::Window(window) => Operator::Window(window),
             Logical::Python(python) => Operator::Python(python),
             Logical::Replicate { times } => {
                 self.needed.insert(times);
@@ -142,13 +160,13 @@ impl Planner<'_> {
                 }
                 top
             }
-            (Operator::Sort { .. } | Operator::Repartition(_), _) => {
+            (Operator::Sort { .. } | Operator::Repartition(_) | Operator::Window(_), _) => {
                 self.plan_narrowly(source, filters)?
             }
             _ => self.plan(source, filters)?,
         };
         let output = match operator {
-            Operator::Python(PythonOperator::Calls(_)) => {
+            Operator::Python(PythonOperator::Calls(_)) | Operator::Window(_) => {
                 [&input.output, &plan.output[source.output.len()..]].concat().into()
             }
             Operator::Aggregate { .. } | Operator::Expand(_) | Operator::Python(_) => {

@@ -13,6 +13,7 @@ pub const CASE_SENSITIVE: &str = "spark.sql.caseSensitive";
 pub const DEFAULT_FORMAT: &str = "spark.sql.sources.default";
 pub const DEFAULT_PARALLELISM: &str = "spark.default.parallelism";
 pub const DRIVER_MEMORY: &str = "spark.driver.memory";
+pub const MAP_KEY_POLICY: &str = "spark.sql.mapKeyDedupPolicy";
 pub const MAX_PARTITION_BYTES: &str = "spark.sql.files.maxPartitionBytes";
 pub const READ_LIKE_SPARK: &str = "spark.firesteel.files.readLikeSpark";
 pub const SHUFFLE_PARTITIONS: &str = "spark.sql.shuffle.partitions";
@@ -104,11 +105,16 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     (ANSI, "true", Boolean),
     (CASE_SENSITIVE, "false", Boolean),
     (DEFAULT_FORMAT, "parquet", Text),
+    (MAP_KEY_POLICY, "EXCEPTION", Text),
     (MAX_PARTITION_BYTES, "134217728b", Bytes),
     (READ_LIKE_SPARK, "false", Boolean),
     (SHUFFLE_PARTITIONS, "200", Positive),
     (SUBSTITUTE, "true", Boolean),
     (TIME_ZONE, "UTC", TimeZone),
+    ("spark.sql.cteRecursionLevelLimit", "100", Integer),
+    ("spark.sql.cteRecursionRowLimit", "1000000", Integer),
+    ("spark.sql.pivotMaxValues", "10000", Integer),
+    ("spark.sql.transposeMaxValues", "500", Integer),
     ("spark.sql.execution.arrow.pyspark.enabled", "true", Boolean),
     ("spark.sql.execution.pythonUDTF.arrow.enabled", "true", Boolean),
     ("spark.sql.python.filterPushdown.enabled", "false", Boolean),
@@ -152,7 +158,6 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.legacy.parquet.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_dated)])),
     ("spark.sql.legacy.sizeOfNull", "true", Affects(&[calls(&["size", "cardinality"])])),
     ("spark.sql.legacy.timeParserPolicy", "CORRECTED", Affects(PATTERNS)),
-    ("spark.sql.mapKeyDedupPolicy", "EXCEPTION", Affects(&[calls(&["map", "map_from_arrays"])])),
     ("spark.sql.parquet.binaryAsString", "false", Affects(&[Read(Parquet, |column| *column == DataType::Binary)])),
     ("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_dated)])),
     ("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED", Affects(&[Write(Parquet, is_dated)])),

@@ -8,13 +8,15 @@ mod variables;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::{FileFormat, Options};
 use firesteel_types::{Result, Semantics, Settings};
 
 pub use self::entries::DEFAULT_FORMAT;
 use self::entries::{
     ANSI, BATCH_RECORDS, CASE_SENSITIVE, DEFAULT_PARALLELISM, DRIVER_MEMORY, ENTRIES, FIXED, Kind,
-    MAX_PARTITION_BYTES, READ_LIKE_SPARK, SHUFFLE_PARTITIONS, STATIC, TIME_ZONE, entry,
+    MAP_KEY_POLICY, MAX_PARTITION_BYTES, READ_LIKE_SPARK, SHUFFLE_PARTITIONS, STATIC, TIME_ZONE,
+    entry,
 };
 use crate::application::threads_of;
 use crate::conditions::{CANNOT_MODIFY_CONFIG, CANNOT_MODIFY_STATIC_CONFIG, SQL_CONF_NOT_FOUND};
@@ -107,6 +109,15 @@ impl Configuration {
         &self.settings
     }
 
+    pub(crate) fn recursion_limits(&self) -> Result<RecursionLimits> {
+        // A negative number is no limit.
+        let limit = |key| Ok(u64::try_from(values::integer(key, &self.get(key)?)?).ok());
+        Ok(RecursionLimits {
+            levels: limit("spark.sql.cteRecursionLevelLimit")?,
+            rows: limit("spark.sql.cteRecursionRowLimit")?,
+        })
+    }
+
     pub(crate) fn memory_limit(&self) -> Result<Option<u64>> {
         const MEBIBYTES: u32 = 20;
         let size = self.get_if_set(DRIVER_MEMORY);
@@ -135,7 +146,11 @@ impl Configuration {
         let boolean = |key| values::boolean(key, &self.get(key)?);
         let partition_bytes = self.get(MAX_PARTITION_BYTES)?;
         self.settings = Arc::new(Settings {
-            semantics: Semantics { ansi: boolean(ANSI)?, time_zone: self.get(TIME_ZONE)?.into() },
+            semantics: Semantics {
+                ansi: boolean(ANSI)?,
+                time_zone: self.get(TIME_ZONE)?.into(),
+                last_key_wins: values::last_key_wins(MAP_KEY_POLICY, &self.get(MAP_KEY_POLICY)?)?,
+            },
             case_sensitive: boolean(CASE_SENSITIVE)?,
             parallelism: self.settings.parallelism,
             shuffle_partitions: values::positive(

@@ -76,3 +76,14 @@ fn invalid(condition: Condition, key: &str, value: &str, reason: &str) -> Error 
         .with("confName", key)
         .with("confValue", value)
 }
+
+/// Whether a policy for repeated map keys keeps the last value, rather than raising.
+pub fn last_key_wins(key: &str, value: &str) -> Result<bool> {
+    match value.trim().to_ascii_uppercase().as_str() {
+        "LAST_WIN" => Ok(true),
+        "EXCEPTION" => Ok(false),
+        _ => Err(crate::conditions::illegal_argument(format!(
+            "{key} must be EXCEPTION or LAST_WIN, not '{value}'."
+        ))),
+    }
+}

@@ -12,7 +12,9 @@ from firesteel.sql.functions._conditional import *
 from firesteel.sql.functions._datetime import *
 from firesteel.sql.functions._datetime_parts import *
 from firesteel.sql.functions._environment import *
+from firesteel.sql.functions._generator import *
 from firesteel.sql.functions._hashing import *
+from firesteel.sql.functions._lambdas import *
 from firesteel.sql.functions._math import *
 from firesteel.sql.functions._nested import *
 from firesteel.sql.functions._operator import *
@@ -20,6 +22,7 @@ from firesteel.sql.functions._random import *
 from firesteel.sql.functions._string import *
 from firesteel.sql.functions._tables import *
 from firesteel.sql.functions._udfs import *
+from firesteel.sql.functions._window import *
 
 globals().update(_missing.refusals(globals()))
 

@@ -13,9 +13,14 @@ if TYPE_CHECKING:
 
 __all__ = [
     "any_value",
+    "approxCountDistinct",
+    "approx_count_distinct",
     "approx_percentile",
     "array_agg",
     "avg",
+    "bit_and",
+    "bit_or",
+    "bit_xor",
     "bool_and",
     "bool_or",
     "collect_list",
@@ -31,26 +36,41 @@ __all__ = [
     "kurtosis",
     "last",
     "last_value",
+    "listagg",
     "max",
     "max_by",
     "mean",
     "median",
     "min",
     "min_by",
+    "mode",
     "percentile",
     "percentile_approx",
+    "product",
+    "regr_avgx",
+    "regr_avgy",
+    "regr_count",
+    "regr_intercept",
+    "regr_r2",
+    "regr_slope",
+    "regr_sxx",
+    "regr_sxy",
+    "regr_syy",
     "skewness",
     "some",
     "std",
     "stddev",
     "stddev_pop",
     "stddev_samp",
+    "string_agg",
     "sum",
     "try_avg",
     "try_sum",
     "var_pop",
     "var_samp",
     "variance",
+    "vector_avg",
+    "vector_sum",
 ]
 
 
@@ -63,6 +83,30 @@ def any_value(col: ColumnOrName, ignoreNulls: bool | Column | None = None) -> Co
         "any_value",
         column_expression(col),
         *optional(ignoreNulls=(value_expression, ignoreNulls)),
+    )
+
+
+def approxCountDistinct(col: ColumnOrName, rsd: float | None = None) -> Column:
+    """An estimate of the number of distinct values, with a relative deviation of 0.05 or `rsd`.
+
+    In SQL, `approx_count_distinct('a')` gives `1`.
+    """
+    return call(
+        "approx_count_distinct",
+        column_expression(col),
+        *optional(rsd=(value_expression, rsd)),
+    )
+
+
+def approx_count_distinct(col: ColumnOrName, rsd: float | None = None) -> Column:
+    """An estimate of the number of distinct values, with a relative deviation of 0.05 or `rsd`.
+
+    In SQL, `approx_count_distinct('a')` gives `1`.
+    """
+    return call(
+        "approx_count_distinct",
+        column_expression(col),
+        *optional(rsd=(value_expression, rsd)),
     )
 
 
@@ -97,6 +141,30 @@ def avg(col: ColumnOrName) -> Column:
     In SQL, `avg(1.5)` gives `1.50000`.
     """
     return call("avg", column_expression(col))
+
+
+def bit_and(col: ColumnOrName) -> Column:
+    """The bits that are set in every value.
+
+    In SQL, `bit_and(5)` gives `5`.
+    """
+    return call("bit_and", column_expression(col))
+
+
+def bit_or(col: ColumnOrName) -> Column:
+    """The bits that are set in some value.
+
+    In SQL, `bit_or(5)` gives `5`.
+    """
+    return call("bit_or", column_expression(col))
+
+
+def bit_xor(col: ColumnOrName) -> Column:
+    """The bits that are set in an odd number of values.
+
+    In SQL, `bit_xor(5)` gives `5`.
+    """
+    return call("bit_xor", column_expression(col))
 
 
 def bool_and(col: ColumnOrName) -> Column:
@@ -227,6 +295,18 @@ def last_value(col: ColumnOrName, ignoreNulls: bool | Column | None = None) -> C
     )
 
 
+def listagg(col: ColumnOrName, delimiter: Column | str | bytes | None = None) -> Column:
+    """The values that are not null, joined by a delimiter.
+
+    In SQL, `listagg('a', ',')` gives `a`.
+    """
+    return call(
+        "listagg",
+        column_expression(col),
+        *optional(delimiter=(value_expression, delimiter)),
+    )
+
+
 def max(col: ColumnOrName) -> Column:
     """The greatest value that is not null.
 
@@ -285,6 +365,14 @@ def min_by(col: ColumnOrName, ord: ColumnOrName, k: int | None = None) -> Column
     )
 
 
+def mode(col: ColumnOrName, deterministic: bool = False) -> Column:
+    """The most frequent value, and the least of those that tie.
+
+    In SQL, `mode('a')` gives `a`.
+    """
+    return call("mode", column_expression(col), value_expression(deterministic))
+
+
 def percentile(
     col: ColumnOrName,
     percentage: Column | float | Sequence[float],
@@ -317,6 +405,86 @@ def percentile_approx(
         value_or_array(percentage),
         value_expression(accuracy),
     )
+
+
+def product(col: ColumnOrName) -> Column:
+    """The product of the values, as a double.
+
+    In SQL, `product(3)` gives `3.0`.
+    """
+    return call("product", column_expression(col))
+
+
+def regr_avgx(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The mean of `x` in the pairs.
+
+    In SQL, `regr_avgx(1, 2)` gives `2.0`.
+    """
+    return call("regr_avgx", column_expression(y), column_expression(x))
+
+
+def regr_avgy(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The mean of `y` in the pairs.
+
+    In SQL, `regr_avgy(1, 2)` gives `1.0`.
+    """
+    return call("regr_avgy", column_expression(y), column_expression(x))
+
+
+def regr_count(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The number of pairs without a null.
+
+    In SQL, `regr_count(1, 2)` gives `1`.
+    """
+    return call("regr_count", column_expression(y), column_expression(x))
+
+
+def regr_intercept(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The line's `y` where `x` is zero.
+
+    In SQL, `regr_intercept(1, 2)` gives `NULL`.
+    """
+    return call("regr_intercept", column_expression(y), column_expression(x))
+
+
+def regr_r2(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The share of the variance of `y` that the line explains.
+
+    In SQL, `regr_r2(1, 2)` gives `NULL`.
+    """
+    return call("regr_r2", column_expression(y), column_expression(x))
+
+
+def regr_slope(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The slope of the line, which is null if `x` is constant.
+
+    In SQL, `regr_slope(1, 2)` gives `NULL`.
+    """
+    return call("regr_slope", column_expression(y), column_expression(x))
+
+
+def regr_sxx(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The sum of the squared deviations of `x`.
+
+    In SQL, `regr_sxx(1, 2)` gives `0.0`.
+    """
+    return call("regr_sxx", column_expression(y), column_expression(x))
+
+
+def regr_sxy(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The sum of the products of the deviations of `y` and `x`.
+
+    In SQL, `regr_sxy(1, 2)` gives `0.0`.
+    """
+    return call("regr_sxy", column_expression(y), column_expression(x))
+
+
+def regr_syy(y: ColumnOrName, x: ColumnOrName) -> Column:
+    """The sum of the squared deviations of `y`.
+
+    In SQL, `regr_syy(1, 2)` gives `0.0`.
+    """
+    return call("regr_syy", column_expression(y), column_expression(x))
 
 
 def skewness(col: ColumnOrName) -> Column:
@@ -367,6 +535,18 @@ def stddev_samp(col: ColumnOrName) -> Column:
     return call("stddev_samp", column_expression(col))
 
 
+def string_agg(col: ColumnOrName, delimiter: Column | str | bytes | None = None) -> Column:
+    """The values that are not null, joined by a delimiter.
+
+    In SQL, `listagg('a', ',')` gives `a`.
+    """
+    return call(
+        "string_agg",
+        column_expression(col),
+        *optional(delimiter=(value_expression, delimiter)),
+    )
+
+
 def sum(col: ColumnOrName) -> Column:
     """The sum of the values that are not null.
 
@@ -413,3 +593,19 @@ def variance(col: ColumnOrName) -> Column:
     In SQL, `var_samp(1) IS NULL` gives `true`.
     """
     return call("variance", column_expression(col))
+
+
+def vector_avg(col: ColumnOrName) -> Column:
+    """The mean at each position of the arrays of floats that have no null.
+
+    In SQL, `vector_avg(array(1F, 2F))` gives `[1.0, 2.0]`.
+    """
+    return call("vector_avg", column_expression(col))
+
+
+def vector_sum(col: ColumnOrName) -> Column:
+    """The sum at each position of the arrays of floats that have no null.
+
+    In SQL, `vector_sum(array(1F, 2F))` gives `[1.0, 2.0]`.
+    """
+    return call("vector_sum", column_expression(col))
