@@ -72,8 +72,8 @@ impl PyPartitions {
         })
     }
 
-    fn rows(&self) -> Option<f64> {
-        self.partitions.rows()
+    fn rows(&self) -> PyResult<f64> {
+        engine(|| self.partitions.rows())
     }
 
     fn __len__(&self, py: Python<'_>) -> PyResult<usize> {

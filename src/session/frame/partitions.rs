@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use firesteel_exec::{Partitions, planned_partitions};
-use firesteel_types::Result;
+use firesteel_plan::physical::{Operator, PhysicalPlan};
+use firesteel_types::{Result, recurse};
 use firesteel_vector::Batch;
 use parking_lot::Mutex;
 
@@ -21,6 +22,19 @@ impl Frame {
     }
 }
 
+fn estimated_rows(plan: &PhysicalPlan) -> Result<f64> {
+    match (plan.rows, &plan.operator) {
+        (Some(rows), _) => Ok(rows),
+        (None, Operator::Scan(scan)) if !plan.calls_python() => {
+            Ok(firesteel_io::statistics(&scan.source)?.rows)
+        }
+        (None, Operator::Limit { count: Some(count), .. }) => Ok(*count as f64),
+        // An RDD's size is unknown, and a shared input would be walked once for each use.
+        (None, Operator::Shared { .. }) => Ok(0.0),
+        (None, _) => plan.inputs.iter().map(|input| recurse(|| estimated_rows(input))).sum(),
+    }
+}
+
 impl FramePartitions {
     pub fn count(&self, interrupted: Interrupted<'_>) -> Result<u32> {
         match planned_partitions(&self.job.physical, &self.job.settings) {
@@ -29,9 +43,9 @@ impl FramePartitions {
         }
     }
 
-    /// About how many rows there are in all, if the planner has a guess.
-    pub fn rows(&self) -> Option<f64> {
-        self.job.physical.rows
+    /// About how many rows there are in all.
+    pub fn rows(&self) -> Result<f64> {
+        estimated_rows(&self.job.physical)
     }
 
     pub fn read(&self, partition: u32, interrupted: Interrupted<'_>) -> Result<Vec<Batch>> {

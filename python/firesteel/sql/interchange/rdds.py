@@ -32,7 +32,7 @@ def rdd_of_frame(frame: Base, read: Callable[..., Iterator[Any]] | None = None) 
 
     def plan() -> tuple[Any, list[int]]:
         partitions = _native.Partitions(query)
-        total, count = int(partitions.rows() or 0) * row_bytes, len(partitions)
+        total, count = int(partitions.rows()) * row_bytes, len(partitions)
         return partitions, [total // count for _ in range(count)]
 
     context, read = frame.sparkSession.sparkContext, read or partial(_rows, frame.schema)
