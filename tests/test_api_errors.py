@@ -79,8 +79,6 @@ def test_an_illegal_argument_says_what_is_wrong(spark, mistake, words):
 @pytest.mark.parametrize(
     ("use", "feature"),
     [
-        (lambda df: df.rollup("id"), "DataFrame.rollup"),
-        (lambda df: df.groupBy().pivot("id"), "GroupedData.pivot"),
         (lambda df: df.write.saveAsTable("t"), "DataFrameWriter.saveAsTable"),
         (lambda df: df.write.format("orc").save("unwritten"), "orc"),
         (lambda df: df.sparkSession.readStream, "SparkSession.readStream"),

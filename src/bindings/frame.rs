@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
-use firesteel_plan::Options;
+use firesteel_plan::fingerprint::fingerprint;
+use firesteel_plan::grouping_sets::GroupingSets;
+use firesteel_plan::logical::Operator;
+use firesteel_plan::reshaping::{Pivot, Reshaping, Unpivot};
+use firesteel_plan::python_tables::TableArgument;
 use firesteel_plan::unresolved::{
     Expression, Grouping, JoinCriteria, Name, Relation, Sampling, SetOperator, Syntax,
 };
+use firesteel_plan::{Options, Source};
 use firesteel_session::{Destination, Frame, Layout, explain_mode, join_kind, partition_count};
 use firesteel_types::{DataType, Fields, Settings, Value};
 use firesteel_vector::Batch;
@@ -23,6 +28,13 @@ pub struct PyFrame(pub Frame);
 enum JoinOn {
     Condition(PyExpression),
     Columns(Vec<String>),
+}
+
+#[derive(FromPyObject)]
+enum Sets {
+    /// `Rollup` or `Cube`
+    Named(String),
+    Listed(Vec<Vec<usize>>),
 }
 
 fn names(names: Vec<String>) -> Vec<Name> {
@@ -54,17 +66,18 @@ impl PyFrame {
 
 #[pymethods]
 impl PyFrame {
-    fn names(&self) -> Vec<&str> {
-        self.0.output().iter().map(|column| &**column.name()).collect()
+    fn names(&self) -> PyResult<Vec<&str>> {
+        Ok(engine(|| self.0.resolved())?.output().iter().map(|column| &**column.name()).collect())
     }
 
-    fn type_names(&self) -> Vec<(&str, String)> {
-        let columns = self.0.output().iter();
-        columns.map(|column| (&**column.name(), column.data_type().to_string())).collect()
+    fn type_names(&self) -> PyResult<Vec<(&str, String)>> {
+        let columns = engine(|| self.0.resolved())?.output().iter();
+        Ok(columns.map(|column| (&**column.name(), column.data_type().to_string())).collect())
     }
 
     fn schema<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-        guard(|| type_to_python(py, &DataType::Struct(self.0.schema())))
+        let schema = engine(|| self.0.resolved())?.schema();
+        guard(|| type_to_python(py, &DataType::Struct(schema)))
     }
 
     fn column(&self, name: &str) -> PyResult<PyExpression> {
@@ -82,6 +95,16 @@ impl PyFrame {
             _ => vec![value],
         };
         Ok(Syntax::InSubquery { values, query: *self.0.input() }.into())
+    }
+
+    fn table_argument(
+        &self,
+        single: bool,
+        keys: Vec<PyExpression>,
+        order: Vec<PyExpression>,
+    ) -> PyResult<PyExpression> {
+        let arrangement = crate::python_tables::arrangement(single, keys, order)?;
+        Ok(Syntax::Table(TableArgument { rows: *self.0.input(), arrangement }.into()).into())
     }
 
     fn subquery(&self, exists: bool) -> PyExpression {
@@ -129,12 +152,84 @@ impl PyFrame {
         self.then(|left| Relation::Join { left, right: other.0.input(), kind, criteria })
     }
 
+    fn lateral_join(&self, other: &Self, how: &str, on: Option<PyExpression>) -> PyResult<Self> {
+        let kind = engine(|| firesteel_session::lateral_join_kind(how))?;
+        let condition = on.map(|condition| condition.value()).transpose()?;
+        self.then(|left| Relation::LateralJoin { left, right: other.0.input(), kind, condition })
+    }
+
     /// The result has the keys, then `items`.
     fn aggregate(&self, keys: Vec<PyExpression>, items: Vec<PyExpression>) -> PyResult<Self> {
         let keys = PyExpression::values(&keys)?;
         let items = [keys.clone(), PyExpression::values(&items)?].concat();
         let grouping = Grouping::Keys(keys);
         self.then(|input| Relation::Aggregate { input, grouping, items, having: None })
+    }
+
+    /// As `aggregate`, for each of the `sets` of positions in `keys`. The result has the first
+    /// `shown` keys.
+    fn aggregate_sets(
+        &self,
+        keys: Vec<PyExpression>,
+        shown: usize,
+        sets: Sets,
+        items: Vec<PyExpression>,
+    ) -> PyResult<Self> {
+        let keys = PyExpression::values(&keys)?;
+        let items = keys.iter().take(shown).cloned().chain(PyExpression::values(&items)?).collect();
+        let singles = (0..keys.len()).map(|position| vec![position]);
+        let sets = engine(|| match sets {
+            Sets::Named(name) if name == "Cube" => GroupingSets::cube(singles),
+            Sets::Named(_) => GroupingSets::rollup(singles),
+            Sets::Listed(sets) => Ok(GroupingSets(sets)),
+        })?;
+        let grouping = Grouping::Sets { keys, sets };
+        self.then(|input| Relation::Aggregate { input, grouping, items, having: None })
+    }
+
+    fn pivot(
+        &self,
+        keys: Vec<PyExpression>,
+        column: &PyExpression,
+        values: Vec<PyExpression>,
+        aggregates: Vec<PyExpression>,
+    ) -> PyResult<Self> {
+        let reshaping = Box::new(Reshaping::Pivot(Pivot {
+            keys: Some(PyExpression::values(&keys)?),
+            column: column.value()?,
+            values: PyExpression::values(&values)?,
+            aggregates: PyExpression::values(&aggregates)?,
+        }));
+        self.then(|input| Relation::Reshape { input, reshaping })
+    }
+
+    fn unpivot(
+        &self,
+        kept: Vec<PyExpression>,
+        values: Option<Vec<PyExpression>>,
+        name_column: &str,
+        value_column: &str,
+    ) -> PyResult<Self> {
+        let values = values.as_deref().map(PyExpression::values).transpose()?;
+        let reshaping = Box::new(Reshaping::Unpivot(Unpivot {
+            kept: Some(PyExpression::values(&kept)?),
+            groups: values.map(|values| values.into_iter().map(|own| (vec![own], None)).collect()),
+            name_column: name_column.into(),
+            value_columns: vec![value_column.into()],
+            include_nulls: true,
+        }));
+        self.then(|input| Relation::Reshape { input, reshaping })
+    }
+
+    /// Runs the query, and gives each row as literals of the columns' types.
+    fn literals(&self, py: Python<'_>) -> PyResult<Vec<Vec<PyExpression>>> {
+        let (fields, batches) = self.batches(py)?;
+        let literals = |batch: &Batch, row| {
+            let cells = batch.columns.iter().zip(fields.iter().map(|field| &field.data_type));
+            cells.map(|(own, to)| Expression::literal(own.value(row, to), to.clone()).into()).collect()
+        };
+        let rows = batches.iter().flat_map(|batch| (0..batch.rows).map(move |row| (batch, row)));
+        Ok(rows.map(|(batch, row)| literals(batch, row)).collect())
     }
 
     fn numeric_columns(&self, names: Vec<String>) -> PyResult<Vec<PyExpression>> {
@@ -179,6 +274,22 @@ impl PyFrame {
         let partitions = engine(|| partitions.map(partition_count).transpose())?;
         let keys = PyExpression::values(&keys)?;
         self.then(|input| Relation::Repartition { input, partitions, keys })
+    }
+
+    fn repartition_by_id(&self, partitions: i64, id: &PyExpression) -> PyResult<Self> {
+        let (partitions, id) = (engine(|| partition_count(partitions))?, id.value()?);
+        self.then(|input| Relation::RepartitionById { input, partitions, id })
+    }
+
+    fn fingerprint(&self) -> PyResult<u64> {
+        engine(|| Ok(fingerprint(&self.0.resolved()?.analyzed().plan)))
+    }
+
+    fn is_local(&self) -> bool {
+        match &self.0.analyzed().plan.operator {
+            Operator::Scan { source, .. } => matches!(&**source, Source::Memory(rows) if rows.local),
+            operator => matches!(operator, Operator::Values(_)),
+        }
     }
 
     fn coalesce(&self, partitions: i64) -> PyResult<Self> {

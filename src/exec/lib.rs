@@ -13,6 +13,8 @@
 mod aggregate;
 mod exchange;
 mod expression;
+mod generate;
+mod interleave;
 mod join;
 mod keys;
 mod limit;
@@ -21,12 +23,14 @@ mod materialize;
 mod partitions;
 mod pipeline;
 pub mod python;
+mod recursion;
 mod runtime;
 mod scan;
 mod scheduler;
 mod sequential;
 mod sort;
 mod steps;
+mod window;
 mod write;
 
 pub use partitions::{Partitions, planned_partitions};

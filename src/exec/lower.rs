@@ -8,11 +8,13 @@ use firesteel_types::{Result, recurse};
 use firesteel_vector::{Batch, Builder};
 
 use crate::expression::Program;
+use crate::generate::Generate;
+use crate::interleave::Interleave;
 use crate::materialize::Materialized;
 use crate::pipeline::Stream;
 use crate::runtime::Query;
 use crate::steps::{Expand, Filter, Replicate};
-use crate::{aggregate, exchange, join, limit, python, scan, sort};
+use crate::{aggregate, exchange, join, limit, python, recursion, scan, sort};
 
 impl Query<'_> {
     /// The stream of `plan`'s rows. Whatever must end before its first row exists is run here.
@@ -35,7 +37,11 @@ impl Query<'_> {
             }
             Operator::Expand(lists) => {
                 let programs = lists.iter().map(|exprs| Program::new(exprs, &input().output));
-                let step = Expand(programs.collect::<Result<_>>()?);
+                let step = Interleave::new(Expand(programs.collect::<Result<_>>()?), &plan.output);
+                Ok(self.lower(input())?.then(Arc::new(step)))
+            }
+            Operator::Generate(generator) => {
+                let step = Generate::new(generator, &input().output, &plan.output)?;
                 Ok(self.lower(input())?.then(Arc::new(step)))
             }
             Operator::Replicate { times } => {
@@ -65,7 +71,9 @@ impl Query<'_> {
                 Ok(union)
             }
             Operator::Repartition(partitioning) => exchange::stream(self, input(), partitioning),
+            Operator::Window(window) => crate::window::stream(self, window, plan),
             Operator::Python(definition) => python::stream(self, definition, plan),
+            Operator::Recursion(own) => recursion::stream(self, *own, plan),
             Operator::Shared { id } => {
                 if let Some(rows) = self.shared.lock().get(id) {
                     return Ok(rows.clone().stream());
@@ -74,6 +82,17 @@ impl Query<'_> {
                 Ok(self.shared.lock().entry(*id).or_insert(Arc::new(rows)).clone().stream())
             }
         }
+    }
+
+    /// As [`Self::project`], for a reader to which the order of an `Expand`'s rows is nothing.
+    pub(crate) fn project_loosely(&self, input: &PhysicalPlan, exprs: &[Expr]) -> Result<Stream> {
+        let (Operator::Expand(lists), [rows]) = (&input.operator, &input.inputs[..]) else {
+            return self.project(input, exprs);
+        };
+        let programs = lists.iter().map(|exprs| Program::new(exprs, &rows.output));
+        let expand = Expand(programs.collect::<Result<_>>()?);
+        let project = Expand(vec![Program::new(exprs, &input.output)?]);
+        Ok(self.lower(rows)?.then(Arc::new(expand)).then(Arc::new(project)))
     }
 
     /// The stream of `exprs` over the rows of `input`.

@@ -43,6 +43,8 @@ pub(crate) struct Query<'a> {
     pub cancellation: &'a Cancellation,
     pub runtime_filters: Mutex<HashMap<RuntimeFilterId, Arc<KeyFilter>>>,
     pub shared: Mutex<HashMap<u64, Arc<Materialized>>>,
+    /// What each recursion that is under way gave last.
+    pub previous_levels: HashMap<u64, Arc<Materialized>>,
 }
 
 impl Cancellation {
@@ -141,8 +143,8 @@ impl Runtime {
         settings: &'a Settings,
         cancellation: &'a Cancellation,
     ) -> Query<'a> {
-        let (runtime_filters, shared) = Default::default();
-        Query { runtime: self, settings, cancellation, runtime_filters, shared }
+        let (runtime_filters, shared, previous_levels) = Default::default();
+        Query { runtime: self, settings, cancellation, runtime_filters, shared, previous_levels }
     }
 }
 

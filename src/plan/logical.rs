@@ -5,7 +5,10 @@ use std::sync::Arc;
 use firesteel_types::{Fields, Result, recurse};
 use serde::{Deserialize, Serialize};
 
+use crate::generator::Generator;
 use crate::python::PythonOperator;
+use crate::recursion::Recursion;
+use crate::window::Window;
 use crate::{AggregateCall, Attribute, ColumnId, Expr, SortKey, Source};
 
 pub type PlanRef = Arc<LogicalPlan>;
@@ -39,8 +42,15 @@ pub enum Operator {
     },
     /// Each input row becomes one row for each list of expressions.
     Expand(Vec<Vec<Expr>>),
+    Generate(Generator),
     /// The output is the left input's, then what the kind adds.
     Join {
+        kind: JoinKind,
+        condition: Option<Expr>,
+    },
+    /// An inner or a left join whose right input reads the left one's columns. The optimizer
+    /// rewrites it.
+    LateralJoin {
         kind: JoinKind,
         condition: Option<Expr>,
     },
@@ -66,8 +76,12 @@ pub enum Operator {
     Replicate {
         times: ColumnId,
     },
+    /// The output is the input's, then the result of each call. The rows come out sorted.
+    Window(Window),
     Repartition(Partitioning),
     Python(PythonOperator),
+    /// A recursive common table expression, or its step's reference to it.
+    Recursion(Recursion),
     /// One use of a subplan, such as a CTE. Uses with the same `id` have the same input, and each
     /// gives its columns new ids by position. The optimizer computes it once or inlines it.
     Shared {
@@ -157,7 +171,7 @@ impl Drop for LogicalPlan {
 
 /// The operator's expressions by `$iterate` and `$borrow`, which are shared or mutable.
 macro_rules! expressions {
-    ($operator:expr, $iterate:ident, $($borrow:tt)+) => {
+    ($operator:expr, $iterate:ident, $nested:ident, $($borrow:tt)+) => {
         match $operator {
             Operator::Values(rows) | Operator::Expand(rows) => rows.$iterate().flatten().collect(),
             Operator::Project(exprs)
@@ -171,7 +185,10 @@ macro_rules! expressions {
                     .flat_map(|call| call.arguments.$iterate().chain($($borrow)+ call.filter));
                 keys.$iterate().chain(inputs).collect()
             }
-            Operator::Join { condition, .. } => condition.$iterate().collect(),
+            Operator::Generate(Generator { collection, .. }) => vec![collection],
+            Operator::Join { condition, .. }
+            | Operator::LateralJoin { condition, .. } => condition.$iterate().collect(),
+            Operator::Window(window) => window.$nested(),
             Operator::Sort { keys, .. } => keys.$iterate().map(|key| $($borrow)+ key.expr).collect(),
             _ => Vec::new(),
         }
@@ -180,10 +197,10 @@ macro_rules! expressions {
 
 impl Operator {
     pub fn expressions(&self) -> Vec<&Expr> {
-        expressions!(self, iter, &)
+        expressions!(self, iter, expressions, &)
     }
 
     pub fn expressions_mut(&mut self) -> Vec<&mut Expr> {
-        expressions!(self, iter_mut, &mut)
+        expressions!(self, iter_mut, expressions_mut, &mut)
     }
 }

@@ -5,8 +5,11 @@ use std::sync::Arc;
 use firesteel_types::recurse;
 use serde::{Deserialize, Serialize};
 
+use crate::generator::Generator;
 use crate::logical::Partitioning;
 use crate::python::PythonOperator;
+use crate::recursion::Recursion;
+use crate::window::Window;
 use crate::{AggregateCall, Attribute, ColumnId, Expr, SortKey, Source};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -31,6 +34,7 @@ pub enum Operator {
         aggregates: Vec<AggregateCall>,
     },
     Expand(Vec<Vec<Expr>>),
+    Generate(Generator),
     /// The inputs are the probe side, then the build side.
     Join(Join),
     /// With a `limit`, only that many first rows are kept.
@@ -49,8 +53,10 @@ pub enum Operator {
     Replicate {
         times: ColumnId,
     },
+    Window(Window),
     Repartition(Partitioning),
     Python(PythonOperator),
+    Recursion(Recursion),
     /// Operators with the same `id` have the same input, which runs once, when it is first needed.
     Shared {
         id: u64,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::python::{PythonFunction, Udf};
+use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
 use firesteel_plan::{Attribute, ColumnId, Expr, Options, Source};
 use firesteel_planner::analyzer::{Analyzer, Catalog};
@@ -225,6 +226,10 @@ impl Catalog for Lookup<'_> {
 
     fn udf(&self, name: &str) -> Option<Arc<Udf>> {
         self.session.udf(name)
+    }
+
+    fn recursion_limits(&self) -> Result<RecursionLimits> {
+        self.session.configuration().recursion_limits()
     }
 
     fn table_names(&self) -> Vec<String> {

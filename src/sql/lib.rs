@@ -8,19 +8,25 @@
 mod calls;
 mod conditions;
 mod data_types;
+mod grouping_sets;
 mod hints;
 mod intervals;
+mod lateral;
 mod literals;
 mod names;
 mod operands;
 mod operators;
 mod parser;
+mod pipes;
 mod queries;
 mod relations;
+mod reshaping;
 mod statements;
+mod table_arguments;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod windows;
 
 use firesteel_plan::unresolved::{Expression, Name, Statement};
 use firesteel_types::{DataType, Result};

@@ -89,6 +89,7 @@ impl Parser<'_> {
         let following = self.key(ahead + 1);
         match self.key(ahead) {
             "ORDER" | "GROUP" | "SORT" | "CLUSTER" | "DISTRIBUTE" => following == "BY",
+            "|>" => true,
             "LATERAL" => following == "VIEW",
             "WINDOW" => self.key(ahead + 2) == "AS",
             "FROM" | "WHERE" | "HAVING" | "QUALIFY" | "LIMIT" | "OFFSET" | "UNION" | "EXCEPT"
@@ -106,9 +107,6 @@ impl Parser<'_> {
     /// The name after a select item, with or without AS.
     pub fn column_alias(&mut self) -> Result<Option<Name>> {
         if self.eat("AS") {
-            if self.at("(") {
-                return Err(self.lacks("An alias for several columns"));
-            }
             return self.whole_identifier().map(Some);
         }
         // In `SELECT count(*) offset FROM t`, the clause that follows shows `offset` to be a name.

@@ -62,12 +62,10 @@ impl Parser<'_> {
             let body = parser.set_operations(&["UNION", "EXCEPT", "MINUS"], |parser| {
                 parser.branch(|parser| parser.set_operations(&["INTERSECT"], Self::simple_query))
             })?;
-            parser.refuse(&["WINDOW"])?;
             let body = parser.ordering(body)?;
+            let body = if parser.at("WINDOW") { parser.window_clauses(body)? } else { body };
             let body = parser.limit(body)?;
-            if parser.at("|>") {
-                return Err(parser.lacks("The pipe operator |>"));
-            }
+            let body = parser.pipes(body)?;
             if definitions.is_empty() {
                 return Ok(body);
             }
@@ -76,9 +74,7 @@ impl Parser<'_> {
     }
 
     fn definitions(&mut self) -> Result<Vec<(Name, Relation)>> {
-        if self.at("RECURSIVE") && self.is_name(1) && self.key(1) != "AS" {
-            return Err(self.lacks("WITH RECURSIVE"));
-        }
+        let recursive = self.is_name(1) && self.key(1) != "AS" && self.eat("RECURSIVE");
         let mut seen = HashSet::new();
         self.list(|parser| {
             let start = parser.start();
@@ -90,9 +86,14 @@ impl Parser<'_> {
             }
             let has_columns = parser.at("(") && !parser.at_subquery();
             let columns = if has_columns { Some(parser.identifier_list()?) } else { None };
+            let is_limited = recursive && parser.eat("MAX RECURSION LEVEL");
+            let levels = is_limited.then(|| parser.unsigned()).transpose()?;
             parser.eat("AS");
             let mut query = parser.subquery()?;
-            if let Some(columns) = columns {
+            if recursive {
+                let (name, columns) = (name.clone(), columns.unwrap_or_default());
+                query = Relation::Recursive { name, columns, query: query.into(), levels };
+            } else if let Some(columns) = columns {
                 query = Relation::Alias { input: query.into(), name: Some(name.clone()), columns };
             }
             Ok((name, query))
@@ -105,7 +106,28 @@ impl Parser<'_> {
         operators: &[&'static str],
         operand: fn(&mut Self) -> Result<Relation>,
     ) -> Result<Relation> {
-        let mut left = operand(self)?;
+        let first = operand(self)?;
+        self.further_operands(first, operators, operand)
+    }
+
+    pub fn piped_set_operation(&mut self, input: Relation) -> Result<Relation> {
+        self.further_operands(input, &["UNION", "EXCEPT", "MINUS", "INTERSECT"], Self::simple_query)
+    }
+
+    pub fn piped_select(&mut self, input: Relation) -> Result<Relation> {
+        let list = self.select_list()?;
+        if self.at("WHERE") || self.at("HAVING") {
+            return Err(self.unexpected());
+        }
+        self.select_clauses(list, input)
+    }
+
+    fn further_operands(
+        &mut self,
+        mut left: Relation,
+        operators: &[&'static str],
+        operand: fn(&mut Self) -> Result<Relation>,
+    ) -> Result<Relation> {
         while let Some(word) = self.eat_any(operators) {
             let operator = match word {
                 "UNION" => SetOperator::Union,
@@ -182,13 +204,13 @@ impl Parser<'_> {
         }
         let grouping = if self.eat("GROUP BY") { Some(self.grouping()?) } else { None };
         let having = if self.eat("HAVING") { Some(self.expression()?) } else { None };
-        self.refuse(&["WINDOW", "QUALIFY"])?;
         let mut query = if grouping.is_some() || having.is_some() {
             let grouping = grouping.unwrap_or(Grouping::Keys(Vec::new()));
             Relation::Aggregate { input: input.into(), grouping, items, having }
         } else {
             Relation::Project { input: input.into(), items }
         };
+        query = self.window_clauses(query)?;
         if distinct {
             query = Relation::Distinct { input: query.into(), columns: None };
         }
@@ -200,18 +222,10 @@ impl Parser<'_> {
             self.advance(1);
             return Ok(Grouping::All);
         }
-        let keys = self.list(|parser| {
-            parser.refuse(&["GROUPING SETS"])?;
-            if parser.at("ROLLUP (") || parser.at("CUBE (") {
-                return Err(parser.lacks(parser.key(0)));
-            }
-            parser.expression().map(ordinal_or_key)
-        })?;
-        self.refuse(&["WITH ROLLUP", "WITH CUBE", "GROUPING SETS"])?;
-        Ok(Grouping::Keys(keys))
+        self.grouping_keys()
     }
 
-    fn ordering(&mut self, mut query: Relation) -> Result<Relation> {
+    pub fn ordering(&mut self, mut query: Relation) -> Result<Relation> {
         let distribute = |input: Relation, keys| Relation::Repartition {
             input: input.into(),
             partitions: None,
@@ -242,7 +256,7 @@ impl Parser<'_> {
         Ok(query)
     }
 
-    fn sort_item(&mut self) -> Result<SortItem> {
+    pub fn sort_item(&mut self) -> Result<SortItem> {
         let expression = ordinal_or_key(self.expression()?);
         let descending = self.eat_any(&["ASC", "DESC"]) == Some("DESC");
         let nulls = self.eat_any(&["NULLS FIRST", "NULLS LAST"]);
@@ -250,7 +264,7 @@ impl Parser<'_> {
         Ok(SortItem { expression, order: SortOrder { descending, nulls_first } })
     }
 
-    fn limit(&mut self, query: Relation) -> Result<Relation> {
+    pub fn limit(&mut self, query: Relation) -> Result<Relation> {
         let limited = !self.eat("LIMIT ALL") && self.eat("LIMIT");
         let count = if limited { Some(self.expression()?) } else { None };
         let offset = if self.eat("OFFSET") { Some(self.expression()?) } else { None };
@@ -262,7 +276,7 @@ impl Parser<'_> {
 }
 
 /// An INT literal that is a whole key of GROUP BY or ORDER BY is a position in the select list.
-fn ordinal_or_key(key: Expression) -> Expression {
+pub fn ordinal_or_key(key: Expression) -> Expression {
     match *key.syntax {
         Syntax::Literal(Value::Integer(position), DataType::Integer) => {
             Expression { syntax: Syntax::Ordinal(position).into(), origin: key.origin }

@@ -29,14 +29,24 @@ const JOINS: [(&str, JoinKind); 13] = [
 impl Parser<'_> {
     /// Relations joined from the left. A comma binds as tightly as JOIN does.
     pub fn relations(&mut self) -> Result<Relation> {
-        let mut left = self.branch(Self::relation)?;
+        let first = self.branch(Self::relation)?;
+        self.joins(first)
+    }
+
+    pub fn joins(&mut self, mut left: Relation) -> Result<Relation> {
         loop {
-            self.refuse(&["LATERAL VIEW"])?;
+            if self.at("LATERAL VIEW") {
+                left = self.lateral_view(left)?;
+                continue;
+            }
             if self.at_reshaping() {
-                return Err(self.lacks(self.key(0)));
+                left = self.reshaping(left)?;
+                continue;
             }
             let start = self.start();
+            let is_lateral;
             let (kind, right, criteria) = if self.eat(",") {
+                is_lateral = self.lateral()?;
                 (JoinKind::Inner, self.branch(Self::relation)?, JoinCriteria::None)
             } else {
                 let natural = self.eat("NATURAL");
@@ -51,12 +61,20 @@ impl Parser<'_> {
                     let error = self.error(INCOMPATIBLE_JOIN_TYPES, start, message);
                     return Err(error.with("joinType1", "NATURAL").with("joinType2", other));
                 }
+                is_lateral = self.lateral()?;
                 let right = self.branch(Self::relation)?;
                 (kind, right, if natural { JoinCriteria::Natural } else { self.join_criteria()? })
             };
             self.lengthen_chain()?;
-            left = Relation::Join { left: left.into(), right: right.into(), kind, criteria };
+            left = match is_lateral {
+                true => self.lateral_join(start, [left, right], kind, criteria)?,
+                false => Relation::Join { left: left.into(), right: right.into(), kind, criteria },
+            };
         }
+    }
+
+    pub fn at_join(&self) -> bool {
+        self.at("NATURAL") || JOINS.iter().any(|(phrase, _)| self.at(phrase))
     }
 
     fn join_criteria(&mut self) -> Result<JoinCriteria> {
@@ -67,16 +85,9 @@ impl Parser<'_> {
         })
     }
 
-    /// Whether PIVOT or UNPIVOT comes next.
-    pub fn at_reshaping(&self) -> bool {
-        matches!(self.key(0), "PIVOT" | "UNPIVOT")
-            && matches!(self.key(1), "(" | "INCLUDE" | "EXCLUDE")
-    }
-
     fn relation(&mut self) -> Result<Relation> {
-        if self.at("LATERAL") {
-            return Err(self.lacks("A LATERAL join"));
-        }
+        // With nothing to its left, LATERAL changes nothing.
+        self.lateral()?;
         if self.at("VALUES") && !self.ends_operand(1) && self.key(1) != "AS" {
             return self.inline_table();
         }
@@ -96,7 +107,7 @@ impl Parser<'_> {
     }
 
     /// `TABLESAMPLE (10 PERCENT) REPEATABLE (7)`, `(5 ROWS)` or `(BUCKET 1 OUT OF 4)`
-    fn sample(&mut self, input: Box<Relation>) -> Result<Relation> {
+    pub fn sample(&mut self, input: Box<Relation>) -> Result<Relation> {
         let start = self.start();
         self.expect("TABLESAMPLE (")?;
         let upper = if self.eat("BUCKET") {
@@ -123,7 +134,7 @@ impl Parser<'_> {
         Ok(Relation::Sample { input, method: Sampling::Bernoulli { lower: 0.0, upper }, seed })
     }
 
-    fn unsigned<Number: FromStr>(&mut self) -> Result<Number> {
+    pub fn unsigned<Number: FromStr>(&mut self) -> Result<Number> {
         let number = self.source(0).parse().map_err(|_| self.unexpected())?;
         self.advance(1);
         Ok(number)
@@ -147,12 +158,7 @@ impl Parser<'_> {
             let error = self.error(UNRESOLVABLE_TABLE_VALUED_FUNCTION, start, message);
             return Err(error.with("name", name));
         };
-        let arguments = self.arguments(|parser| {
-            if parser.at("TABLE") && (parser.is_name(1) || parser.key(1) == "(") {
-                return Err(parser.lacks("A TABLE argument"));
-            }
-            parser.argument()
-        })?;
+        let arguments = self.arguments(Self::argument)?;
         let name = name.to_lowercase().into();
         Ok(Relation::TableFunction { name, arguments, origin: Some(self.origin(start)) })
     }
@@ -178,7 +184,7 @@ impl Parser<'_> {
         }
     }
 
-    fn aliased(&mut self, relation: Relation, default: Option<&str>) -> Result<Relation> {
+    pub fn aliased(&mut self, relation: Relation, default: Option<&str>) -> Result<Relation> {
         let Some(name) = self.table_alias()?.or_else(|| default.map(Into::into)) else {
             return Ok(relation);
         };

@@ -4,10 +4,12 @@ from firesteel.sql.catalog import Catalog
 from firesteel.sql.column import Column
 from firesteel.sql.dataframe import DataFrame, DataFrameNaFunctions, DataFrameStatFunctions
 from firesteel.sql.group import GroupedData, PandasCogroupedOps
+from firesteel.sql.observation import Observation
 from firesteel.sql.readwriter import DataFrameReader, DataFrameWriter
 from firesteel.sql.session import SparkSession
 from firesteel.sql.types import Row
 from firesteel.sql.udf import UDFRegistration
+from firesteel.sql.window import Window, WindowSpec
 
 __all__ = [
     "Catalog",
@@ -18,17 +20,19 @@ __all__ = [
     "DataFrameStatFunctions",
     "DataFrameWriter",
     "GroupedData",
+    "Observation",
     "PandasCogroupedOps",
     "Row",
     "SQLContext",
     "SparkSession",
     "UDFRegistration",
+    "Window",
+    "WindowSpec",
     "is_remote",
 ]
 
 _NOT_IMPLEMENTED = """
-    DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter Observation
-    VariantVal Window WindowSpec
+    DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter VariantVal
 """
 
 

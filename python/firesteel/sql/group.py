@@ -4,13 +4,18 @@ from __future__ import annotations
 
 from firesteel._native import Expression
 from firesteel._unimplemented import lacks
-from firesteel.errors import PySparkAssertionError, PySparkTypeError
+from firesteel.errors import (
+    AnalysisException,
+    PySparkAssertionError,
+    PySparkTypeError,
+    UnsupportedOperationException,
+)
 from firesteel.sql.arguments import checked
-from firesteel.sql.column import Column
+from firesteel.sql.column import Column, value_expression
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Iterable
     from typing import Any
 
     from firesteel.sql.dataframe import DataFrame
@@ -23,8 +28,7 @@ _OTHER_NAMES = {"average": "avg", "mean": "avg", "size": "count", "std": "stddev
 
 @lacks(
     """
-    applyInPandasWithState pivot transformWithState
-    transformWithStateInPandas
+    applyInPandasWithState transformWithState transformWithStateInPandas
     """
 )
 class GroupedData:
@@ -68,6 +72,27 @@ class GroupedData:
     def max(self, *cols: str) -> DataFrame:
         """The greatest value of each named numeric column, or of each numeric one."""
         return self._of_numbers("max", cols)
+
+    def pivot(self, pivot_col: str, values: Iterable[object] | None = None) -> GroupedData:
+        """Gives each aggregate a column for each of `values`, or for all that `pivot_col` has."""
+        if type(self) is not GroupedData:
+            problem = "REPEATED_PIVOT" if isinstance(self, Pivoted) else "PIVOT_AFTER_GROUP_BY"
+            raise UnsupportedOperationException(
+                "`pivot` must come straight after `groupBy`.", f"UNSUPPORTED_FEATURE.{problem}", {}
+            )
+        column = self._df._frame.column(checked("pivot_col", pivot_col, str))
+        literals = self._values_of(column) if values is None else map(value_expression, values)
+        return Pivoted(self._keys, self._df, column, list(literals))
+
+    def _values_of(self, column: Expression) -> list[Expression]:
+        setting = "spark.sql.pivotMaxValues"
+        most = int(str(self._df._session.conf.get(setting)))
+        values = self._df._frame.select([column.alias("value", None)]).distinct(None)
+        rows = values.sort([values.column("value")], True).limit(None, most + 1).literals()
+        if len(rows) > most:
+            message = f"The pivot column {column} has more than {most} values. Raise {setting}."
+            raise AnalysisException(message, "_LEGACY_ERROR_TEMP_1324", {"maxValues": str(most)})
+        return [value for [value] in rows]
 
     def applyInPandas(self, func: Callable[..., Any], schema: StructType | str) -> DataFrame:
         """The rows of the frames that `func(frame)` or `func(key, frame)` gives for each group.
@@ -117,6 +142,44 @@ class GroupedData:
         rest = f" ... {more} more field{'s' * (more > 1)}" if more > 0 else ""
         keys, value = ", ".join(map(str, self._keys)), ", ".join(columns[:2]) + rest
         return f"GroupedData[grouping expressions: [{keys}], value: [{value}], type: GroupBy]"
+
+
+@lacks("apply applyInArrow applyInPandas cogroup")
+class GroupedInSets(GroupedData):
+    """What `rollup`, `cube` and `groupingSets` give."""
+
+    def __init__(
+        self, keys: list[Expression], df: DataFrame, sets: str | list[list[Expression]]
+    ) -> None:
+        super().__init__(keys, df)
+        self._sets = sets
+
+    def _aggregate(self, items: list[Expression]) -> DataFrame:
+        keys, frame = [*self._keys], self._df._frame
+        if isinstance(self._sets, str):
+            return self._df._derive(frame.aggregate_sets(keys, len(keys), self._sets, items))
+        positions = []
+        for members in self._sets:
+            positions.append(range(len(keys), len(keys) + len(members)))
+            keys += members
+        return self._df._derive(frame.aggregate_sets(keys, len(self._keys), positions, items))
+
+
+@lacks("apply applyInArrow applyInPandas cogroup")
+class Pivoted(GroupedData):
+    """What `GroupedData.pivot` gives."""
+
+    def __init__(
+        self, keys: list[Expression], df: DataFrame, column: Expression, values: list[Expression]
+    ) -> None:
+        super().__init__(keys, df)
+        self._column = column
+        self._values = values
+
+    def _aggregate(self, items: list[Expression]) -> DataFrame:
+        return self._df._derive(
+            self._df._frame.pivot(self._keys, self._column, self._values, items)
+        )
 
 
 class PandasCogroupedOps:

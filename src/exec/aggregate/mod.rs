@@ -74,7 +74,7 @@ pub(crate) fn stream(
     let aggregates = aggregates.collect::<Result<_>>()?;
     let key_types = keys.iter().map(|key| key.data_type.clone()).collect();
     let definition = Definition { key_types, aggregates };
-    let rows = query.project(input, &exprs)?;
+    let rows = query.project_loosely(input, &exprs)?;
     let mut arguments = calls.iter().flat_map(|call| &call.arguments);
     let apart = arguments.any(|argument| argument.data_type == DataType::Double)
         && rows.rows() < INLINE_ROWS;

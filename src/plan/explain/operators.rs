@@ -6,6 +6,7 @@ use firesteel_types::recurse;
 
 use super::spelling::Spelling;
 use super::{Node, list};
+use crate::generator::Generator;
 use crate::logical::{self, LogicalPlan, Partitioning};
 use crate::physical::{self, Join, JoinKind, PhysicalPlan, Scan};
 use crate::python::{MapUnit, PythonOperator};
@@ -55,9 +56,14 @@ impl Printer {
             Operator::Filter(condition) => format!("Filter {}", spelling.expr(condition)),
             Operator::Aggregate { keys, aggregates } => self.aggregate(keys, aggregates, output),
             Operator::Expand(rows) => self.expand(rows, output),
+            Operator::Generate(generator) => self.generate(generator, output),
             Operator::Join { kind, condition: None } => format!("Join {kind:?}"),
             Operator::Join { kind, condition: Some(condition) } => {
                 format!("Join {kind:?} on {}", spelling.expr(condition))
+            }
+            Operator::LateralJoin { kind, condition } => {
+                let on = condition.iter().map(|own| format!(" on {}", spelling.expr(own)));
+                format!("LateralJoin {kind:?}{}", String::from_iter(on))
             }
             Operator::Sort { keys, global } => self.sort(keys, *global),
             Operator::Limit { offset, count } => limit(*offset, *count),
@@ -65,8 +71,10 @@ impl Printer {
             Operator::Intersect { all } => format!("Intersect{}", if *all { " all" } else { "" }),
             Operator::Except { all } => format!("Except{}", if *all { " all" } else { "" }),
             Operator::Replicate { times } => format!("Replicate {}", spelling.column(*times)),
+            Operator::Window(window) => spelling.window(window, output),
             Operator::Repartition(partitioning) => self.repartition(partitioning),
             Operator::Python(python) => self.python(python, output),
+            Operator::Recursion(own) => format!("{} {}", own.name(), spelling.columns(output)),
             Operator::Shared { id } => self.shared(*id, output),
         };
         Node { label, children }
@@ -89,6 +97,7 @@ impl Printer {
             Operator::Filter(condition) => format!("Filter {}", spelling.expr(condition)),
             Operator::Aggregate { keys, aggregates } => self.aggregate(keys, aggregates, output),
             Operator::Expand(rows) => self.expand(rows, output),
+            Operator::Generate(generator) => self.generate(generator, output),
             Operator::Join(join) => self.join(join, output),
             Operator::Sort { keys, global, limit: None } => self.sort(keys, *global),
             Operator::Sort { keys, global, limit: Some(limit) } => {
@@ -97,14 +106,22 @@ impl Printer {
             Operator::Limit { offset, count } => limit(*offset, *count),
             Operator::Union => format!("Union {}", spelling.columns(output)),
             Operator::Replicate { times } => format!("Replicate {}", spelling.column(*times)),
+            Operator::Window(window) => spelling.window(window, output),
             Operator::Repartition(partitioning) => self.repartition(partitioning),
             Operator::Python(python) => self.python(python, output),
+            Operator::Recursion(own) => format!("{} {}", own.name(), spelling.columns(output)),
             Operator::Shared { id } => self.shared(*id, output),
         };
         if let Some(rows) = plan.rows.filter(|_| estimates) {
             label += &format!(" ~{rows:.0} rows");
         }
         Node { label, children }
+    }
+
+    fn generate(&self, generator: &Generator, output: &[Attribute]) -> String {
+        let columns = self.spelling.columns(generator.split(output).1);
+        let outer = if generator.outer { " outer" } else { "" };
+        format!("Generate{outer} {columns} of {}", self.spelling.expr(&generator.collection))
     }
 
     fn is_first_use(&mut self, id: u64) -> bool {
@@ -197,7 +214,11 @@ impl Printer {
                 format!("ReadPython {} {}", source.name, self.spelling.columns(output))
             }
             PythonOperator::Map { function, arguments, unit, .. } => {
-                let unit = if *unit == MapUnit::Partition { "Partitions" } else { "Groups" };
+                let unit = match unit {
+                    MapUnit::Partition => "Partitions",
+                    MapUnit::Call { .. } => "Calls",
+                    MapUnit::Group { .. } => "Groups",
+                };
                 let (arguments, output) =
                     (self.spelling.all(arguments).join(", "), self.spelling.columns(output));
                 format!("Map{unit}InPython {}({arguments}) AS {output}", function.name)

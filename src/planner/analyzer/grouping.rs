@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use firesteel_plan::grouping_sets::GroupingSets;
 use firesteel_plan::logical::PlanRef;
 use firesteel_plan::unresolved::{Analyzed, Derivation, Expression, Grouping, Syntax};
 use firesteel_plan::{Attribute, Expr, ExprKind};
@@ -16,6 +17,7 @@ use super::conditions::{
     LATERAL_COLUMN_ALIAS_IN_GROUP_BY, MISSING_AGGREGATION, MISSING_GROUP_BY,
     UNRESOLVED_ALL_IN_GROUP_BY,
 };
+use super::grouping_sets::{expand, with_nullable_columns};
 use super::lookup::{Reference, not_found};
 use super::scope::{Clause, Scope};
 use super::select::{Item, project};
@@ -30,25 +32,39 @@ impl Context<'_> {
         list: &[Expression],
         having: Option<&Expression>,
     ) -> Result<Analyzed> {
+        let sets = match grouping {
+            Grouping::Sets { keys, sets } if !keys.is_empty() || sets.0.len() > 1 => Some(sets),
+            _ => None,
+        };
+        let input = &if sets.is_some() { with_nullable_columns(input) } else { input.clone() };
         let mut scope = Scope::new(self, input, Clause::Select);
         let items = scope.items(list)?;
-        let keys = match grouping {
+        let mut keys = match grouping {
             Grouping::Keys(keys) => scope.keys(keys, &items)?,
+            Grouping::Sets { keys, .. } => {
+                keys.iter().map(|key| scope.key(key, &items)).collect::<Result<_>>()?
+            }
             Grouping::All if self.positions_named(input, "all").is_empty() => {
                 let is_key = |expr: &&Expr| !has_aggregate(expr) && !scope.uses_alias(expr);
-                items.iter().map(|item| &item.expr).filter(is_key).cloned().collect()
+                scope.before_generators(&items).iter().filter(is_key).cloned().collect()
             }
             Grouping::All => vec![scope.resolve(&Syntax::Name(vec!["all".into()]).into())?],
         };
-        let groups = scope.group(input, keys, items).map_err(|error| match grouping {
-            Grouping::All if error.condition() == MISSING_GROUP_BY => UNRESOLVED_ALL_IN_GROUP_BY
-                .error("GROUP BY ALL finds no grouping columns in the select list. Name them."),
-            _ => error,
-        })?;
-        match having {
-            Some(condition) => self.filter(&Arc::new(groups), condition, Clause::Having),
-            None => Ok(groups),
-        }
+        scope.keep_windows_out_of(&mut keys, matches!(grouping, Grouping::All))?;
+        scope.with_windows(items, &keys.clone(), |scope, items| {
+            let groups = scope.group(input, keys, sets, items).map_err(|error| match grouping {
+                Grouping::All if error.condition() == MISSING_GROUP_BY => {
+                    UNRESOLVED_ALL_IN_GROUP_BY.error(
+                        "GROUP BY ALL finds no grouping columns in the select list. Name them.",
+                    )
+                }
+                _ => error,
+            })?;
+            match having {
+                Some(condition) => self.filter(&Arc::new(groups), condition, Clause::Having),
+                None => Ok(groups),
+            }
+        })
     }
 }
 
@@ -57,18 +73,31 @@ impl Scope<'_> {
     pub fn group(
         self,
         input: &Arc<Analyzed>,
-        keys: Vec<Expr>,
+        mut keys: Vec<Expr>,
+        sets: Option<&GroupingSets>,
         mut items: Vec<Item>,
     ) -> Result<Analyzed> {
+        self.forbid_generated_keys(&keys)?;
         let without_keys = keys.is_empty();
-        let mut aggregation = Aggregation::new(self.context, self.supply_columns(&mut [])?, keys)?;
+        let mut rows = self.supply_columns(&mut [])?;
+        if let Some(sets) = sets {
+            (rows, keys) = expand(self.context.with_hidden_columns(&rows, input)?, &keys, sets)?;
+        }
+        let mut aggregation = Aggregation::new(self.context, rows, keys)?;
+        self.lift_generators(&mut aggregation)?;
         for item in &mut items {
+            let is_passed = item.expr.as_column() == Some(item.attribute.id);
             item.expr = aggregation.lift(&item.expr)?;
+            // A key of grouping sets is a new column, since it is null in some of them.
+            if let Some(id) = item.expr.as_column().filter(|_| is_passed && sets.is_some()) {
+                item.label.identity = Some(item.label.identity_of(&item.attribute));
+                item.attribute.id = id;
+            }
         }
         if let Some(column) = aggregation.ungrouped {
             return Err(not_grouped(&column, without_keys));
         }
-        let plan = self.compute_used_aliases(aggregation.finish(), &mut items);
+        let plan = self.compute_used_aliases(self.generate(aggregation.finish()), &mut items);
         Ok(project(plan, items, Derivation::Groups, vec![input.clone()]))
     }
 

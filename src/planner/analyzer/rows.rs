@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firesteel_functions::conditions::INVALID_ORDERING_TYPE;
+use firesteel_functions::conditions::{INVALID_ORDERING_TYPE, UNEXPECTED_INPUT_TYPE};
 use firesteel_functions::new_seed;
 use firesteel_plan::logical::{LogicalPlan, Operator, Partitioning, PlanRef};
 use firesteel_plan::unresolved::{
@@ -147,6 +147,29 @@ impl Context<'_> {
             Partitioning::Hash { hash: build::call("hash", keys, self.semantics())?, partitions }
         };
         Ok(same_columns(input, plan, Operator::Repartition(partitioning)))
+    }
+
+    pub(super) fn repartition_by_id(
+        self,
+        input: &Arc<Analyzed>,
+        partitions: usize,
+        id: &Expression,
+    ) -> Result<Analyzed> {
+        let scope = Scope::new(self, input, Clause::Select);
+        let number = scope.resolve(id)?;
+        scope.forbid_aggregates("RepartitionByExpression")?;
+        if number.data_type != DataType::Integer {
+            let actual = number.data_type.quoted();
+            let error = UNEXPECTED_INPUT_TYPE
+                .error(format!("A partition id must be an \"INT\", not {actual}."))
+                .with("requiredType", "\"INT\"")
+                .with("inputType", actual);
+            return Err(scope.locate(error, id));
+        }
+        let first = Expr::literal(Value::Integer(0), DataType::Integer);
+        let hash = build::coalesce(vec![number, first], self.semantics())?;
+        let operator = Operator::Repartition(Partitioning::Hash { hash, partitions });
+        Ok(same_columns(input, scope.supply_columns(&mut [])?, operator))
     }
 
     pub(super) fn sample(

@@ -35,6 +35,10 @@ impl Item {
         Self { expr, attribute, label: Label::default() }
     }
 
+    pub fn is_computed(&self) -> bool {
+        self.expr.as_column() != Some(self.attribute.id)
+    }
+
     pub fn renamed(self, name: Name) -> Self {
         Self::computed(self.expr, name, self.attribute.field.metadata.clone())
     }
@@ -91,9 +95,14 @@ impl Context<'_> {
 impl Scope<'_> {
     pub fn items(&mut self, list: &[Expression]) -> Result<Vec<Item>> {
         let mut items = Vec::with_capacity(list.len());
+        self.takes_windows.set(true);
         for expression in list {
             if is_star(expression) {
                 items.extend(self.expand_star(expression)?);
+                continue;
+            }
+            if let Some(generated) = self.generated_items(expression)? {
+                items.extend(generated);
                 continue;
             }
             let item = self.item(expression)?;
@@ -102,15 +111,24 @@ impl Scope<'_> {
             }
             items.push(item);
         }
+        self.takes_windows.set(false);
         Ok(items)
     }
 
     /// The projection of `items`, or their aggregation as one group if they hold an aggregate.
-    pub fn finish_select(self, input: &Arc<Analyzed>, mut items: Vec<Item>) -> Result<Analyzed> {
+    pub fn finish_select(self, input: &Arc<Analyzed>, items: Vec<Item>) -> Result<Analyzed> {
+        self.with_windows(items, &[], |scope, items| scope.finish_without_windows(input, items))
+    }
+
+    fn finish_without_windows(
+        self,
+        input: &Arc<Analyzed>,
+        mut items: Vec<Item>,
+    ) -> Result<Analyzed> {
         if self.notes.borrow().aggregate.is_some() {
-            return self.group(input, Vec::new(), items);
+            return self.group(input, Vec::new(), None, items);
         }
-        let plan = self.supply_columns(&mut [])?;
+        let plan = self.generate(self.supply_columns(&mut [])?);
         let plan = self.compute_used_aliases(plan, &mut items);
         Ok(project_rows(input, plan, items))
     }
@@ -121,7 +139,10 @@ impl Scope<'_> {
         let used: ColumnSet = self.notes.borrow().used_aliases.iter().map(|own| own.id).collect();
         let mut pending: Vec<_> = match used.is_empty() {
             true => return plan,
-            false => items.iter_mut().filter(|item| used.contains(&item.attribute.id)).collect(),
+            false => items
+                .iter_mut()
+                .filter(|item| item.is_computed() && used.contains(&item.attribute.id))
+                .collect(),
         };
         while !pending.is_empty() {
             let waiting: ColumnSet = pending.iter().map(|item| item.attribute.id).collect();

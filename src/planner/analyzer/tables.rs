@@ -14,6 +14,7 @@ use super::Context;
 use super::calls::{has_aggregate, is_spark_function};
 use super::columns::qualified;
 use super::conditions::{
+    INVALID_RECURSIVE_CTE,
     CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE, FAILED_FUNCTION_CALL,
     INCOMPATIBLE_TYPES_IN_INLINE_TABLE, NON_FOLDABLE_ARGUMENT, RAGGED_INLINE_TABLE, SEARCH_PATH,
     TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION, did_you_mean, quote,
@@ -30,7 +31,8 @@ use crate::optimizer::operators::{self, twin};
 #[derive(Clone)]
 pub struct CommonTable {
     name: Name,
-    query: Arc<Analyzed>,
+    /// A recursive one has none until its anchor is known.
+    query: Option<Arc<Analyzed>>,
     /// The id of its `Shared` operators. One that reads an enclosing query is copied instead.
     shared: Option<u64>,
 }
@@ -40,9 +42,18 @@ pub fn one_row() -> Analyzed {
 }
 
 impl CommonTable {
+    /// What `name` means inside its own definition.
+    pub fn recursive(name: &Name, previous_level: Option<Arc<Analyzed>>) -> Self {
+        Self { name: name.clone(), query: previous_level, shared: None }
+    }
+
     fn instance(&self) -> Result<Analyzed> {
-        let Some(id) = self.shared else { return renumbered(&self.query) };
-        let plan = &self.query.plan;
+        let query = self.query.as_ref().ok_or_else(|| {
+            let name = quote([&self.name]);
+            INVALID_RECURSIVE_CTE.error(format!("{name} can read itself only after a UNION ALL."))
+        })?;
+        let Some(id) = self.shared else { return renumbered(query) };
+        let plan = &query.plan;
         let output: Arc<[_]> = plan.output.iter().map(twin).collect();
         Ok(Analyzed::new(LogicalPlan::new(Operator::Shared { id }, vec![plan.clone()], output)))
     }
@@ -59,6 +70,12 @@ impl Context<'_> {
         definitions: &[(Name, Relation)],
         body: &Relation,
     ) -> Result<Arc<Analyzed>> {
+        let tables = self.define(definitions)?;
+        recurse(|| Context { common_tables: &tables, ..self }.relation(body))
+    }
+
+    /// The common tables in sight, and then these.
+    pub(super) fn define(self, definitions: &[(Name, Relation)]) -> Result<Vec<CommonTable>> {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         // What is under a `Shared` is never renumbered, so it must not hold a view's own ids.
         self.progress.ids_taken.set(true);
@@ -67,9 +84,9 @@ impl Context<'_> {
             let query = recurse(|| Context { common_tables: &tables, ..self }.relation(query))?;
             let correlated = self.outer.is_some() && !outer_columns(&query.plan).is_empty();
             let shared = (!correlated).then(|| NEXT_ID.fetch_add(1, Ordering::Relaxed));
-            tables.push(CommonTable { name: name.clone(), query, shared });
+            tables.push(CommonTable { name: name.clone(), query: Some(query), shared });
         }
-        recurse(|| Context { common_tables: &tables, ..self }.relation(body))
+        Ok(tables)
     }
 
     pub(super) fn table(self, name: &[Name]) -> Result<Analyzed> {
@@ -105,6 +122,9 @@ impl Context<'_> {
         if name == "range" {
             let source = Source::Range(self.range(arguments)?);
             return Ok(Analyzed::new(LogicalPlan::scan(Arc::new(source))));
+        }
+        if build::generators::is_generator(&name) {
+            return self.generator_table(&name, arguments);
         }
         let quoted = quote([&name]);
         if is_spark_function(&name) {

@@ -9,6 +9,7 @@ mod distinct_aggregates;
 mod eager_aggregation;
 pub(crate) mod estimate;
 pub(crate) mod expressions;
+mod grouping_sets;
 mod implied_predicates;
 pub(crate) mod join_order;
 mod local_rows;
@@ -29,6 +30,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod unwrap_casts;
+pub(crate) mod windows;
 
 use firesteel_plan::Statistics;
 use firesteel_plan::logical::{LogicalPlan, PlanRef};
@@ -54,6 +56,9 @@ pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, settings: &Settings
         if survey.subqueries { subqueries::rewrite(plan, subplans) } else { Ok(plan) }
     })?;
     let streamline = |mut plan: PlanRef, subplans: &mut Subplans| {
+        if survey.expands {
+            plan = transform(&plan, &mut grouping_sets::rewrite)?;
+        }
         if survey.joins {
             plan = outer_joins::strengthen(&plan)?;
         }

@@ -152,6 +152,12 @@ pub fn with_operator(plan: &PlanRef, operator: Operator, inputs: Vec<PlanRef>) -
         (Operator::Join { condition, .. }, [left, right]) => {
             join_like(plan, left.clone(), right.clone(), condition.iter().cloned().collect())
         }
+        (Operator::Generate(generator), [input]) => {
+            generator.clone().over(input.clone(), &plan.output)
+        }
+        (Operator::Window(window), [input]) => {
+            super::windows::over(input.clone(), window.clone(), window.results(&plan.output))
+        }
         (
             Operator::Filter(_)
             | Operator::Sort { .. }
@@ -164,6 +170,7 @@ pub fn with_operator(plan: &PlanRef, operator: Operator, inputs: Vec<PlanRef>) -
             Operator::Union
             | Operator::Intersect { .. }
             | Operator::Except { .. }
+            | Operator::Recursion(_)
             | Operator::Shared { .. },
             _,
         ) => {

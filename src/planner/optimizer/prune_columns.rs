@@ -6,7 +6,9 @@
 //!    +- Scan [a, b, c]
 //! ```
 
+use firesteel_plan::generator::Generator;
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::python::{MapUnit, PythonOperator};
 use firesteel_plan::{Attribute, ColumnSet, Expr};
 use firesteel_types::{Result, recurse};
 
@@ -14,6 +16,7 @@ use super::collapse_projections::{collapse, project_unless_trivial};
 use super::expressions::{ids, references};
 use super::operators::{aggregate, input, map_inputs, one_row, paired};
 use super::shared::Subplans;
+use crate::build::python::passing;
 
 pub fn rewrite(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
     Pruner { needed: ids(&plan.output), subplans }.prune(plan)
@@ -54,10 +57,34 @@ impl Pruner<'_> {
                 let calls = calls.into_iter().zip(self.keep(results, results));
                 return self.inputs(&aggregate(input(plan)?.clone(), paired(keys, output), calls));
             }
+            Operator::Generate(generator) => {
+                let made = generator.split(output).1;
+                let parts = self.keep(&generator.parts, made);
+                let pruned = Generator { parts, ..generator.clone() };
+                return self.inputs(&pruned.over(input(plan)?.clone(), &self.keep(made, made)));
+            }
+            Operator::Window(window) => {
+                let (mut window, results) = (window.clone(), window.results(output));
+                window.calls = self.keep(&window.calls, results);
+                let results = self.keep(results, results);
+                if results.is_empty() {
+                    return self.prune(input(plan)?);
+                }
+                self.need(window.expressions());
+                return Ok(super::windows::merged(self.prune(input(plan)?)?, window, &results));
+            }
+            Operator::Python(PythonOperator::Map { unit: MapUnit::Call { .. }, .. }) => {
+                let pruned = passing(plan, input(plan)?.clone(), |passed| self.keep(passed, passed));
+                return self.inputs(pruned.as_ref().unwrap_or(plan));
+            }
             Operator::Union => return self.union(plan),
             Operator::Shared { id } => {
                 self.subplans.ask_for_columns(*id, output, &self.needed)?;
                 return Ok(plan.clone());
+            }
+            Operator::Recursion(_) => {
+                self.needed.extend(plan.inputs.iter().flat_map(|input| ids(&input.output)));
+                return self.inputs(plan);
             }
             Operator::Replicate { times } => {
                 self.needed.insert(*times);

@@ -10,6 +10,7 @@
 
 use firesteel_plan::Expr;
 use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
+use firesteel_plan::recursion::Recursion;
 use firesteel_types::Result;
 
 use super::operators::{input, map_inputs, no_rows};
@@ -32,6 +33,10 @@ fn limit(plan: &PlanRef, offset: u64, count: Option<u64>) -> Result<PlanRef> {
             let left_over = kept.map(|kept| kept.saturating_sub(offset));
             let count = count.into_iter().chain(left_over).min();
             return limit(input(plan)?, skipped.saturating_add(offset), count);
+        }
+        &Operator::Recursion(Recursion::Loop { id, limits, wanted: None }) => {
+            let operator = Operator::Recursion(Recursion::Loop { id, limits, wanted: rows_read });
+            LogicalPlan::new(operator, plan.inputs.clone(), plan.output.clone())
         }
         Operator::Union if count.is_some() => map_inputs(plan, |input| limit(input, 0, rows_read))?,
         Operator::Join { kind: JoinKind::Left, .. } if count.is_some() => {

@@ -21,6 +21,7 @@ pub struct Survey {
     pub filters: bool,
     pub sorts: bool,
     pub limits: bool,
+    pub expands: bool,
     pub distinct_aggregates: bool,
     pub subqueries: bool,
     pub python: bool,
@@ -70,7 +71,9 @@ impl Survey {
         match &plan.operator {
             Operator::Filter(_) => self.filters = true,
             Operator::Python(PythonOperator::Read(_)) => self.python_sources = true,
+            Operator::LateralJoin { .. } => self.subqueries = true,
             Operator::Sort { .. } => self.sorts = true,
+            Operator::Expand(_) => self.expands = true,
             Operator::Limit { .. } => self.limits = true,
             Operator::Join { .. } | Operator::Intersect { .. } | Operator::Except { .. } => {
                 self.joins = true;

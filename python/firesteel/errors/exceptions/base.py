@@ -120,7 +120,17 @@ class UnsupportedOperationException(PySparkException):
 
 
 class PySparkAssertionError(PySparkException, AssertionError):
-    """An ``AssertionError`` with a condition."""
+    """An ``AssertionError`` with a condition and, as `data`, any rows that it is about."""
+
+    def __init__(
+        self,
+        message: str | None = None,
+        errorClass: str | None = None,
+        messageParameters: dict[str, str] | None = None,
+        data: object = None,
+    ) -> None:
+        super().__init__(message, errorClass, messageParameters)
+        self.data = data
 
 
 class PySparkAttributeError(PySparkException, AttributeError):

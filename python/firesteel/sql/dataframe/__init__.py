@@ -9,21 +9,23 @@ from firesteel.errors import PySparkAssertionError, PySparkAttributeError, PySpa
 from firesteel.sql.arguments import unpacked, wrong_type
 from firesteel.sql.column import Column, column_expression
 from firesteel.sql.dataframe.actions import Actions
-from firesteel.sql.dataframe.columns import Columns
 from firesteel.sql.dataframe.combining import Combining
 from firesteel.sql.dataframe.display import Display
 from firesteel.sql.dataframe.mapping import Mapping
 from firesteel.sql.dataframe.missing import DataFrameNaFunctions, Missing
+from firesteel.sql.dataframe.reshaping import Reshaping
 from firesteel.sql.dataframe.reuse import Reuse
 from firesteel.sql.dataframe.rows import Rows
 from firesteel.sql.dataframe.statistics import DataFrameStatFunctions, Statistics
-from firesteel.sql.group import GroupedData
+from firesteel.sql.group import GroupedData, GroupedInSets
+from firesteel.sql.observation import Observation, observe
 from firesteel.sql.readwriter import DataFrameWriter
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
     from typing import Any
 
+    from firesteel._native import Expression
     from firesteel.sql.column import ColumnOrName
 
 __all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions"]
@@ -31,23 +33,42 @@ __all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions"]
 
 @lacks(
     """
-    asTable checkpoint colRegex crosstab cube dropDuplicatesWithinWatermark
-    freqItems groupingSets isLocal lateralJoin localCheckpoint
-    melt mergeInto metadataColumn nearestByJoin observe pandas_api
-    repartitionById repartitionByRange rollup sameSemantics semanticHash to
-    transpose unpivot withWatermark writeTo zip zipWithIndex
+    dropDuplicatesWithinWatermark mergeInto metadataColumn nearestByJoin pandas_api
+    withWatermark writeTo zip
     """,
     properties="executionInfo plot writeStream",
 )
-class DataFrame(Columns, Rows, Combining, Mapping, Missing, Statistics, Actions, Display, Reuse):
+class DataFrame(Reshaping, Rows, Combining, Mapping, Missing, Statistics, Actions, Display, Reuse):
     """Rows under a schema. A transformation is checked at once, and runs when an action asks."""
 
     def groupBy(self, *cols: ColumnOrName | int | Sequence[ColumnOrName | int]) -> GroupedData:
         """Groups the rows by columns, their names, or their positions counted from one."""
-        keys = [column_expression(self._at_ordinal(key)) for key in unpacked(cols)]
-        return GroupedData(keys, self)
+        return GroupedData(self._grouping_keys(cols), self)
 
     groupby = groupBy
+
+    def rollup(self, *cols: ColumnOrName | int | Sequence[ColumnOrName | int]) -> GroupedData:
+        """Groups the rows by all of `cols`, by all but the last, and so on down to none."""
+        return GroupedInSets(self._grouping_keys(cols), self, "Rollup")
+
+    def cube(self, *cols: ColumnOrName | int | Sequence[ColumnOrName | int]) -> GroupedData:
+        """Groups the rows by every choice among `cols`."""
+        return GroupedInSets(self._grouping_keys(cols), self, "Cube")
+
+    def groupingSets(
+        self, groupingSets: Sequence[Sequence[ColumnOrName | int]], *cols: ColumnOrName | int
+    ) -> GroupedData:
+        """Groups the rows by each of the sets. The result starts with `cols`."""
+        sets = [self._grouping_keys(keys) for keys in groupingSets]
+        return GroupedInSets(self._grouping_keys(cols), self, sets)
+
+    def observe(self, observation: Observation | str, *exprs: Column) -> DataFrame:
+        """The same rows, of which `observation.get` then gives the aggregates `exprs`."""
+        observe(self, observation, exprs)
+        return self._derive(self._frame)
+
+    def _grouping_keys(self, cols: Sequence[object]) -> list[Expression]:
+        return [column_expression(self._at_ordinal(key)) for key in unpacked(cols)]
 
     def _at_ordinal(self, key: object) -> object:
         if type(key) is not int:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from firesteel._native import Expression
+from firesteel.sql.arguments import checked
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +53,18 @@ class Base:
     def dtypes(self) -> list[tuple[str, str]]:
         """Each column's name, with the name of its type."""
         return self._frame.type_names()
+
+    def isLocal(self) -> bool:
+        """Whether the rows are part of the plan, as those of VALUES or of a pandas frame are."""
+        return self._frame.is_local()
+
+    def sameSemantics(self, other: Base) -> bool:
+        """Whether the two are the same query, but for the names of their columns."""
+        return self._frame.fingerprint() == checked("other", other, Base)._frame.fingerprint()
+
+    def semanticHash(self) -> int:
+        """A 32-bit hash that is equal for queries with `sameSemantics`."""
+        return self._frame.fingerprint() % 2**32 - 2**31
 
     def inputFiles(self) -> list[str]:
         """The URIs of the files that the query reads."""

@@ -6,6 +6,7 @@ from firesteel._native import Expression
 from firesteel.sql.arguments import checked, unpacked, wrong_type
 from firesteel.sql.column import Column, column_expression, metadata_json
 from firesteel.sql.dataframe.base import Base
+from firesteel.sql.types import StructType
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -64,6 +65,35 @@ class Columns(Base):
         names = [col for col in cols if isinstance(col, str)]
         columns = [col._expression for col in cols if isinstance(col, Column)]
         return self._derive(self._frame.drop(names, columns))
+
+    def colRegex(self, colName: str) -> Column:
+        """The columns whose whole names match a pattern in backticks, for use in `select`."""
+        import re
+
+        quoted = re.fullmatch("`(.+)`", checked("colName", colName, str))
+        if quoted is None:
+            return Column(self._frame.column(colName))
+        pattern = re.compile(quoted[1], 0 if self._is_case_sensitive() else re.IGNORECASE)
+        others = [name for name in self.columns if not pattern.fullmatch(name)]
+        return Column(self._frame.drop(others, []).column("*"))
+
+    def to(self, schema: StructType) -> Self:
+        """The columns and fields that `schema` names, in its order and cast to its types."""
+        from firesteel.sql.dataframe.conforming import Conforming
+
+        fields = Conforming(self._is_case_sensitive()).fields(
+            self.schema, checked("schema", schema, StructType), self._column_at, []
+        )
+        return self._derive(self._frame.select(fields))
+
+    def zipWithIndex(self, indexColName: str = "index") -> Self:
+        """Adds a last column that counts the rows from zero. The result has one partition."""
+        name = checked("indexColName", indexColName, str)
+        index = Expression.call("monotonically_increasing_id", []).alias(name, None)
+        return self._derive(self._frame.coalesce(1).select([Expression.column("*"), index]))
+
+    def _is_case_sensitive(self) -> bool:
+        return str(self._session.conf.get("spark.sql.caseSensitive")).strip().lower() == "true"
 
     def toDF(self, *cols: str) -> Self:
         """Gives every column a new name."""

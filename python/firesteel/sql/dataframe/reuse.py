@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from firesteel.errors import PySparkException
 from firesteel.sql.arguments import checked
 from firesteel.sql.dataframe.base import Base
+from firesteel.sql.interchange import to_arrow
 from firesteel.storagelevel import StorageLevel
 
 TYPE_CHECKING = False
@@ -50,3 +52,15 @@ class Reuse(Base):
         """Undoes `persist`."""
         self.storageLevel, self.is_cached = StorageLevel.NONE, False
         return self
+
+    def localCheckpoint(self, eager: bool = True, storageLevel: StorageLevel | None = None) -> Self:
+        """The same rows, computed now and held in memory, under a plan that starts afresh."""
+        numbered = self._frame.alias(None, [*map(str, range(len(self.columns)))])
+        rows = self._session.createDataFrame(to_arrow(numbered), numbered.schema())
+        return self._derive(rows._frame.alias(None, self.columns))
+
+    def checkpoint(self, eager: bool = True) -> Self:
+        """As `localCheckpoint`, once `SparkContext.setCheckpointDir` has been called."""
+        if self._session.sparkContext.getCheckpointDir() is None:
+            raise PySparkException("Call `SparkContext.setCheckpointDir` before `checkpoint`.")
+        return self.localCheckpoint()

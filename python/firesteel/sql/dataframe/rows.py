@@ -100,6 +100,31 @@ class Rows(Base):
             count, keys = None, (numPartitions, *cols)
         return self._derive(self._frame.repartition(count, [*map(column_expression, keys)]))
 
+    def repartitionByRange(self, numPartitions: int | ColumnOrName, *cols: ColumnOrName) -> Self:
+        """Cuts the rows, in the order of `cols`, into even partitions. Equal keys stay together."""
+        if isinstance(numPartitions, int):
+            count, keys = numPartitions, unpacked(cols)
+        else:
+            count = int(str(self._session.conf.get("spark.sql.shuffle.partitions")))
+            keys = (numPartitions, *cols)
+        rank = Column(Expression.call("rank", []).over([], self._sort_keys(keys, {}), None))
+        rows = Column(Expression.call("count", [Expression.literal(1)]).over([], [], None))
+        share = ((rank.cast("long") - 1) * count / rows).cast("int")
+        # A name longer than any column's is none of theirs.
+        name = "_" * (1 + max(map(len, self.columns), default=0))
+        numbered = self._frame.with_columns([(name, share._expression)])
+        return self._derive(
+            numbered.repartition_by_id(count, numbered.column(name)).drop([name], [])
+        )
+
+    def repartitionById(self, numPartitions: int, partitionIdCol: ColumnOrName) -> Self:
+        """Sends each row to the partition that an INT column numbers, modulo `numPartitions`."""
+        count, number = (
+            checked("numPartitions", numPartitions, int),
+            column_expression(partitionIdCol),
+        )
+        return self._derive(self._frame.repartition_by_id(count, number))
+
     def coalesce(self, numPartitions: int) -> Self:
         """Joins neighbouring partitions until there are at most `numPartitions`."""
         return self._derive(self._frame.coalesce(checked("numPartitions", numPartitions, int)))

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from firesteel._native import Expression
-from firesteel._unimplemented import lacks
-from firesteel.errors import PySparkValueError
+from firesteel.errors import IllegalArgumentException, PySparkValueError
 from firesteel.sql.arguments import checked, strings, unpacked, wrong_type
+from firesteel.sql.column import Column, call, value_expression
 from firesteel.sql.dataframe.sampling import Sampling
+from firesteel.sql.group import GroupedData
 from firesteel.sql.interchange import collect
 
 TYPE_CHECKING = False
@@ -65,6 +66,42 @@ class Statistics(Sampling):
         quantiles = [each or [] for each in collect(self._frame.aggregate([], calls))[0]]
         return quantiles[0] if isinstance(col, str) else quantiles
 
+    def crosstab(self, col1: str, col2: str) -> Self:
+        """How often each value of `col1`, as a row, comes with each of `col2`, as a column."""
+        null = Expression.literal("null")
+        first, second = (
+            Expression.call("coalesce", [Expression.column(name).cast("string", False), null])
+            for name in (checked("col1", col1, str), checked("col2", col2, str))
+        )
+        second = Expression.call("replace", [second, Expression.literal("`")])
+        pairs = self._frame.select([first.alias("row", None), second.alias("column", None)])
+        rows = Column(pairs.column("row")).alias(f"{col1}_{col2}")
+        grouped = GroupedData([rows._expression], self._derive(pairs))  # type: ignore[arg-type]
+        return self._derive(grouped.pivot("column").count().fillna(0)._frame)
+
+    def freqItems(self, cols: Sequence[str], support: float | None = None) -> Self:
+        """For each column, an array of its `1 / support` commonest values.
+
+        That holds every value that makes up more than `support` of the rows, 1% by default.
+        """
+        if not isinstance(cols, (list, tuple)):
+            raise wrong_type("cols", "list or tuple", cols)
+        support = support or 0.01
+        if not 1e-4 <= support <= 1:
+            raise IllegalArgumentException(f"Support must be from 0.0001 to 1, not {support}.")
+        result = self._frame.aggregate([], [])
+        value, count = Expression.column("value"), Expression.column("count")
+        # Inside a struct, a null is collected too.
+        values = call("collect_list", Expression.call("struct", [value]))["value"]
+        for name in strings("cols", cols):
+            column = self._frame.column(name).alias("value", None)
+            counted = Expression.call("count", [value_expression(1)]).alias("count", None)
+            counts = self._frame.aggregate([column], [counted])
+            top = counts.sort([count.ordered(True, False)], True).limit(None, int(1 / support))
+            items = top.aggregate([], [values.alias(f"{name}_freqItems")._expression])
+            result = result.join(items, "cross", [])
+        return self._derive(result)
+
     def _doubles(self, names: list[str]) -> list[Expression]:
         return [column.cast("double", False) for column in self._frame.numeric_columns(names)]
 
@@ -75,7 +112,6 @@ class Statistics(Sampling):
         return undefined if value is None else float(value)
 
 
-@lacks("crosstab freqItems")
 class DataFrameStatFunctions:
     """What `DataFrame.stat` gives."""
 
@@ -97,6 +133,14 @@ class DataFrameStatFunctions:
     def cov(self, col1: str, col2: str) -> float:
         """See `DataFrame.cov`."""
         return self.df.cov(col1, col2)
+
+    def crosstab(self, col1: str, col2: str) -> Statistics:
+        """See `DataFrame.crosstab`."""
+        return self.df.crosstab(col1, col2)
+
+    def freqItems(self, cols: Sequence[str], support: float | None = None) -> Statistics:
+        """See `DataFrame.freqItems`."""
+        return self.df.freqItems(cols, support)
 
     def sampleBy(
         self, col: ColumnOrName, fractions: dict[Any, float], seed: int | None = None

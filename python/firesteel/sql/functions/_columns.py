@@ -28,6 +28,8 @@ __all__ = [
     "desc_nulls_first",
     "desc_nulls_last",
     "expr",
+    "grouping",
+    "grouping_id",
     "lit",
     "log",
     "sumDistinct",
@@ -126,3 +128,13 @@ def desc_nulls_first(col: ColumnOrName) -> Column:
 def desc_nulls_last(col: ColumnOrName) -> Column:
     """A descending sort key, with nulls last."""
     return desc(col)
+
+
+def grouping(col: ColumnOrName) -> Column:
+    """After `rollup`, `cube` or `groupingSets`: 0 if the row is grouped by `col`, and else 1."""
+    return call("grouping", column_expression(col))
+
+
+def grouping_id(*cols: ColumnOrName) -> Column:
+    """A number whose bits are `grouping` of each key. If given, `cols` must be all the keys."""
+    return call("grouping_id", *map(column_expression, cols))

@@ -16,6 +16,9 @@ use foldhash::HashMap;
 
 use super::expressions::sole_column;
 
+/// A guess, since no source counts the elements of its arrays and maps.
+const ELEMENTS_PER_ROW: f64 = 4.0;
+
 /// Work on fewer rows than this is not worth planning for.
 pub const FEW_ROWS: f64 = 4096.0;
 
@@ -107,12 +110,14 @@ impl<'a> Estimator<'a> {
                 )
             }
             (Operator::Expand(rows), [input]) => input.with_rows(input.rows * rows.len() as f64),
+            (Operator::Generate(_), [input]) => input.with_rows(input.rows * ELEMENTS_PER_ROW),
             (Operator::Limit { count: Some(count), .. }, [input]) => {
                 input.with_rows(input.rows.min(*count as f64))
             }
             (Operator::Join { kind, condition }, [left, right]) => {
                 joins::estimate(plan, *kind, condition, left, right)?
             }
+            (Operator::Recursion(_), _) => Estimate::new(FEW_ROWS, output, []),
             (Operator::Union | Operator::Shared { .. }, _) => by_position(plan, inputs),
             _ => inputs.first().map(|input| Estimate::clone(input)).unwrap_or_default(),
         })

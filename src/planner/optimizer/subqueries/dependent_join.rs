@@ -12,11 +12,13 @@
 //! ```
 
 use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
+use firesteel_plan::window::Window;
 use firesteel_plan::{Attribute, ColumnSet, Expr};
 use firesteel_types::{Error, Result, recurse};
 
-use super::{Decorrelated, is_correlated};
+use super::{Decorrelated, is_correlated, limits};
 use crate::analyzer::outer_columns;
+use crate::build::python::passing;
 use crate::optimizer::expressions::{
     aggregate_call, attribute_for, coalesce, conjuncts, ids, or_result_of_no_rows, references,
     renaming, same, substitute, substitute_all,
@@ -26,6 +28,7 @@ use crate::optimizer::operators::{
     select, sides, twin, with_inputs,
 };
 use crate::optimizer::shared::Subplans;
+use crate::optimizer::windows;
 
 pub fn rewrite(
     outer: PlanRef,
@@ -66,6 +69,9 @@ impl Domain {
         recurse(|| match &plan.operator {
             Operator::Join { kind, condition } => self.join(plan, *kind, condition),
             Operator::Union => self.union(plan),
+            Operator::Recursion(_) => {
+                Err(Error::not_implemented("An outer column in a recursive CTE"))
+            }
             Operator::Values(_) => Err(Error::not_implemented("An outer column in VALUES")),
             _ => self.unary(plan),
         })
@@ -82,6 +88,11 @@ impl Domain {
             Operator::Expand(rows) => {
                 let expand = Operator::Expand(rows.iter().map(widen).collect());
                 LogicalPlan::new(expand, vec![below], output)
+            }
+            Operator::Window(window) => {
+                let partition = widen(&window.partition);
+                let results = window.results(&plan.output);
+                windows::over(below, Window { partition, ..window.clone() }, results)
             }
             Operator::Aggregate { keys, aggregates } if !keys.is_empty() => {
                 let calls = paired(aggregates, &plan.output[keys.len()..]);
@@ -105,10 +116,11 @@ impl Domain {
                 let firsts: Vec<_> = calls.iter().map(|(_, first)| Expr::column(first)).collect();
                 project(aggregate(below, passed_on(&carried), calls), widen(&firsts), output)
             }
-            Operator::Limit { .. } => {
-                let feature = "OFFSET, or a LIMIT other than 1, in a correlated subquery";
-                return Err(Error::not_implemented(feature));
+            Operator::Limit { offset, count } => {
+                limits::for_each_key(&below, &carried, *offset, *count)?
             }
+            Operator::Python(_) => passing(&plan, below, |passed| [passed, &carried].concat())
+                .ok_or_else(|| Error::not_implemented("An outer column below a Python mapping"))?,
             _ => with_inputs(&plan, vec![below]),
         };
         Ok((pushed, carried))

@@ -1,0 +1,117 @@
+//! Recursive common table expressions: `anchor UNION ALL step`, where the step reads its own name.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use firesteel_functions::coercion::common_type;
+use firesteel_plan::Attribute;
+use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
+use firesteel_plan::recursion::Recursion;
+use firesteel_plan::unresolved::{Analyzed, Name, Relation, SetOperator};
+use firesteel_types::{Result, recurse};
+
+use super::Context;
+use super::columns::alias;
+use super::conditions::{
+    CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE, PLACE, UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE,
+};
+use super::tables::CommonTable;
+use crate::optimizer::operators::{twin, visit};
+
+impl Context<'_> {
+    /// A definition under WITH RECURSIVE, which need not read itself.
+    pub(super) fn recursive(
+        self,
+        name: &Name,
+        columns: &[Name],
+        query: &Relation,
+        levels: Option<u64>,
+    ) -> Result<Arc<Analyzed>> {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        let named = |relation: Arc<Analyzed>| alias(&relation, Some(name), columns).map(Arc::new);
+        let mut tables = [self.common_tables, &[CommonTable::recursive(name, None)]].concat();
+        let (own, mut query) = (tables.len() - 1, query);
+        while let Relation::With { definitions, body } = query {
+            tables = Context { common_tables: &tables, ..self }.define(definitions)?;
+            query = body;
+        }
+        let analyze = |tables: &[CommonTable], query| {
+            recurse(|| Context { common_tables: tables, ..self }.relation(query))
+        };
+        let Relation::SetOperation { left, right, operator: SetOperator::Union, all } = query
+        else {
+            return named(analyze(&tables, query)?);
+        };
+        let (id, anchor) =
+            (NEXT_ID.fetch_add(1, Ordering::Relaxed), named(analyze(&tables, left)?)?);
+        let fresh = || Vec::from_iter(anchor.plan.output.iter().map(|own| twin(own).as_nullable()));
+        let previous = Operator::Recursion(Recursion::Previous { id });
+        let previous = Analyzed::new(LogicalPlan::new(previous, Vec::new(), fresh()));
+        tables[own] = CommonTable::recursive(name, Some(previous.into()));
+        let step = analyze(&tables, right)?;
+        let union = self.set_operation(&anchor, &step, SetOperator::Union, *all)?;
+        if !reads_previous(&step.plan, id) {
+            return Ok(union.into());
+        }
+        if !all {
+            return Err(UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE
+                .error("A recursive common table expression needs UNION ALL, not UNION."));
+        }
+        check_places(&step.plan, id)?;
+        let mut limits = self.analyzer.catalog.recursion_limits()?;
+        limits.levels = levels.or(limits.levels);
+        let operator = Operator::Recursion(Recursion::Loop { id, limits, wanted: None });
+        let inputs = vec![anchor.plan.clone(), self.with_types_of(&anchor.plan, &step.plan)?];
+        Ok(Analyzed::new(LogicalPlan::new(operator, inputs, fresh())).into())
+    }
+
+    /// The step may be widened to the anchor's types, but cannot widen those.
+    fn with_types_of(self, anchor: &PlanRef, step: &PlanRef) -> Result<PlanRef> {
+        let types = Vec::from_iter(anchor.output.iter().map(Attribute::data_type).cloned());
+        for (left, right) in types.iter().zip(step.output.iter().map(Attribute::data_type)) {
+            let wider = common_type(&[left.clone(), right.clone()], self.semantics().ansi);
+            if wider.is_none_or(|wider| wider != *left) {
+                let (left, right) = (left.quoted(), right.quoted());
+                return Err(CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE
+                    .error(format!("A recursion starts with {left}, and its step gives {right}."))
+                    .with("left", left)
+                    .with("right", right));
+            }
+        }
+        self.widen(step, &types)
+    }
+}
+
+fn reads_previous(plan: &PlanRef, id: u64) -> bool {
+    let mut found = false;
+    visit(plan, &mut |plan| {
+        found |= matches!(plan.operator, Operator::Recursion(Recursion::Previous { id: own }) if own == id);
+        !found
+    });
+    found
+}
+
+/// Refuses a reference under an operator whose result for one level depends on the other levels.
+fn check_places(step: &PlanRef, id: u64) -> Result<()> {
+    let mut misplaced = false;
+    visit(step, &mut |plan| {
+        let closed = match &plan.operator {
+            Operator::Join { kind: JoinKind::Inner, .. } => &[],
+            Operator::Join { kind: JoinKind::Right, .. } => &plan.inputs[..1],
+            Operator::Join { kind: JoinKind::Full, .. } | Operator::Sort { .. } => &plan.inputs[..],
+            Operator::Window(_) => &plan.inputs[..],
+            Operator::Join { .. } | Operator::Except { .. } => &plan.inputs[1..],
+            Operator::Aggregate { aggregates, .. } if !aggregates.is_empty() => &plan.inputs[..],
+            _ => &[],
+        };
+        misplaced |= closed.iter().any(|input| reads_previous(input, id));
+        !misplaced
+    });
+    if misplaced {
+        return Err(PLACE.error(
+            "A recursive reference cannot be under an aggregate, a window or a sort, or on the side \
+             of an outer, semi or anti join that is not kept.",
+        ));
+    }
+    Ok(())
+}
