@@ -68,6 +68,7 @@ def test_an_exception_comes_back_once_with_the_users_own_frames(sc):
         sc.parallelize([0, 0], 2).map(reciprocal).collect()
     error, text = caught.value, str(caught.value)
     assert isinstance(error, Py4JJavaError)
+    assert (error.getCondition(), error.getSqlState()) == ("PYTHON_EXCEPTION", "38000")
     assert (error.__cause__, error.__context__) == (None, None)
     assert (text.count("  File "), text.count("ZeroDivisionError")) == (1, 1)
     assert f'{__file__}", line' in text

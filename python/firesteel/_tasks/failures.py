@@ -55,16 +55,20 @@ def _failed_action(caught_as: type[Exception]) -> type[PythonException]:
     extra = () if issubclass(SparkException, caught_as) else (caught_as,)
     members = {
         "__module__": PythonException.__module__,
-        "__reduce__": lambda error: (python_exception, (str(error), False)),
+        "__reduce__": lambda error: (
+            python_exception,
+            (*error.getMessageParameters().values(), False),
+        ),
     }
     return type("PythonException", (PythonException, SparkException, *extra), members)
 
 
-def python_exception(message: str, in_query: bool) -> PythonException:
+def python_exception(summary: str, traceback: str, in_query: bool) -> PythonException:
     """The error for a failure of user code, in a query or else in an RDD's action."""
-    if in_query:
-        return PythonException(message)
-    return _failed_action(sys.modules.get("py4j.protocol", _py4j).Py4JJavaError)(message)
+    caught_as = sys.modules.get("py4j.protocol", _py4j).Py4JJavaError
+    kind = PythonException if in_query else _failed_action(caught_as)
+    parameters = {"msg": summary, "traceback": traceback}
+    return kind(f"{summary}\n{traceback}", "PYTHON_EXCEPTION", parameters)
 
 
 def job_failure(message: str, condition: str = "", sql_state: str = "") -> PySparkException:

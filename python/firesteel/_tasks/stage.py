@@ -190,8 +190,9 @@ class Stage:
                 failures += 1
                 if failures < self.scheduler.allowed_failures and not self._barrier:
                     continue
-                message = f"{self._name(task)} raised an exception.\n{with_source(str(failure))}"
-                error: Exception = python_exception(message, self.job.query)
+                summary = f"{self._name(task)} raised an exception."
+                traceback = with_source(str(failure))
+                error: Exception = python_exception(summary, traceback, self.job.query)
             except WorkerLost as loss:
                 losses += 1
                 if losses < _WORKERS_PER_TASK:
