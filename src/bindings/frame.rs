@@ -5,8 +5,8 @@ use std::sync::Arc;
 use firesteel_plan::fingerprint::fingerprint;
 use firesteel_plan::grouping_sets::GroupingSets;
 use firesteel_plan::logical::Operator;
-use firesteel_plan::reshaping::{Pivot, Reshaping, Unpivot};
 use firesteel_plan::python_tables::TableArgument;
+use firesteel_plan::reshaping::{Pivot, Reshaping, Unpivot};
 use firesteel_plan::unresolved::{
     Expression, Grouping, JoinCriteria, Name, Relation, Sampling, SetOperator, Syntax,
 };
@@ -226,7 +226,9 @@ impl PyFrame {
         let (fields, batches) = self.batches(py)?;
         let literals = |batch: &Batch, row| {
             let cells = batch.columns.iter().zip(fields.iter().map(|field| &field.data_type));
-            cells.map(|(own, to)| Expression::literal(own.value(row, to), to.clone()).into()).collect()
+            cells
+                .map(|(own, to)| Expression::literal(own.value(row, to), to.clone()).into())
+                .collect()
         };
         let rows = batches.iter().flat_map(|batch| (0..batch.rows).map(move |row| (batch, row)));
         Ok(rows.map(|(batch, row)| literals(batch, row)).collect())
@@ -287,7 +289,9 @@ impl PyFrame {
 
     fn is_local(&self) -> bool {
         match &self.0.analyzed().plan.operator {
-            Operator::Scan { source, .. } => matches!(&**source, Source::Memory(rows) if rows.local),
+            Operator::Scan { source, .. } => {
+                matches!(&**source, Source::Memory(rows) if rows.local)
+            }
             operator => matches!(operator, Operator::Values(_)),
         }
     }

@@ -2,8 +2,8 @@
 
 use firesteel_plan::python::PythonFunction;
 use firesteel_plan::python_tables::{
-    Argument, BoundTableFunction, PlannedRead, PythonPlanner, PythonRelation, SourceFilter,
-    use_python_planner,
+    Argument, Arrangement, BoundTableFunction, PlannedRead, PythonPlanner, PythonRelation,
+    SourceFilter, use_python_planner,
 };
 use firesteel_plan::unresolved::{Name, Relation};
 use firesteel_session::illegal_argument;
@@ -121,6 +121,15 @@ fn read_data_source(
     engine(|| session.0.read_python(source.into(), schema)).map(PyFrame)
 }
 
+pub fn arrangement(
+    single: bool,
+    keys: Vec<PyExpression>,
+    order: Vec<PyExpression>,
+) -> PyResult<Arrangement> {
+    let order = order.into_iter().map(PyExpression::sort_item).collect();
+    Ok(Arrangement { single, keys: PyExpression::values(&keys)?, order })
+}
+
 struct Planner;
 
 impl PythonPlanner for Planner {
@@ -129,6 +138,8 @@ impl PythonPlanner for Planner {
         function: &PythonFunction,
         arguments: &[Argument],
         keywords: &[Name],
+        table: Option<usize>,
+        keys: usize,
     ) -> Result<BoundTableFunction> {
         let bind = |py: Python<'_>| {
             let describe = |Argument { data_type, constant, .. }: &Argument| {
@@ -137,11 +148,19 @@ impl PythonPlanner for Planner {
             };
             let arguments = arguments.iter().map(describe).collect::<PyResult<Vec<_>>>()?;
             let keywords: Vec<&str> = keywords.iter().map(|name| &**name).collect();
-            let bound = load(py, function)?.call_method1("bind", (arguments, keywords))?;
-            let (pickled, schema): (Pickled, Bound<'_, PyAny>) = bound.extract()?;
+            let call = (arguments, keywords, table, keys);
+            let bound = load(py, function)?.call_method1("bind", call)?;
+            let (pickled, schema, (single, keys, order), selected): (
+                Pickled,
+                Bound<'_, PyAny>,
+                _,
+                Vec<_>,
+            ) = bound.extract()?;
             Ok(BoundTableFunction {
                 function: pickled.into(),
                 output: fields_from_python(&schema)?,
+                arrangement: arrangement(single, keys, order)?,
+                selected: PyExpression::values(&selected)?,
             })
         };
         let action = "analyze the Python user defined table function";

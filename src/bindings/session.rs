@@ -92,6 +92,11 @@ impl PySession {
         engine(|| self.0.range(start, end, step, partitions)).map(PyFrame)
     }
 
+    fn table_function(&self, name: &str, arguments: Vec<PyExpression>) -> PyResult<PyFrame> {
+        let arguments = PyExpression::values(&arguments)?;
+        engine(|| self.0.table_function(name, arguments)).map(PyFrame)
+    }
+
     fn table(&self, py: Python<'_>, name: &str) -> PyResult<PyFrame> {
         engine_detached(py, |_| self.0.table(name)).map(PyFrame)
     }

@@ -47,6 +47,7 @@ pub fn planned_partitions(plan: &PhysicalPlan, settings: &Settings) -> Option<u3
         Operator::Project(_)
         | Operator::Filter(_)
         | Operator::Expand(_)
+        | Operator::Generate(_)
         | Operator::Python(_)
         | Operator::Replicate { .. }
         | Operator::Sort { global: false, .. } => inputs.next()?,

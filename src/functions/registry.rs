@@ -12,6 +12,8 @@ const FAMILIES: &[(&str, &[&[Function]])] = &[
     ("conditional", &[crate::conditional::FUNCTIONS, crate::conversion::FUNCTIONS]),
     ("datetime", crate::datetime::FAMILIES),
     ("environment", &[crate::environment::FUNCTIONS]),
+    ("generator", &[crate::generators::FUNCTIONS, crate::json_tuple::FUNCTIONS]),
+    ("format", crate::formats::FAMILIES),
     ("hashing", &[crate::hashing::FUNCTIONS]),
     ("math", crate::math::FAMILIES),
     ("nested", crate::nested::FAMILIES),

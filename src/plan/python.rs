@@ -68,6 +68,9 @@ pub enum PythonOperator {
 pub enum MapUnit {
     /// One task reads each partition, lazily.
     Partition,
+    /// As `Partition`, where each row is a call of a table function. The last `passed` arguments
+    /// are columns that it repeats, under their own ids, after each row that the call yields.
+    Call { passed: usize },
     /// Each row is a group: its keys, then for each of `inputs` an array of structs. Any task may
     /// get any batch, and gives all of that batch's results before it asks for the next.
     Group { inputs: usize },

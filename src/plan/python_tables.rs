@@ -7,7 +7,7 @@ use firesteel_types::{DataType, Error, Fields, Result, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::python::PythonFunction;
-use crate::unresolved::{Expression, Name, Relation};
+use crate::unresolved::{Expression, Name, Relation, SortItem};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum PythonRelation {
@@ -19,11 +19,37 @@ pub enum PythonRelation {
     Call { function: PythonFunction, arguments: Vec<Expression> },
 }
 
+/// `TABLE (rows) PARTITION BY ... ORDER BY ...`
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TableArgument {
+    pub rows: Relation,
+    pub arrangement: Arrangement,
+}
+
+/// Which rows of a table go to one instance of a table function, and in which order.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Arrangement {
+    /// Whether all do.
+    pub single: bool,
+    pub keys: Vec<Expression>,
+    pub order: Vec<SortItem>,
+}
+
+impl Arrangement {
+    pub fn is_partitioned(&self) -> bool {
+        self.single || !self.keys.is_empty()
+    }
+}
+
 /// A table function that knows how it is called.
 pub struct BoundTableFunction {
     /// Maps a partition of rows of arguments.
     pub function: PythonFunction,
     pub output: Fields,
+    /// What it asks of its table argument.
+    pub arrangement: Arrangement,
+    /// What it wants of that table's rows, if not all columns.
+    pub selected: Vec<Expression>,
 }
 
 /// A test of one column against constants, which a data source may take over.
@@ -46,12 +72,14 @@ pub struct PlannedRead {
 
 /// Runs the parts of table functions and data sources that decide a plan, on the caller's thread.
 pub trait PythonPlanner: Sync {
-    /// `keywords` name the last arguments.
+    /// `keywords` name the last arguments. The one at `table` is partitioned by so many `keys`.
     fn bind(
         &self,
         function: &PythonFunction,
         arguments: &[Argument],
         keywords: &[Name],
+        table: Option<usize>,
+        keys: usize,
     ) -> Result<BoundTableFunction>;
 
     /// There are no `filters` if the session does not push them down.

@@ -20,11 +20,21 @@ pub fn join_kind(word: &str) -> Result<JoinKind> {
         "right" | "rightouter" => Ok(JoinKind::Right),
         "semi" | "leftsemi" => Ok(JoinKind::Semi),
         "anti" | "leftanti" => Ok(JoinKind::Anti),
-        _ => Err(UNSUPPORTED_JOIN_TYPE
-            .error(format!("Unsupported join type '{word}'. Choose one of {SUPPORTED}."))
-            .with("typ", word)
-            .with("supported", SUPPORTED)),
+        _ => Err(unsupported_join(word, SUPPORTED)),
     }
+}
+
+pub fn lateral_join_kind(word: &str) -> Result<JoinKind> {
+    const SUPPORTED: &str = "'inner', 'leftouter', 'left', 'left_outer', 'cross'";
+    let kind = join_kind(word).ok().filter(|kind| matches!(kind, JoinKind::Inner | JoinKind::Left));
+    kind.ok_or_else(|| unsupported_join(word, SUPPORTED))
+}
+
+fn unsupported_join(word: &str, supported: &str) -> Error {
+    UNSUPPORTED_JOIN_TYPE
+        .error(format!("Unsupported join type '{word}'. Choose one of {supported}."))
+        .with("typ", word)
+        .with("supported", supported)
 }
 
 pub fn explain_mode(word: &str) -> Result<ExplainMode> {

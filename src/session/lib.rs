@@ -23,5 +23,5 @@ pub use configuration::{Configuration, is_fixed, is_modifiable};
 pub use files::Destination;
 pub use firesteel_planner::analyzer::spell;
 pub use frame::{Frame, FramePartitions, Interrupted, Layout};
-pub use keywords::{explain_mode, join_kind, partition_count};
+pub use keywords::{explain_mode, join_kind, lateral_join_kind, partition_count};
 pub use session::Session;

@@ -5,8 +5,9 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, PlanRef};
-use firesteel_plan::unresolved::{Analyzed, Relation};
+use firesteel_plan::unresolved::{Analyzed, Expression, Relation};
 use firesteel_plan::{RangeSource, Source};
+use firesteel_planner::analyzer::awaits_outer_query;
 use firesteel_sql::parse_table_name;
 use firesteel_types::{Result, Settings};
 use parking_lot::RwLock;
@@ -98,6 +99,15 @@ impl Session {
         Ok(self.scan(Source::Range(RangeSource { start, end, step, partitions })))
     }
 
+    pub fn table_function(
+        self: &Arc<Self>,
+        name: &str,
+        arguments: Vec<Expression>,
+    ) -> Result<Frame> {
+        let call = Relation::TableFunction { name: name.into(), arguments, origin: None };
+        self.analyze(call, &Bindings::default())
+    }
+
     pub fn scan(self: &Arc<Self>, source: Source) -> Frame {
         self.frame_of(LogicalPlan::scan(Arc::new(source)))
     }
@@ -113,7 +123,11 @@ impl Session {
     }
 
     pub(crate) fn analyze(self: &Arc<Self>, query: Relation, bindings: &Bindings) -> Result<Frame> {
-        let analyzed = Lookup::new(self, bindings).analyze(&query)?;
-        Ok(Frame::new(self.clone(), query, analyzed))
+        match Lookup::new(self, bindings).analyze(&query) {
+            Err(error) if awaits_outer_query(&error) => {
+                Ok(Frame::deferred(self.clone(), query, error))
+            }
+            analyzed => Ok(Frame::new(self.clone(), query, analyzed?)),
+        }
     }
 }

@@ -6,6 +6,7 @@ use firesteel_types::{DataType, Result, Value};
 use crate::conditions::DATETIME_UNIT;
 use crate::parser::Parser;
 use crate::tokens::Kind;
+use crate::windows::prepare_for_null_treatment;
 
 const DATETIME_UNITS: [&str; 11] = [
     "YEAR",
@@ -52,7 +53,7 @@ impl Parser<'_> {
             "timestampdiff" | "datediff" | "date_diff" | "timediff" => {
                 self.with_unit(start, name, "timestampdiff")
             }
-            _ => self.ordinary_call(name),
+            _ => self.ordinary_call(name).and_then(|call| self.over(start, call)),
         }
     }
 
@@ -70,9 +71,6 @@ impl Parser<'_> {
             self.expect(")")?;
         }
         self.null_treatment(name, &mut arguments)?;
-        if self.at("OVER") && !self.ends_operand(1) {
-            return Err(self.lacks("A window function (OVER)"));
-        }
         Ok(Syntax::Call { name: name.into(), arguments, distinct, filter })
     }
 
@@ -80,16 +78,17 @@ impl Parser<'_> {
         if self.key(1) == "=>" {
             let (start, name) = (self.start(), self.identifier()?);
             self.expect("=>")?;
-            let value = self.expression()?;
+            let value = self.argument_value()?;
             return Ok(self.node(start, Syntax::Named { name, value }));
         }
-        self.expression()
+        self.argument_value()
     }
 
     fn null_treatment(&mut self, name: &str, arguments: &mut Vec<Expression>) -> Result<()> {
         let start = self.start();
         let Some(phrase) = self.eat_any(&["IGNORE NULLS", "RESPECT NULLS"]) else { return Ok(()) };
-        if !PICKING_FUNCTIONS.contains(&name) || arguments.len() != 1 {
+        let picks = PICKING_FUNCTIONS.contains(&name) && arguments.len() == 1;
+        if !picks && !prepare_for_null_treatment(name, arguments) {
             return Err(self.lacks(&format!("{phrase} on this call of {name}")));
         }
         let ignore = Value::Boolean(phrase == "IGNORE NULLS");

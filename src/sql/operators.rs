@@ -40,6 +40,11 @@ impl<'a> Parser<'a> {
     pub fn named_expression(&mut self) -> Result<Expression> {
         let start = self.start();
         let input = self.expression()?;
+        if self.at("AS (") {
+            self.advance(1);
+            let names = self.identifier_list()?;
+            return Ok(self.node(start, Syntax::Aliases { input, names }));
+        }
         let Some(name) = self.column_alias()? else { return Ok(input) };
         Ok(self.node(start, Syntax::Alias { input, name, metadata: None }))
     }

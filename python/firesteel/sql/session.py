@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from typing import Any, ClassVar, Self
 
     from firesteel.sql.datasource import DataSourceRegistration
+    from firesteel.sql.tvf import TableValuedFunction
     from firesteel.sql.types import StructType
     from firesteel.sql.udtf import UDTFRegistration
 
@@ -45,7 +46,7 @@ class _NewBuilder:
     interruptAll interruptOperation interruptTag registerProgressHandler removeProgressHandler
     removeTag
     """,
-    properties="client profile readStream streams tvf",
+    properties="client profile readStream streams",
 )
 class SparkSession:
     """A configuration and a set of temporary views. Get one from `SparkSession.builder`."""
@@ -149,6 +150,13 @@ class SparkSession:
         from firesteel.sql.udtf import UDTFRegistration
 
         return UDTFRegistration(self)
+
+    @property
+    def tvf(self) -> TableValuedFunction:
+        """The built-in table functions."""
+        from firesteel.sql.tvf import TableValuedFunction
+
+        return TableValuedFunction(self)
 
     @property
     def dataSource(self) -> DataSourceRegistration:

@@ -64,11 +64,11 @@ pub(crate) fn stream(
     let (code, mut exprs, fields, passed, batching, is_stateless) = match definition {
         PythonOperator::Map { function, arguments, fields, unit } => {
             let batching = match *unit {
-                MapUnit::Partition => Batching::Rows(batch_rows),
+                MapUnit::Partition | MapUnit::Call { .. } => Batching::Rows(batch_rows),
                 MapUnit::Group { inputs } => Batching::Groups(fields.len() - inputs..fields.len()),
             };
             let (code, is_stateless) =
-                (PythonCode::Map(function.clone()), *unit != MapUnit::Partition);
+                (PythonCode::Map(function.clone()), matches!(unit, MapUnit::Group { .. }));
             (code, arguments.clone(), fields.clone(), &[][..], batching, is_stateless)
         }
         PythonOperator::Read(_) => {

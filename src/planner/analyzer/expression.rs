@@ -130,7 +130,9 @@ impl Scope<'_> {
             }
             Syntax::Alias { input, .. } => self.resolve(input),
             Syntax::Aliases { input, names } => Err(self.misplaced_aliases(input, names)),
-            Syntax::Table(_) => Err(Error::not_implemented("A TABLE argument of a built-in function")),
+            Syntax::Table(_) => {
+                Err(Error::not_implemented("A TABLE argument of a built-in function"))
+            }
             Syntax::Outer(column) => self.outer_reference(column),
             Syntax::ScalarSubquery(query) => self.scalar_subquery(expression, query),
             Syntax::Exists(query) => self.exists(expression, query),
@@ -147,7 +149,8 @@ impl Scope<'_> {
         {
             return self.resolve(&call);
         }
-        if matches!(reference, Reference::Name([name]) if name.eq_ignore_ascii_case("grouping__id")) {
+        if matches!(reference, Reference::Name([name]) if name.eq_ignore_ascii_case("grouping__id"))
+        {
             return self.resolve(&Expression::call("grouping_id", Vec::new()));
         }
         let rows = self.ungrouped().filter(|_| self.in_aggregate.get());

@@ -86,12 +86,9 @@ impl Scope<'_> {
         let mut aggregation = Aggregation::new(self.context, rows, keys)?;
         self.lift_generators(&mut aggregation)?;
         for item in &mut items {
-            let is_passed = item.expr.as_column() == Some(item.attribute.id);
-            item.expr = aggregation.lift(&item.expr)?;
-            // A key of grouping sets is a new column, since it is null in some of them.
-            if let Some(id) = item.expr.as_column().filter(|_| is_passed && sets.is_some()) {
-                item.label.identity = Some(item.label.identity_of(&item.attribute));
-                item.attribute.id = id;
+            match sets {
+                Some(_) => aggregation.lift_item_of_sets(item)?,
+                None => item.expr = aggregation.lift(&item.expr)?,
             }
         }
         if let Some(column) = aggregation.ungrouped {

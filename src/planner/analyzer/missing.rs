@@ -16,6 +16,7 @@ use super::Context;
 use super::renumber::Renumbering;
 use super::scope::Scope;
 use crate::build;
+use crate::optimizer::windows;
 
 impl Scope<'_> {
     /// The input's plan, with every column that the clause has used from below its output. Those
@@ -76,6 +77,10 @@ impl Context<'_> {
     ) -> Result<(PlanRef, Vec<Attribute>)> {
         let mut operator = plan.operator.clone();
         match &mut operator {
+            Operator::Window(window) => {
+                let results = window.results(&plan.output);
+                return Ok((windows::over(input, window.clone(), results), added));
+            }
             Operator::Project(exprs) => exprs.extend(added.iter().map(Expr::column)),
             // Only the removal of duplicates is asked for a column that it lacks.
             Operator::Aggregate { aggregates, .. } => {
@@ -84,6 +89,9 @@ impl Context<'_> {
                     aggregates.push(build::aggregate("first", first, self.semantics())?.0);
                     column.id = ColumnId::fresh();
                 }
+            }
+            Operator::Generate(generator) => {
+                return Ok((generator.clone().over(input, &plan.output), added));
             }
             _ => return Ok((LogicalPlan::over(input, operator), added)),
         }

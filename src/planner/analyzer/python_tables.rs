@@ -2,11 +2,8 @@
 
 use std::sync::Arc;
 
-use firesteel_functions::Argument;
-use firesteel_plan::python::PythonFunction;
-use firesteel_plan::python_tables::{PythonRelation, python_planner};
+use firesteel_plan::python_tables::PythonRelation;
 use firesteel_plan::unresolved::{Analyzed, Expression, Relation};
-use firesteel_plan::{Attribute, Expr};
 use firesteel_types::{Condition, Error, ErrorClass, Result, recurse};
 
 use super::Context;
@@ -14,13 +11,7 @@ use super::aggregation::holds_map;
 use super::conditions::quote;
 use super::scope::{Clause, Scope};
 use super::star::is_star;
-use super::subquery::outer_columns;
-use super::tables::one_row;
-use super::udf_calls::split_keywords;
 use crate::build::python::{Grouped, map_groups, map_partitions};
-use crate::build::{evaluate, is_constant};
-use crate::optimizer::expressions::attribute_for;
-use crate::optimizer::operators::project;
 
 const NOT_A_SCALAR_FUNCTION: Condition =
     Condition::new(ErrorClass::Analysis, "NOT_A_SCALAR_FUNCTION", "42887");
@@ -69,32 +60,4 @@ impl Context<'_> {
         let message = format!("{name} is a table function. Call it in the FROM clause.");
         Err(NOT_A_SCALAR_FUNCTION.error(message).with("functionName", name))
     }
-
-    /// The function maps the one row of its arguments.
-    pub(super) fn python_table_function(
-        self,
-        function: &PythonFunction,
-        arguments: &[Expression],
-    ) -> Result<Analyzed> {
-        let (values, keywords) = split_keywords(&function.name, arguments)?;
-        let nothing = one_row();
-        let scope = Scope::new(self, &nothing, Clause::Filter);
-        let values = scope.resolve_all(&values)?;
-        scope.forbid_aggregates("Generate")?;
-        let described = values.iter().map(with_constant).collect::<Result<Vec<_>>>()?;
-        let columns: Vec<Attribute> = (values.iter().enumerate())
-            .map(|(position, value)| attribute_for(&format!("_{position}"), value))
-            .collect();
-        let row = project(nothing.plan.clone(), values, columns.clone());
-        if !outer_columns(&row).is_empty() {
-            return Err(Error::not_implemented("A table function of an outer query's columns"));
-        }
-        let bound = python_planner()?.bind(function, &described, &keywords)?;
-        Ok(Analyzed::new(map_partitions(row, &columns, bound.function, &bound.output)))
-    }
-}
-
-fn with_constant(value: &Expr) -> Result<Argument> {
-    let constant = is_constant(value).then(|| evaluate(value)).transpose()?;
-    Ok(Argument { constant, ..value.as_argument() })
 }

@@ -51,7 +51,14 @@ impl Scope<'_> {
                 self.notes.borrow_mut().missing.extend(self.hidden_among(&items));
                 Ok(items)
             }
-            _ => self.fields_of(qualifier),
+            _ => match self.context.outer {
+                Some(outer) if outer.names_table(qualifier) => {
+                    self.notes.borrow_mut().outer_uses += 1;
+                    let copy = |item: Item| item.clone().renamed(item.attribute.name().clone());
+                    Ok(outer.columns_under(qualifier)?.into_iter().map(copy).collect())
+                }
+                _ => self.fields_of(qualifier),
+            },
         }
     }
 

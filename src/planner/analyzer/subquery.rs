@@ -112,9 +112,9 @@ pub fn outer_columns(plan: &PlanRef) -> ColumnSet {
     }
     let mut columns: ColumnSet =
         plan.operator.expressions().into_iter().flat_map(columns_read).collect();
+    recurse(|| columns.extend(plan.inputs.iter().flat_map(outer_columns)));
     for column in plan.inputs.iter().flat_map(|input| input.output.iter()) {
         columns.remove(&column.id);
     }
-    recurse(|| columns.extend(plan.inputs.iter().flat_map(outer_columns)));
     columns
 }

@@ -14,10 +14,10 @@ use super::Context;
 use super::calls::{has_aggregate, is_spark_function};
 use super::columns::qualified;
 use super::conditions::{
-    INVALID_RECURSIVE_CTE,
     CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE, FAILED_FUNCTION_CALL,
-    INCOMPATIBLE_TYPES_IN_INLINE_TABLE, NON_FOLDABLE_ARGUMENT, RAGGED_INLINE_TABLE, SEARCH_PATH,
-    TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION, did_you_mean, quote,
+    INCOMPATIBLE_TYPES_IN_INLINE_TABLE, INVALID_RECURSIVE_CTE, NON_FOLDABLE_ARGUMENT,
+    RAGGED_INLINE_TABLE, SEARCH_PATH, TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION,
+    did_you_mean, quote,
 };
 use super::renumber::renumbered;
 use super::scope::{Clause, Scope};

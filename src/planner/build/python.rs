@@ -35,6 +35,48 @@ pub fn map_partitions(
     map(input, columns, function, MapUnit::Partition, output)
 }
 
+/// `function` is called with the `arguments` of each row of `input`, and yields rows of `output`.
+pub fn map_calls(
+    input: PlanRef,
+    arguments: Vec<Expr>,
+    function: PythonFunction,
+    output: &[Field],
+) -> PlanRef {
+    let columns =
+        arguments.iter().enumerate().map(|(at, own)| attribute_for(&format!("_{at}"), own));
+    let columns: Vec<_> = columns.collect();
+    let rows = project(input, arguments, columns.clone());
+    map(rows, &columns, function, MapUnit::Call { passed: 0 }, output)
+}
+
+/// The table function's `calls` over `input`, repeating the columns that `choose` makes of those
+/// that it repeats now. `None` for any other operator.
+pub(crate) fn passing(
+    calls: &LogicalPlan,
+    input: PlanRef,
+    choose: impl FnOnce(&[Attribute]) -> Vec<Attribute>,
+) -> Option<PlanRef> {
+    let Operator::Python(PythonOperator::Map {
+        function,
+        arguments,
+        fields,
+        unit: MapUnit::Call { passed },
+    }) = &calls.operator
+    else {
+        return None;
+    };
+    let (yielded, before) = calls.output.split_at(calls.output.len() - passed);
+    let (columns, own) = (choose(before), arguments.len() - passed);
+    let added = columns.iter().map(|column| Field::clone(&column.field));
+    let operator = PythonOperator::Map {
+        function: function.clone(),
+        arguments: [&arguments[..own], &references(&columns)].concat(),
+        fields: fields[..own].iter().cloned().chain(added).collect(),
+        unit: MapUnit::Call { passed: columns.len() },
+    };
+    Some(LogicalPlan::new(Operator::Python(operator), vec![input], [yielded, &columns].concat()))
+}
+
 /// `function` gets the groups of the `inputs`, matched by their keys, and gives rows of `output`.
 pub fn map_groups(
     inputs: &[Grouped],

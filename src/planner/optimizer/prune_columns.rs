@@ -74,7 +74,8 @@ impl Pruner<'_> {
                 return Ok(super::windows::merged(self.prune(input(plan)?)?, window, &results));
             }
             Operator::Python(PythonOperator::Map { unit: MapUnit::Call { .. }, .. }) => {
-                let pruned = passing(plan, input(plan)?.clone(), |passed| self.keep(passed, passed));
+                let pruned =
+                    passing(plan, input(plan)?.clone(), |passed| self.keep(passed, passed));
                 return self.inputs(pruned.as_ref().unwrap_or(plan));
             }
             Operator::Union => return self.union(plan),

@@ -65,6 +65,15 @@ fn push(plan: &PlanRef, mut predicates: Vec<Expr>, subplans: &mut Subplans) -> R
             let definitions = definitions(keys, &plan.output);
             divide(predicates, &definitions, |term| reads_only(term, &key_columns))?
         }
+        Operator::Generate(generator) => {
+            // One that can fail must not see the rows that have no elements.
+            let passed = ids(generator.split(&plan.output).0);
+            predicates.into_iter().partition(|term| reads_only(term, &passed) && is_movable(term))
+        }
+        Operator::Window(window) => {
+            let keys = window.partition.iter().filter_map(Expr::as_column).collect();
+            divide(predicates, &Substitution::default(), |term| reads_only(term, &keys))?
+        }
         Operator::Union => {
             return map_inputs(plan, |input| {
                 let renaming = renaming(&plan.output, &input.output);

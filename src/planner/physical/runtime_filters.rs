@@ -40,7 +40,9 @@ impl RuntimeFilters {
             Operator::Project(exprs) | Operator::Aggregate { keys: exprs, .. } => {
                 self.moved(&plan.output, |position| exprs.get(position)?.as_column())
             }
-            Operator::Python(PythonOperator::Calls(_)) => self.within(&plan.inputs[0]),
+            Operator::Python(PythonOperator::Calls(_)) | Operator::Generate(_) => {
+                self.within(&plan.inputs[0])
+            }
             Operator::Filter(_) | Operator::Sort { .. } | Operator::Union => self,
             _ => Self::default(),
         }

@@ -44,7 +44,7 @@ impl Statistics for SourceStatistics {
 impl Frame {
     pub(crate) fn job(&self) -> Result<Job> {
         let (runtime, settings) = (self.session.application.runtime()?, self.session.settings());
-        let optimized = optimize(&self.analyzed.plan, &SourceStatistics, &settings)?;
+        let optimized = optimize(&self.resolved()?.analyzed.plan, &SourceStatistics, &settings)?;
         let physical = plan_physically(&optimized, &SourceStatistics, &settings)?;
         Ok(Job { settings, optimized, physical, runtime })
     }

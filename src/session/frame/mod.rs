@@ -9,11 +9,11 @@ mod show;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use firesteel_plan::logical::Operator;
+use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::unresolved::{Analyzed, Expression, Relation, SortItem, Syntax};
 use firesteel_plan::{Attribute, SortOrder, Source};
 use firesteel_sql::parse_table_name;
-use firesteel_types::{Fields, Result};
+use firesteel_types::{Error, Fields, Result};
 
 pub use self::job::Interrupted;
 pub use self::partitions::FramePartitions;
@@ -27,11 +27,24 @@ pub struct Frame {
     /// The query as it was written, for `explain`.
     parsed: Relation,
     analyzed: Arc<Analyzed>,
+    /// Why the query could not be analyzed, if it reads the columns of one that is yet to enclose
+    /// it. It then has no columns, and can only be built on.
+    awaiting: Option<Error>,
 }
 
 impl Frame {
     pub(crate) fn new(session: Arc<Session>, parsed: Relation, analyzed: Arc<Analyzed>) -> Self {
-        Self { session, parsed, analyzed }
+        Self { session, parsed, analyzed, awaiting: None }
+    }
+
+    pub(crate) fn deferred(session: Arc<Session>, parsed: Relation, error: Error) -> Self {
+        let nothing = LogicalPlan::new(Operator::Values(Vec::new()), Vec::new(), []);
+        Self { session, parsed, analyzed: Analyzed::new(nothing).into(), awaiting: Some(error) }
+    }
+
+    /// This frame, unless it still waits for an enclosing query.
+    pub fn resolved(&self) -> Result<&Self> {
+        self.awaiting.clone().map_or(Ok(self), Err)
     }
 
     pub fn session(&self) -> &Arc<Session> {
@@ -52,7 +65,10 @@ impl Frame {
 
     /// This frame as the input of another node.
     pub fn input(&self) -> Box<Relation> {
-        Box::new(Relation::Analyzed(self.analyzed()))
+        Box::new(match self.awaiting {
+            Some(_) => self.parsed.clone(),
+            None => Relation::Analyzed(self.analyzed()),
+        })
     }
 
     /// The frame of one more node over this one. Only that node is analyzed.
@@ -63,7 +79,7 @@ impl Frame {
     /// `df[name]`
     pub fn column(&self, name: &str) -> Result<Expression> {
         let bindings = Bindings::default();
-        Lookup::new(&self.session, &bindings).analyzer().resolve_column(&self.analyzed, name)
+        Lookup::new(&self.session, &bindings).analyzer().resolve_column(&self.resolved()?.analyzed, name)
     }
 
     /// A reference to one of the output's columns, whatever others have its name.
@@ -74,7 +90,7 @@ impl Frame {
     /// The columns or nested fields of these names, or all columns, each with what it yields.
     fn resolve(&self, names: Option<&[String]>) -> Result<Vec<(Expression, Attribute)>> {
         let Some(names) = names.filter(|names| *names != ["*"]) else {
-            let columns = self.output().iter();
+            let columns = self.resolved()?.output().iter();
             return Ok(columns.map(|column| (self.reference(column), column.clone())).collect());
         };
         let items = names.iter().map(|name| self.column(name)).collect::<Result<Vec<_>>>()?;
@@ -126,6 +142,6 @@ impl Frame {
             let message = format!("The name of a temporary view has one part, unlike {name}.");
             return Err(VIEW_NAME_HAS_PARTS.error(message).with("actualName", name));
         };
-        self.session.add_view(scope, name, View::Frame(self.analyzed()), replace)
+        self.session.add_view(scope, name, View::Frame(self.resolved()?.analyzed()), replace)
     }
 }

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from typing import Self
 
     from firesteel._native import Frame
+    from firesteel.sql.table_arg import TableArg
 
 
 def _frame_of(other: object) -> Frame:
@@ -38,6 +39,15 @@ class Combining(Base):
         for term in others:
             condition = condition.both(term)
         return self._derive(self._frame.join(_frame_of(other), how, condition))
+
+    def lateralJoin(self, other: Self, on: Column | None = None, how: str | None = None) -> Self:
+        """Pairs each row with the rows of `other`, which reads it through `Column.outer`.
+
+        `how` is `inner`, `left` or `cross`.
+        """
+        how = "inner" if how is None else checked("how", how, str)
+        condition = None if on is None else checked("on", on, Column)._expression
+        return self._derive(self._frame.lateral_join(_frame_of(other), how, condition))
 
     def crossJoin(self, other: Self) -> Self:
         """Pairs every row with every row of `other`."""
@@ -68,6 +78,12 @@ class Combining(Base):
     def exceptAll(self, other: Self) -> Self:
         """Each row as many times as this has it more often than `other`."""
         return self._derive(self._frame.subtract(_frame_of(other), True))
+
+    def asTable(self) -> TableArg:
+        """This DataFrame as an argument of a table function."""
+        from firesteel.sql.table_arg import TableArg
+
+        return TableArg(self._frame)
 
     def scalar(self) -> Column:
         """The one value of this DataFrame, as a subquery in another."""

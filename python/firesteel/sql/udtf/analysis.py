@@ -89,7 +89,13 @@ def analyze(
             problem = f"must return an AnalyzeResult, not a {type(result).__name__}"
         elif not isinstance(result.schema, StructType):
             problem = f"must give a StructType as 'schema', not a {type(result.schema).__name__}"
-        elif result.withSinglePartition or result.partitionBy:
+        elif result.withSinglePartition and result.partitionBy:
+            problem = "set both 'withSinglePartition' and 'partitionBy'"
+        elif result.orderBy and not (result.withSinglePartition or result.partitionBy):
+            problem = "set 'orderBy' without 'withSinglePartition' or 'partitionBy'"
+        elif (result.withSinglePartition or result.partitionBy) and not any(
+            argument.isTable for argument in arguments
+        ):
             field = "withSinglePartition" if result.withSinglePartition else "partitionBy"
             problem = f"set '{field}', but the call has no table argument"
         else:

@@ -6,14 +6,16 @@ import copy
 import inspect
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from firesteel._unimplemented import not_implemented
 from firesteel.errors import PySparkRuntimeError
 from firesteel.sql.types import ArrayType, DataType, MapType, StructType
 from firesteel.sql.udtf.analysis import AnalyzeResult, mismatch, split_arguments
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Callable, Iterator, Sequence
 
     import pyarrow as pa
 
@@ -33,6 +35,16 @@ def _error(condition: str, **parameters: object) -> PySparkRuntimeError:
     return PySparkRuntimeError(None, condition, {key: str(it) for key, it in parameters.items()})
 
 
+class Layout(NamedTuple):
+    """The input has the arguments, then either a table's keys or columns to repeat."""
+
+    arguments: int
+    table: int | None
+    keys: int
+    results: int
+    """How many columns the function yields. The output has the repeated ones after them."""
+
+
 @dataclass
 class Evaluation:
     """Maps rows of arguments to the rows that the function yields."""
@@ -42,22 +54,97 @@ class Evaluation:
     eval_type: int
     keywords: Sequence[str]
     analysis: AnalyzeResult | None
+    layout: Layout
 
     def __call__(
         self, batches: Iterator[pa.RecordBatch], operator: Operator
     ) -> Iterator[pa.RecordBatch]:
+        own = operator._replace(output=StructType(operator.output.fields[: self.layout.results]))
+        for _, pieces in groupby(self._keyed(batches, operator), key=lambda piece: piece[0]):
+            yield from self._run((batch for _, batch in pieces), own)
+
+    def _keyed(
+        self, batches: Iterator[pa.RecordBatch], operator: Operator
+    ) -> Iterator[tuple[str, pa.RecordBatch]]:
+        """Runs of rows with equal keys. The keys are given as text, in which NaN equals NaN."""
+        from firesteel.sql.mapping.rows import rows_of
+
+        if not self.layout.keys:
+            yield from (("", batch) for batch in batches)
+            return
+        positions = range(self.layout.arguments, len(operator.input))
+        schema = StructType([operator.input[position] for position in positions])
+        for batch in batches:
+            start = 0
+            for key, run in groupby(map(repr, rows_of(batch.select(positions), schema))):
+                length = sum(1 for _ in run)
+                yield key, batch.slice(start, length)
+                start += length
+
+    def _run(
+        self, batches: Iterator[pa.RecordBatch], operator: Operator
+    ) -> Iterator[pa.RecordBatch]:
+        """All that one instance yields. As in Spark, `terminate`'s rows go with the last input."""
         instance = self._instance()
-        if reason := mismatch(instance.eval, len(operator.input), self.keywords):
+        if reason := mismatch(instance.eval, self.layout.arguments, self.keywords):
             condition = "UDTF_EVAL_METHOD_ARGUMENTS_DO_NOT_MATCH_SIGNATURE"
             raise _error(condition, name=self.name, reason=reason)
-        convert = _of_tables if self.eval_type == ARROW_BATCHES else self._of_rows
+        skipped = False
+
+        def evaluated(batch: pa.RecordBatch) -> Iterator[Iterable[Any]]:
+            for values in self._calls(batch, operator):
+                yield _yielded(instance, "eval", *split_arguments(values, self.keywords))
+
+        def until_skipped(results: Iterable[Any]) -> Iterator[Any]:
+            nonlocal skipped
+            try:
+                yield from results
+            except SkipRestOfInputTableException:
+                skipped = True
+
         try:
-            yield from convert(self._evaluated(instance, batches, operator), "eval", operator)
+            for batch in batches:
+                yield from self._joined(batch, evaluated(batch), until_skipped, "eval", operator)
+                if skipped:
+                    break
             if hasattr(instance, "terminate"):
-                yield from convert(_yielded(instance, "terminate", (), {}), "terminate", operator)
+                last, results = batch.slice(len(batch) - 1), _yielded(instance, "terminate", (), {})
+                yield from self._joined(last, [results], iter, "terminate", operator)
         finally:
             if hasattr(instance, "cleanup"):
                 instance.cleanup()
+
+    def _joined(
+        self,
+        batch: pa.RecordBatch,
+        results: Iterable[Iterable[Any]],
+        guarded: Callable[[Iterable[Any]], Iterable[Any]],
+        method: str,
+        operator: Operator,
+    ) -> Iterator[pa.RecordBatch]:
+        """The `results` of each row of `batch`, beside that row's repeated columns."""
+        import pyarrow as pa
+
+        convert = _of_tables if self.eval_type == ARROW_BATCHES else self._of_rows
+        repeated = batch.columns[self.layout.arguments + self.layout.keys :]
+        if not repeated:
+            yield from convert(guarded(chain.from_iterable(results)), method, operator)
+            return
+        if self.eval_type == ARROW_BATCHES:
+            raise not_implemented("An arrow_udtf in a lateral join")
+        origins: list[int] = []
+
+        def traced() -> Iterator[Any]:
+            for origin, rows in enumerate(results):
+                for row in rows:
+                    origins.append(origin)
+                    yield row
+
+        for made in convert(guarded(traced()), method, operator):
+            taken = pa.array(origins, pa.int32())
+            origins.clear()
+            columns = [*made.columns, *(column.take(taken) for column in repeated)]
+            yield pa.record_batch(columns, [str(at) for at in range(len(columns))])
 
     def _instance(self) -> Any:
         """The constructor may take the result of `analyze`, and nothing else."""
@@ -71,24 +158,21 @@ class Evaluation:
         except Exception as error:
             raise _error("UDTF_EXEC_ERROR", method_name="__init__", error=error) from error
 
-    def _evaluated(
-        self, instance: Any, batches: Iterator[pa.RecordBatch], operator: Operator
-    ) -> Iterator[Any]:
+    def _calls(self, batch: pa.RecordBatch, operator: Operator) -> Iterable[list[Any]]:
+        """The arguments of each call of `eval`."""
+        import pyarrow as pa
+
         from firesteel.sql.mapping.rows import rows_of
         from firesteel.sql.mapping.tables import batch_in_zone
 
-        try:
-            for batch in batches:
-                calls: Sequence[Sequence[Any]]
-                if self.eval_type == ARROW_BATCHES:
-                    calls = [batch_in_zone(batch, operator.time_zone).columns]
-                else:
-                    calls = rows_of(batch, operator.input)
-                for values in calls:
-                    arguments = split_arguments(list(values), self.keywords)
-                    yield from _yielded(instance, "eval", *arguments)
-        except SkipRestOfInputTableException:
-            return
+        count, table = self.layout.arguments, self.layout.table
+        batch = batch.select(range(count))
+        if self.eval_type != ARROW_BATCHES:
+            return map(list, rows_of(batch, StructType(operator.input.fields[:count])))
+        columns: list[Any] = batch_in_zone(batch, operator.time_zone).columns
+        if table is not None:
+            columns[table] = pa.RecordBatch.from_struct_array(columns[table])
+        return [columns]
 
     def _of_rows(
         self, results: Iterable[Any], method: str, operator: Operator

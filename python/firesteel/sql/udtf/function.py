@@ -8,19 +8,47 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from firesteel import _native
+from firesteel._native import Expression
 from firesteel.errors import PySparkAttributeError, PySparkTypeError
 from firesteel.errors.exceptions.pickling import PySparkPicklingError
 from firesteel.sql.column import column_expression
 from firesteel.sql.dataframe import DataFrame
 from firesteel.sql.session import SparkSession
+from firesteel.sql.table_arg import TableArg
 from firesteel.sql.types import DataType, StructType
-from firesteel.sql.udtf.analysis import AnalyzeArgument, analyze
-from firesteel.sql.udtf.evaluation import ARROW_BATCHES, ARROW_ROWS, PLAIN_ROWS, Evaluation
+from firesteel.sql.udtf.analysis import AnalyzeArgument, AnalyzeResult, SelectedColumn, analyze
+from firesteel.sql.udtf.evaluation import ARROW_BATCHES, ARROW_ROWS, PLAIN_ROWS, Evaluation, Layout
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
     from firesteel.sql.column import ColumnOrName
+
+    _Argument = ColumnOrName | DataFrame | TableArg
+    _Arrangement = tuple[bool, list[Expression], list[Expression]]
+
+
+def _arrangement(asked: AnalyzeResult) -> _Arrangement:
+    keys = [Expression.parse(key.name) for key in asked.partitionBy]
+    order = [
+        Expression.parse(key.name).ordered(
+            not key.ascending,
+            key.ascending if key.overrideNullsFirst is None else key.overrideNullsFirst,
+        )
+        for key in asked.orderBy
+    ]
+    return asked.withSinglePartition, keys, order
+
+
+def _selected(column: SelectedColumn) -> Expression:
+    expression = Expression.parse(column.name)
+    return expression.alias(column.alias, None) if column.alias else expression
+
+
+def _argument(value: _Argument) -> Expression:
+    if isinstance(value, DataFrame):
+        value = value.asTable()
+    return value._expression() if isinstance(value, TableArg) else column_expression(value)
 
 
 @dataclass
@@ -36,16 +64,29 @@ class _Definition:
         return self._pickle(self)
 
     def bind(
-        self, arguments: Sequence[tuple[DataType, bool, Any]], keywords: Sequence[str]
-    ) -> tuple[tuple[str, bytes], StructType]:
-        """The call's function and columns. An argument is a type, whether constant, and a value."""
-        schema, result = self.schema, None
-        if schema is None:
-            known = [AnalyzeArgument(kind, value, False, fixed) for kind, fixed, value in arguments]
-            result = analyze(self.name, self.handler, known, keywords)
-            schema = result.schema
-        evaluation = Evaluation(self.name, self.handler, self.eval_type, keywords, result)
-        return self._pickle(evaluation), schema
+        self,
+        arguments: Sequence[tuple[DataType, bool, Any]],
+        keywords: Sequence[str],
+        table: int | None,
+        keys: int,
+    ) -> tuple[tuple[str, bytes], StructType, _Arrangement, list[Expression]]:
+        """The call's function and columns, and what it asks of the argument at `table`.
+
+        An argument is a type, whether it is constant, and a value.
+        """
+        result = None
+        if self.schema is None:
+            known = [
+                AnalyzeArgument(kind, value, at == table, fixed)
+                for at, (kind, fixed, value) in enumerate(arguments)
+            ]
+            asked = result = analyze(self.name, self.handler, known, keywords)
+        else:
+            asked = AnalyzeResult(self.schema)
+        layout = Layout(len(arguments), table, keys or len(asked.partitionBy), len(asked.schema))
+        evaluation = Evaluation(self.name, self.handler, self.eval_type, keywords, result, layout)
+        selected = list(map(_selected, asked.select))
+        return self._pickle(evaluation), asked.schema, _arrangement(asked), selected
 
     def _pickle(self, value: object) -> tuple[str, bytes]:
         from firesteel._tasks import Closure
@@ -86,11 +127,11 @@ class UserDefinedTableFunction:
         parameters = {"name": self._name, "return_type": str(parsed)}
         raise PySparkTypeError(None, "UDTF_RETURN_TYPE_MISMATCH", parameters)
 
-    def __call__(self, *args: ColumnOrName, **kwargs: ColumnOrName) -> DataFrame:
+    def __call__(self, *args: _Argument, **kwargs: _Argument) -> DataFrame:
         """The rows that the function yields for these arguments."""
         session = SparkSession.builder.getOrCreate()
-        arguments = [column_expression(argument) for argument in args]
-        arguments += [column_expression(value).named(name) for name, value in kwargs.items()]
+        arguments = [_argument(argument) for argument in args]
+        arguments += [_argument(value).named(name) for name, value in kwargs.items()]
         frame = _native.call_table_function(session._engine, self._definition(), arguments)
         return DataFrame(frame, session)
 

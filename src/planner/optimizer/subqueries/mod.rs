@@ -13,6 +13,8 @@
 //! hand contains no other.
 
 mod dependent_join;
+mod lateral;
+mod limits;
 mod membership;
 mod pull_up;
 mod scalar;
@@ -28,6 +30,10 @@ use crate::analyzer::outer_columns;
 
 /// Rewrites the subqueries in one operator's expressions.
 pub fn rewrite(plan: PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
+    if let Operator::LateralJoin { kind, condition } = &plan.operator {
+        let joined = lateral::rewrite(&plan, *kind, conjuncts(condition), subplans)?;
+        return rewrite(joined, subplans);
+    }
     if !plan.operator.expressions().into_iter().any(has_subquery) {
         return Ok(plan);
     }

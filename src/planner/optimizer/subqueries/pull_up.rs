@@ -60,7 +60,9 @@ pub fn pull_up(plan: &PlanRef, outer: &ColumnSet) -> Result<Option<Pulled>> {
         Operator::Aggregate { keys, .. } if !keys.is_empty() => {
             return Ok(through_aggregate(plan, (below, pulled), outer));
         }
-        Operator::Sort { .. } | Operator::Repartition(_) => with_inputs(plan, vec![below]),
+        Operator::Sort { .. } | Operator::Repartition(_) | Operator::Generate(_) => {
+            with_inputs(plan, vec![below])
+        }
         _ => return Ok(None),
     };
     Ok(Some((rewritten, pulled)))
