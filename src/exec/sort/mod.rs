@@ -1,7 +1,7 @@
 //! Sorting, which is stable. A full sort holds all rows; with a limit, each thread holds a few
 //! times the limit, and drops rows that cannot beat its current last one.
 
-mod order;
+pub(crate) mod order;
 
 use std::sync::Arc;
 

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use crate::scheduler::INLINE_ROWS;
 
-pub(super) const BYTES_PER_ROW: usize = size_of::<Entry>() + 4;
+pub(crate) const BYTES_PER_ROW: usize = size_of::<Entry>() + 4;
 
 /// A string's word holds this many of its bytes, and then how many it has left, up to one more.
 const STRING_STEP: usize = 7;
@@ -33,7 +33,7 @@ enum Level {
     Word { key: usize, depth: usize },
 }
 
-pub(super) fn sorted_rows(
+pub(crate) fn sorted_rows(
     columns: &[Flat],
     keys: &[(usize, SortOrder)],
     rows: usize,

@@ -68,7 +68,7 @@ fn bind(site: &CallSite, mode: CastMode, average: bool) -> Result<BoundAggregate
         integer if integer.is_integral() => (T::Long, T::Double),
         interval @ T::YearMonthInterval(..) => (interval.clone(), T::YEAR_TO_MONTH),
         interval @ T::DayTimeInterval(..) => (interval.clone(), T::DAY_TO_SECOND),
-        T::Float | T::Double | T::String | T::Null => (T::Double, T::Double),
+        T::Float | T::Double | T::String | T::Timestamp | T::Null => (T::Double, T::Double),
         _ => return Err(site.unexpected_type(0, "NUMERIC\" or \"ANSI INTERVAL")),
     };
     let doubles = sum_type == T::Double;

@@ -3,6 +3,7 @@
 mod operators;
 mod spelling;
 mod syntax;
+mod windows;
 
 use std::fmt;
 

@@ -101,8 +101,17 @@ class _Call:
             raise PySparkRuntimeError(None, "INPUT_NOT_FULLY_CONSUMED", {})
 
     def aggregate(self, batch: pa.RecordBatch) -> pa.Array:
+        """A null stands for no group, as in the later rows of a window's partition."""
         (position,) = self.chain.columns
-        rows, spans = groups(batch.column(position))
+        lists = batch.column(position)
+        if lists.null_count == len(lists):
+            return pa.nulls(len(lists), arrow_type(self.field.dataType))
+        if lists.null_count:
+            present = lists.is_valid()
+            results = self.aggregate(batch.filter(present))
+            numbers = present.to_numpy(zero_copy_only=False).cumsum() - 1
+            return results.take(pa.array(numbers, mask=lists.is_null().to_numpy(False)))
+        rows, spans = groups(lists)
         fields = self.operator.input[position].dataType.elementType  # type: ignore[attr-defined]
         slicers = [self.slicer(*pair) for pair in zip(rows.columns, fields, strict=True)]
         size = self.operator.batch_rows
