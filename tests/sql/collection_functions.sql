@@ -122,3 +122,16 @@ SELECT map(1, 'a', 2, 'b', 1, 'c', 1, text) a, map_concat(lookup, map('a', 9)) b
 --> {1: 'k=v', 2: 'b'} | {'a': 9, 'b': NULL} | {0: 1} | {'a': '2'}
 --> {1: NULL, 2: 'b'} | NULL | NULL | {'a': '2'}
 RESET spark.sql.mapKeyDedupPolicy;
+
+SET spark.sql.session.timeZone=America/New_York;
+--: key: string | value: string
+--> 'spark.sql.session.timeZone' | 'America/New_York'
+SELECT string(sequence(TIMESTAMP '2021-03-13 12:00', TIMESTAMP '2021-03-15 12:00')) a, string(sequence(TIMESTAMP '2021-11-07 00:00', TIMESTAMP '2021-11-07 02:00', INTERVAL 1 HOUR)) b;
+--: a: string | b: string
+--> '[2021-03-13 12:00:00, 2021-03-14 12:00:00, 2021-03-15 12:00:00]' | '[2021-11-07 00:00:00, 2021-11-07 01:00:00, 2021-11-07 01:00:00, 2021-11-07 02:00:00]'
+SELECT string(sequence(TIMESTAMP '2021-03-13 12:00', TIMESTAMP '2021-03-15 12:00', INTERVAL 1 DAY)) a, sequence(DATE '2021-03-13', DATE '2021-03-16') b;
+--: a: string | b: array<date>
+--> '[2021-03-13 12:00:00, 2021-03-14 12:00:00, 2021-03-15 12:00:00]' | [2021-03-13, 2021-03-14, 2021-03-15, 2021-03-16]
+SET spark.sql.session.timeZone=UTC;
+--: key: string | value: string
+--> 'spark.sql.session.timeZone' | 'UTC'

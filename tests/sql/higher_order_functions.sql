@@ -165,3 +165,46 @@ SELECT transform_keys(lookup, (k, v) -> v) FROM things;
 --! NULL_MAP_KEY
 SELECT map_zip_with(lookup, map(1, 1), (k, v, w) -> k) FROM things;
 --! DATATYPE_MISMATCH.MAP_ZIP_WITH_DIFF_TYPES
+
+SELECT explode(transform(list, x -> x + id)) a FROM things;
+--: a: int
+--> 0
+--> 2
+--> 4
+--> 4
+--> 5
+--> NULL
+SELECT aggregate(collect_list(id) OVER (ORDER BY id), 0, (a, x) -> a * 10 + x) a, transform(array(1), x -> x + max(id) OVER ()) b FROM things;
+--: a: int | b: array<int>
+--> 0 | [5]
+--> 1 | [5]
+--> 12 | [5]
+--> 124 | [5]
+SELECT id FROM things GROUP BY id HAVING exists(array(1, 2), x -> x = id) ORDER BY transform(array(1), x -> x - id);
+--: id: int
+--> 2
+--> 1
+SELECT id + 1 n, transform(list, x -> x + n) a, CASE WHEN id > 0 THEN transform(list, x -> x div id) END b FROM things;
+--: n: int | a: array<int> | b: array<bigint>
+--> 1 | [6, 1] | NULL
+--> 2 | [5, NULL, 3, 5] | [3, NULL, 1, 3]
+--> 3 | [] | []
+--> 5 | NULL | NULL
+SELECT b.a FROM things LEFT JOIN (SELECT id, transform(array(1), x -> x + 1) a FROM things WHERE id > 1) b USING (id);
+--: a: array<int>
+--> NULL
+--> NULL
+--> [2]
+--> [2]
+SELECT aggregate(list, 0BD, (a, x) -> cast(a + 1 AS DECIMAL(1, 0))) a, aggregate(words, map('z', 0), (m, w) -> map_concat(m, map(w, size(m)))) b, transform(list, x -> NULL) c FROM things;
+--: a: decimal(1,0) | b: map<string,int> | c: array<void>
+--> 0 | {'c': 1, 'z': 0} | []
+--> 2 | NULL | [NULL, NULL]
+--> 4 | {'a': 2, 'b': 1, 'z': 0} | [NULL, NULL, NULL, NULL]
+--> NULL | {'z': 0} | NULL
+SELECT aggregate(words, NULL, (a, w) -> a) a, zip_with(array(), list, (x, y) -> x) b, map_zip_with(map(), lookup, (k, v, w) -> w) c FROM things;
+--: a: void | b: array<void> | c: map<string,int>
+--> NULL | NULL | NULL
+--> NULL | [NULL, NULL, NULL, NULL] | {'a': 1, 'b': NULL}
+--> NULL | [NULL, NULL] | {'a': 7, 'c': 2}
+--> NULL | [] | {}
