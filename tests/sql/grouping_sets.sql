@@ -109,3 +109,14 @@ SELECT DISTINCT shop, count(*) FILTER (WHERE sold > 2) FROM sales GROUP BY CUBE 
 --: shop: int | count(1) FILTER (WHERE (sold > 2)): bigint
 --> 1 | 0
 --> 1 | 1
+
+SELECT 'all' AS scope, shop, count(*) FROM sales GROUP BY ROLLUP (1, 2);
+--: scope: string | shop: int | count(1): bigint
+--> 'all' | 1 | 2
+--> 'all' | 2 | 2
+--> 'all' | NULL | 4
+--> NULL | NULL | 4
+
+SELECT * FROM (SELECT upper(coalesce(item, '')) AS name, count(*) FROM sales GROUP BY ROLLUP (coalesce(item, ''))) WHERE name IS NULL;
+--: name: string | count(1): bigint
+--> NULL | 4

@@ -54,3 +54,9 @@ WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT max(n) FROM r) SELECT * FROM r
 
 WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1L FROM r WHERE n < 3) SELECT * FROM r;
 --! CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE
+
+WITH RECURSIVE r(n, path) AS (SELECT 1, array(1) UNION ALL SELECT n + 1, concat(path, array(n + 1)) FROM r WHERE n < 3) SELECT * FROM r;
+--: n: int | path: array<int>
+--> 1 | [1]
+--> 2 | [1, 2]
+--> 3 | [1, 2, 3]

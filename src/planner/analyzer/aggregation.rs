@@ -16,6 +16,7 @@ use foldhash::HashMap;
 
 use super::Context;
 use super::grouping_sets::{from_id, is_grouping_function, without_grouping_sets, written_keys};
+use super::select::Item;
 use super::subquery::{columns_read, outer_columns};
 use crate::build;
 use crate::optimizer::expressions::attribute_for;
@@ -145,7 +146,33 @@ impl<'a> Aggregation<'a> {
             }
             _ => {}
         }
-        expr.map_arguments(|argument| self.lift(argument))
+        let lifted = expr.map_arguments(|argument| self.lift(argument))?;
+        // A key that cannot be null still is in the grouping sets that lack it.
+        let mut pairs = lifted.arguments.iter().zip(&expr.arguments);
+        if pairs.any(|(new, old)| new.nullable && !old.nullable) {
+            let (kind, arguments) = (lifted.kind.clone(), lifted.arguments.clone());
+            return Ok(Expr::new(kind, arguments, lifted.data_type.clone(), true));
+        }
+        Ok(lifted)
+    }
+
+    /// As `lift`, for a whole item of a select list over grouping sets, where a constant can be a key.
+    pub fn lift_item_of_sets(&mut self, item: &mut Item) -> Result<()> {
+        let is_passed = item.expr.as_column() == Some(item.attribute.id);
+        let keys = written_keys(&self.input, self.keys.len()).unwrap_or_default();
+        item.expr = match keys.iter().position(|key| *key == item.expr) {
+            Some(position) => self.read(position),
+            None => self.lift(&item.expr)?,
+        };
+        if item.expr.nullable {
+            item.attribute = item.attribute.as_nullable();
+        }
+        // A key is a new column, since it is null in some of the sets.
+        if let Some(id) = item.expr.as_column().filter(|_| is_passed) {
+            item.label.identity = Some(item.label.identity_of(&item.attribute));
+            item.attribute.id = id;
+        }
+        Ok(())
     }
 
     /// Sees to it that the column `id`, which is read as it is, is at hand above this operator.

@@ -8,7 +8,7 @@ use firesteel_plan::Attribute;
 use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
 use firesteel_plan::recursion::Recursion;
 use firesteel_plan::unresolved::{Analyzed, Name, Relation, SetOperator};
-use firesteel_types::{Result, recurse};
+use firesteel_types::{DataType, Result, recurse};
 
 use super::Context;
 use super::columns::alias;
@@ -16,7 +16,7 @@ use super::conditions::{
     CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE, PLACE, UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE,
 };
 use super::tables::CommonTable;
-use crate::optimizer::operators::{twin, visit};
+use crate::optimizer::operators::visit;
 
 impl Context<'_> {
     /// A definition under WITH RECURSIVE, which need not read itself.
@@ -44,7 +44,10 @@ impl Context<'_> {
         };
         let (id, anchor) =
             (NEXT_ID.fetch_add(1, Ordering::Relaxed), named(analyze(&tables, left)?)?);
-        let fresh = || Vec::from_iter(anchor.plan.output.iter().map(|own| twin(own).as_nullable()));
+        // The step may give a null anywhere, also inside an array or a struct.
+        let fields = Vec::from_iter(anchor.plan.output.iter().map(|own| own.field.as_nullable()));
+        let types = Vec::from_iter(fields.iter().map(|field| field.data_type.clone()));
+        let fresh = || Vec::from_iter(fields.iter().cloned().map(Attribute::fresh));
         let previous = Operator::Recursion(Recursion::Previous { id });
         let previous = Analyzed::new(LogicalPlan::new(previous, Vec::new(), fresh()));
         tables[own] = CommonTable::recursive(name, Some(previous.into()));
@@ -61,13 +64,12 @@ impl Context<'_> {
         let mut limits = self.analyzer.catalog.recursion_limits()?;
         limits.levels = levels.or(limits.levels);
         let operator = Operator::Recursion(Recursion::Loop { id, limits, wanted: None });
-        let inputs = vec![anchor.plan.clone(), self.with_types_of(&anchor.plan, &step.plan)?];
+        let inputs = vec![self.widen(&anchor.plan, &types)?, self.step_as(&step.plan, &types)?];
         Ok(Analyzed::new(LogicalPlan::new(operator, inputs, fresh())).into())
     }
 
     /// The step may be widened to the anchor's types, but cannot widen those.
-    fn with_types_of(self, anchor: &PlanRef, step: &PlanRef) -> Result<PlanRef> {
-        let types = Vec::from_iter(anchor.output.iter().map(Attribute::data_type).cloned());
+    fn step_as(self, step: &PlanRef, types: &[DataType]) -> Result<PlanRef> {
         for (left, right) in types.iter().zip(step.output.iter().map(Attribute::data_type)) {
             let wider = common_type(&[left.clone(), right.clone()], self.semantics().ansi);
             if wider.is_none_or(|wider| wider != *left) {
@@ -78,7 +80,7 @@ impl Context<'_> {
                     .with("right", right));
             }
         }
-        self.widen(step, &types)
+        self.widen(step, types)
     }
 }
 

@@ -77,7 +77,10 @@ class Statistics(Sampling):
         pairs = self._frame.select([first.alias("row", None), second.alias("column", None)])
         rows = Column(pairs.column("row")).alias(f"{col1}_{col2}")
         grouped = GroupedData([rows._expression], self._derive(pairs))  # type: ignore[arg-type]
-        return self._derive(grouped.pivot("column").count().fillna(0)._frame)
+        counts = grouped.pivot("column").count()
+        first, *cells = (counts._column_at(at) for at in range(len(counts.columns)))
+        filled = [Expression.call("coalesce", [cell, Expression.literal(0)]) for cell in cells]
+        return self._derive(counts._frame.select([first, *filled]).alias(None, counts.columns))
 
     def freqItems(self, cols: Sequence[str], support: float | None = None) -> Self:
         """For each column, an array of its `1 / support` commonest values.
