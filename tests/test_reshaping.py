@@ -49,6 +49,15 @@ def test_pivot_finds_its_values_in_order(sales):
     assert table.collect() == [(1, 1, None, 1), (2, None, 1, None)]
 
 
+def test_pivot_puts_each_count_under_its_value(spark):
+    rng = random.Random(9)
+    pairs = [(rng.randrange(40), rng.choice([None, *range(30)])) for _ in range(900)]
+    values, counts = [17, None, 3, 99, 3, 0], Counter(pairs)
+    table = spark.createDataFrame(pairs, "k int, v int").groupBy("k").pivot("v", values).count()
+    expected = {(k, *(counts.get((k, value)) for value in values)) for k, _ in pairs}
+    assert rows(table) == Counter(expected)
+
+
 def test_pivot_names_a_column_for_each_value_and_aggregate(sales):
     table = (
         sales.groupBy().pivot("shop", [2, 7]).agg(F.sum("sold"), F.collect_list("item").alias("l"))

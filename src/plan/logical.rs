@@ -113,6 +113,10 @@ pub enum Partitioning {
         hash: Expr,
         partitions: usize,
     },
+    /// As `Hash`, into as many partitions as there turn out to be rows for.
+    Adaptive {
+        hash: Expr,
+    },
     /// Joins neighbouring partitions until there are at most this many.
     Coalesce(usize),
 }
@@ -178,7 +182,7 @@ macro_rules! expressions {
             | Operator::Python(PythonOperator::Calls(exprs))
             | Operator::Python(PythonOperator::Map { arguments: exprs, .. }) => exprs.$iterate().collect(),
             Operator::Filter(expr)
-            | Operator::Repartition(Partitioning::Hash { hash: expr, .. }) => vec![expr],
+            | Operator::Repartition(Partitioning::Hash { hash: expr, .. } | Partitioning::Adaptive { hash: expr }) => vec![expr],
             Operator::Aggregate { keys, aggregates } => {
                 let inputs = aggregates
                     .$iterate()

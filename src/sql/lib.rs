@@ -27,6 +27,7 @@ mod table_arguments;
 mod tests;
 mod tokens;
 mod windows;
+mod within_group;
 
 use firesteel_plan::unresolved::{Expression, Name, Statement};
 use firesteel_types::{DataType, Result};

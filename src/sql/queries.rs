@@ -257,7 +257,13 @@ impl Parser<'_> {
     }
 
     pub fn sort_item(&mut self) -> Result<SortItem> {
-        let expression = ordinal_or_key(self.expression()?);
+        let SortItem { expression, order } = self.plain_sort_item()?;
+        Ok(SortItem { expression: ordinal_or_key(expression), order })
+    }
+
+    /// A sort key in which a number is a number, and not a column's position.
+    pub fn plain_sort_item(&mut self) -> Result<SortItem> {
+        let expression = self.expression()?;
         let descending = self.eat_any(&["ASC", "DESC"]) == Some("DESC");
         let nulls = self.eat_any(&["NULLS FIRST", "NULLS LAST"]);
         let nulls_first = nulls.map_or(!descending, |nulls| nulls == "NULLS FIRST");

@@ -35,7 +35,6 @@ fn an_expression_knows_its_text() {
 fn missing_syntax_is_named() {
     let cases = [
         ("SELECT * FROM t VERSION AS OF 1", "AS OF"),
-        ("SELECT mode() WITHIN GROUP (ORDER BY a)", "WITHIN GROUP"),
         ("SELECT a COLLATE UTF8_LCASE", "COLLATE"),
         ("SELECT v:a.b", "variant"),
         ("SELECT * FROM IDENTIFIER('t')", "IDENTIFIER"),

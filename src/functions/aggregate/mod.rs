@@ -10,6 +10,7 @@ mod folds;
 mod moments;
 mod ordered;
 mod percentile;
+mod pivot;
 mod prepared;
 mod regression;
 mod sum;
@@ -30,6 +31,7 @@ pub(crate) const FAMILIES: &[&[Function]] = &[
     moments::FUNCTIONS,
     ordered::FUNCTIONS,
     percentile::FUNCTIONS,
+    pivot::FUNCTIONS,
     regression::FUNCTIONS,
     sum::FUNCTIONS,
 ];

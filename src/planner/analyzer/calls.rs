@@ -131,6 +131,9 @@ impl Scope<'_> {
         };
         let (local_before, outer_before, aliases_before) = uses();
         let arguments = self.aggregated_arguments(name, arguments, distinct)?;
+        if distinct && &**name == "listagg ordered" {
+            check_distinct_order(&arguments)?;
+        }
         let bound = build::call(name, arguments, self.context.semantics())?;
         let (mut kind, mut arguments) = (bound.kind.clone(), bound.arguments.clone());
         if let ExprKind::Aggregate { distinct: is_distinct, filtered, .. } = &mut kind {
@@ -225,6 +228,16 @@ impl Scope<'_> {
         self.context.progress.outer_aggregates.borrow_mut().push((column, aggregate));
         Ok(read)
     }
+}
+
+/// Different values have one order only if they are their own sort keys.
+fn check_distinct_order(arguments: &[Expr]) -> Result<()> {
+    if arguments.iter().step_by(2).all(|key| *key == arguments[0]) {
+        return Ok(());
+    }
+    Err(super::conditions::MISMATCH_WITH_DISTINCT_INPUT
+        .error("With DISTINCT, `listagg` can be ordered only by its argument.")
+        .with("funcName", "`listagg`"))
 }
 
 fn unknown_function(name: &str) -> Error {

@@ -1,8 +1,9 @@
-//! PIVOT: an aggregation with a filtered copy of each aggregate for each value.
+//! PIVOT: an aggregation with a column for each value and aggregate.
 //!
 //! Where the results are numbers or booleans, Spark gives null for a value that a group lacks, even
-//! for `count`. Those are aggregated by the keys and the pivot column first, so that the work for
-//! each row does not grow with the number of values.
+//! for `count`. Those are aggregated by the keys and the pivot column, and then put in their places,
+//! so the work for each row does not grow with the number of values. Otherwise each value has its
+//! own filtered copy of each aggregate.
 
 use std::sync::Arc;
 
@@ -55,23 +56,36 @@ impl Context<'_> {
             None => unread_columns(input, results.iter().map(|own| &own.expr).chain([&column])),
         };
         let mut plan = scope.supply_columns(&mut [])?;
+        let call = |name, arguments| build::call(name, arguments, self.semantics());
+        let keys = |items: &[Item]| Vec::from_iter(items.iter().map(|item| item.expr.clone()));
         let is_scalar = |own: &DataType| own.is_numeric() || *own == DataType::Boolean;
         let in_two_steps = results.iter().all(|item| is_scalar(&item.expr.data_type));
         if in_two_steps {
-            let keys = items.iter().map(|item| item.expr.clone()).chain([column.clone()]).collect();
+            let finer = [keys(&items), vec![column.clone()]].concat();
             let exprs = items.iter_mut().chain(&mut results).map(|item| &mut item.expr);
-            plan = self.lifted(plan, keys, exprs.chain([&mut column]))?;
+            plan = self.lifted(plan, finer, exprs.chain([&mut column]))?;
+            let wanted = values.iter().map(|(_, value)| build::evaluate(value));
+            let wanted = Value::List(wanted.collect::<Result<_>>()?);
+            let wanted = Expr::literal(wanted, DataType::array(column.data_type.clone(), true));
+            for item in &mut results {
+                let name = |text| Expr::literal(Value::string(text), DataType::String);
+                let pair = vec![name("value"), column.clone(), name("result"), item.expr.clone()];
+                item.expr = call("pivot_cells", vec![call("named_struct", pair)?, wanted.clone()])?;
+            }
+            let coarser = keys(&items);
+            let exprs = items.iter_mut().chain(&mut results).map(|item| &mut item.expr);
+            plan = self.lifted(plan, coarser, exprs)?;
         }
 
-        let keys = items.iter().map(|item| item.expr.clone()).collect();
-        for (name, value) in values {
-            let matches = build::call("<=>", vec![column.clone(), value], self.semantics())?;
+        let keys = keys(&items);
+        for ((name, value), position) in values.into_iter().zip(0..) {
+            let matches = call("<=>", vec![column.clone(), value])?;
+            let position = Expr::literal(Value::Integer(position), DataType::Integer);
             for Item { expr, attribute, .. } in &results {
                 let cell = match in_two_steps {
-                    true => build::call("first", vec![expr.clone()], self.semantics())?,
-                    false => expr.clone(),
+                    true => call("get", vec![expr.clone(), position.clone()])?,
+                    false => expr.transform(&mut |node| Ok(restricted(node, &matches)))?,
                 };
-                let cell = cell.transform(&mut |node| Ok(restricted(node, &matches)))?;
                 let name = match results.len() {
                     1 => name.clone(),
                     _ => format!("{name}_{}", attribute.name()).into(),
@@ -79,7 +93,9 @@ impl Context<'_> {
                 items.push(Item::computed(cell, name, None));
             }
         }
-        let plan = self.lifted(plan, keys, items.iter_mut().map(|item| &mut item.expr))?;
+        if !in_two_steps {
+            plan = self.lifted(plan, keys, items.iter_mut().map(|item| &mut item.expr))?;
+        }
         Ok(project(plan, items, Derivation::Opaque, vec![input.clone()]))
     }
 

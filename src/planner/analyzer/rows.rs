@@ -130,6 +130,14 @@ impl Context<'_> {
             .map_err(|_| invalid(IS_NEGATIVE, "must not be negative".into()).with("v", count))
     }
 
+    /// Puts the rows of equal `keys` in one partition, of however many.
+    pub(super) fn cluster(self, input: &Arc<Analyzed>, keys: &[Expression]) -> Result<Analyzed> {
+        let keys = Scope::new(self, input, Clause::Select).resolve_all(keys)?;
+        let partitioning = Partitioning::Adaptive { hash: build::call("hash", keys, self.semantics())? };
+        let plan = self.with_hidden_columns(&input.plan, input)?;
+        Ok(same_columns(input, plan, Operator::Repartition(partitioning)))
+    }
+
     pub(super) fn repartition(
         self,
         input: &Arc<Analyzed>,
