@@ -82,9 +82,15 @@ def test_each_partition_of_a_table_has_its_own_instance(spark, gather, argument,
     )
 
 
+def test_a_large_table_keeps_each_keys_rows_together(spark, gather):
+    table = spark.range(25_000).asTable().partitionBy(F.col("id") % 9).orderBy("id")
+    found = sorted(row.ids for row in gather(table, F.lit(-1)).collect())
+    assert found == [list(range(key, 25_000, 9)) for key in range(9)]
+
+
 def test_a_dataframe_is_a_table_argument(spark, gather):
     table = spark.table("five").asTable().partitionBy(F.col("id") % 2).orderBy(F.desc("id"))
-    assert sorted(tuples(gather(table))) == [([3, 1],), ([4, 2, 0],)]
+    assert tuples(gather(table)) == [([4, 2, 0],), ([3, 1],)]
     with pytest.raises(IllegalArgumentException):
         table.withSinglePartition()
 

@@ -14,6 +14,10 @@ use crate::pipeline::{Flow, Place, Stream};
 use crate::runtime::Query;
 use crate::scheduler::{Sink, Task};
 
+/// The most partitions of an adaptive shuffle, and the rows that it takes to earn one.
+const ADAPTIVE_PARTITIONS: usize = 64;
+const ADAPTIVE_ROWS: usize = 10_000;
+
 struct Shuffle {
     keep: Keep,
     partitions: u32,
@@ -59,6 +63,12 @@ pub(crate) fn stream(
             let (rows, before) = query.lower_counted(input)?;
             let (before, most) = (u64::from(before), *most as u64);
             return Ok(rows.relabel(|old| (u64::from(old) * most.min(before) / before) as u32));
+        }
+        Partitioning::Adaptive { hash } => {
+            let partitions = ADAPTIVE_PARTITIONS;
+            let rows = stream(query, input, &Partitioning::Hash { hash: hash.clone(), partitions })?;
+            let merged = rows.rows().div_ceil(ADAPTIVE_ROWS).min(partitions);
+            return Ok(rows.relabel(|old| (old as usize * merged / partitions) as u32));
         }
         Partitioning::RoundRobin(partitions) => (query.lower(input)?, partitions, false),
         Partitioning::Hash { hash, partitions } => {

@@ -63,7 +63,7 @@ impl Parser<'_> {
         let mut arguments = if self.at(")") { Vec::new() } else { self.list(Self::argument)? };
         self.null_treatment(name, &mut arguments)?;
         self.expect(")")?;
-        self.refuse(&["WITHIN GROUP"])?;
+        let name = self.within_group(name, distinct, &mut arguments)?;
         let mut filter = None;
         if self.eat("FILTER (") {
             self.expect("WHERE")?;

@@ -84,7 +84,7 @@ impl Context<'_> {
         let rows = match single {
             true => coalesce(&rows, 1).into(),
             false if keys.is_empty() => return Ok(rows),
-            false => self.repartition(&rows, None, keys)?.into(),
+            false => self.cluster(&rows, keys)?.into(),
         };
         let ascending =
             |key: &Expression| SortItem { expression: key.clone(), order: SortOrder::ASCENDING };
