@@ -59,6 +59,11 @@ def test_a_running_sum_of_doubles_adds_in_row_order(spark):
     assert sums == list(itertools.accumulate(1 / (at + 1) for at in range(20_000)))
 
 
+def test_a_random_sort_key_is_drawn_once_for_a_range(spark):
+    own = F.expr("count(*) OVER (ORDER BY rand() RANGE BETWEEN 0 PRECEDING AND 0 FOLLOWING)")
+    assert column(spark.range(50).withColumn("x", own)) == [1] * 50
+
+
 def test_wide_frames_collect_in_order(spark):
     lists = F.collect_list("id").over(Window.orderBy("id").rowsBetween(-70, 0))
     expected = F.sequence(F.greatest(F.col("id") - 70, F.lit(0)), F.col("id"))

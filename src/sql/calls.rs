@@ -3,7 +3,7 @@
 use firesteel_plan::unresolved::{Expression, Syntax};
 use firesteel_types::{DataType, Result, Value};
 
-use crate::conditions::DATETIME_UNIT;
+use crate::conditions::{DATETIME_UNIT, FUNCTION_WITH_UNSUPPORTED_SYNTAX};
 use crate::parser::Parser;
 use crate::tokens::Kind;
 use crate::windows::prepare_for_null_treatment;
@@ -24,6 +24,7 @@ const DATETIME_UNITS: [&str; 11] = [
 
 /// Functions whose second argument says whether they skip nulls.
 const PICKING_FUNCTIONS: [&str; 5] = ["first", "first_value", "last", "last_value", "any_value"];
+const COLLECTING_FUNCTIONS: [&str; 3] = ["collect_list", "collect_set", "array_agg"];
 
 fn plain_call(name: &str, arguments: Vec<Expression>) -> Syntax {
     Syntax::Call { name: name.into(), arguments, distinct: false, filter: None }
@@ -89,7 +90,12 @@ impl Parser<'_> {
         let Some(phrase) = self.eat_any(&["IGNORE NULLS", "RESPECT NULLS"]) else { return Ok(()) };
         let picks = PICKING_FUNCTIONS.contains(&name) && arguments.len() == 1;
         if !picks && !prepare_for_null_treatment(name, arguments) {
-            return Err(self.lacks(&format!("{phrase} on this call of {name}")));
+            if PICKING_FUNCTIONS.contains(&name) || COLLECTING_FUNCTIONS.contains(&name) {
+                return Err(self.lacks(&format!("{phrase} on this call of {name}")));
+            }
+            let message = format!("This call of `{name}` does not support {phrase}.");
+            let error = self.error(FUNCTION_WITH_UNSUPPORTED_SYNTAX, start, message);
+            return Err(error.with("prettyName", format!("`{name}`")).with("syntax", phrase));
         }
         let ignore = Value::Boolean(phrase == "IGNORE NULLS");
         arguments.push(self.node(start, Syntax::Literal(ignore, DataType::Boolean)));

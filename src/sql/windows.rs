@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firesteel_plan::unresolved::{Expression, Name, Relation, SortItem, Syntax};
+use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
 use firesteel_plan::window::{Bound, Over, Specification, WrittenFrame};
 use firesteel_types::{Condition, DataType, ErrorClass, Result, Value};
 
@@ -90,7 +90,7 @@ impl Parser<'_> {
                 window.partition = parser.list(Self::expression)?;
             }
             if clause != Some("CLUSTER BY") && parser.eat_any(&["ORDER BY", "SORT BY"]).is_some() {
-                window.order = parser.list(|parser| parser.sort_item().map(by_value))?;
+                window.order = parser.list(Self::plain_sort_item)?;
             }
             if let Some(unit) = parser.eat_any(&["ROWS", "RANGE"]) {
                 let bounds = parser.frame_bounds()?;
@@ -124,12 +124,4 @@ impl Parser<'_> {
         self.expect("FOLLOWING")?;
         Ok(Bound::Following(offset))
     }
-}
-
-/// In a window, a number is a constant and not a position in the select list.
-fn by_value(mut item: SortItem) -> SortItem {
-    if let Syntax::Ordinal(number) = *item.expression.syntax {
-        item.expression = Expression::literal(Value::Integer(number), DataType::Integer);
-    }
-    item
 }

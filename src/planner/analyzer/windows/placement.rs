@@ -32,6 +32,8 @@ use crate::optimizer::windows::over;
 struct Early {
     items: Vec<Item>,
     known: HashMap<Expr, Expr>,
+    /// The random expressions so far by address, each with its column. One is drawn only once.
+    drawn: HashMap<usize, (Expr, Expr)>,
     /// The results of windows, and of the items that read them.
     late: ColumnSet,
     keys: Vec<Expr>,
@@ -46,9 +48,15 @@ impl Early {
         let column = Expr::column(&item.attribute);
         if item.expr.is_deterministic() {
             self.known.entry(item.expr.clone()).or_insert_with(|| column.clone());
+        } else {
+            self.drawn.insert(item.expr.address(), (item.expr.clone(), column.clone()));
         }
         self.items.push(item);
         column
+    }
+
+    fn is_drawn(&self, expr: &Expr) -> bool {
+        self.drawn.contains_key(&expr.address())
     }
 
     /// `expr`, with a column for each part of it that needs no window.
@@ -56,7 +64,10 @@ impl Early {
         if expr.as_literal().is_some() {
             return Ok(expr.clone());
         }
-        if reads(expr, &self.late) {
+        if let Some((_, column)) = self.drawn.get(&expr.address()) {
+            return Ok(column.clone());
+        }
+        if reads(expr, &self.late) || expr.any(&mut |node| self.is_drawn(node)) {
             // A branch of a CASE must see only its own rows.
             return expr.map_arguments(|argument| self.lift_leaves(argument));
         }
@@ -72,7 +83,7 @@ impl Early {
             ExprKind::Column(_) | ExprKind::Subquery(_) | ExprKind::Aggregate { .. }
         );
         let takes_group = expr.as_python().is_some_and(|call| call.udf.kind == UdfKind::Aggregate);
-        match is_leaf || takes_group || self.keys.contains(expr) {
+        match is_leaf || takes_group || self.is_drawn(expr) || self.keys.contains(expr) {
             true => self.lift(expr),
             false => expr.map_arguments(|argument| self.lift_leaves(argument)),
         }
@@ -113,8 +124,8 @@ impl Scope<'_> {
             return Err(error.with("operator", "Generate"));
         }
         let mut windows = std::mem::take(&mut self.notes.borrow_mut().windows);
-        let (known, keys) = (HashMap::default(), keys.to_vec());
-        let mut early = Early { items: Vec::new(), known, late, keys };
+        let ((known, drawn), keys) = (Default::default(), keys.to_vec());
+        let mut early = Early { items: Vec::new(), known, drawn, late, keys };
         let mut positions = Vec::with_capacity(items.len());
         for item in &items {
             let is_late = reads(&item.expr, &early.late);
