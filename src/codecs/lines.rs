@@ -10,6 +10,9 @@ use crate::options::{OptionReader, invalid_option};
 pub struct LineEnds([u8; 2]);
 
 impl LineEnds {
+    /// For records that may hold any text.
+    pub(crate) const OUTSIDE_UTF8: Self = Self([0xff; 2]);
+
     pub fn new(options: OptionReader) -> Result<Self> {
         match options.text("lineSep").map(str::as_bytes) {
             None | Some(b"\r\n") => Ok(Self(*b"\n\r")),

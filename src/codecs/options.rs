@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use firesteel_types::{Condition, Error, ErrorClass, Result};
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result};
 
 const INVALID_OPTION_VALUE: Condition =
     Condition::new(ErrorClass::IllegalArgument, "INVALID_OPTION_VALUE", "22023");
@@ -102,5 +102,24 @@ impl<'a> OptionReader<'a> {
             Some(true) => self.refuse(&[name]),
             _ => Ok(()),
         })
+    }
+}
+
+/// Checks what CSV and JSON ask of their columns and options, and finds the corrupt-record column.
+pub fn corrupt_record_column(columns: &[Field], options: OptionReader) -> Result<Option<usize>> {
+    if options.number::<f64>("samplingRatio")?.is_some_and(|ratio| ratio <= 0.0) {
+        let ratio = options.text("samplingRatio").unwrap_or_default();
+        return Err(invalid_option("samplingRatio", ratio, "greater than 0"));
+    }
+    let name = options.corrupt_record_column();
+    let position = columns.iter().position(|column| *column.name == *name);
+    match position.map(|position| &columns[position].data_type) {
+        None | Some(DataType::String) => Ok(position),
+        Some(other) => {
+            Err(Condition::new(ErrorClass::Analysis, "INVALID_CORRUPT_RECORD_TYPE", "42804")
+                .error(format!("The column `{name}` is {}, and must be a string.", other.quoted()))
+                .with("columnName", format!("`{name}`"))
+                .with("actualType", other.quoted()))
+        }
     }
 }

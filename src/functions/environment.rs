@@ -7,7 +7,7 @@ use firesteel_types::{Condition, ErrorClass, Result, Value};
 use firesteel_vector::Vector;
 
 use crate::Template::{Argument, Call, Case, Literal};
-use crate::{BoundScalar, Function, Notation};
+use crate::{BoundScalar, CallSite, Function, Notation, Template};
 
 const USER_RAISED_EXCEPTION: Condition =
     Condition::new(ErrorClass::Runtime, "USER_RAISED_EXCEPTION", "P0001");
@@ -41,6 +41,37 @@ pub(crate) const FUNCTIONS: &[Function] = &[
                 |partition| i64::from(partition) << 33..,
                 |numbers, rows| Vec::from_iter(numbers.take(rows)).into(),
             )
+        })
+    },
+    Function {
+        names: &["current_user", "session_user", "user"],
+        python: &["current_user()", "session_user()", "user()"],
+        doc: "The name of the user that the process runs as.",
+        example: ("current_user() = user()", "true"),
+        ..Function::rewrite(|site| text(site, &whoami::username()))
+    },
+    Function {
+        names: &["current_schema", "current_database"],
+        python: &["current_schema()", "current_database()"],
+        doc: "The name of the session's one database.",
+        example: ("current_schema()", "default"),
+        notation: Notation::Custom(|_, _| "current_schema()".into()),
+        ..Function::rewrite(|site| text(site, "default"))
+    },
+    Function {
+        names: &["current_catalog"],
+        python: &["current_catalog()"],
+        doc: "The name of the session's one catalog.",
+        example: ("current_catalog()", "spark_catalog"),
+        ..Function::rewrite(|site| text(site, "spark_catalog"))
+    },
+    Function {
+        names: &["version"],
+        python: &["version()"],
+        doc: "The release of Spark that firesteel follows, and then its own.",
+        example: ("left(version(), 15)", "4.3.0 firesteel"),
+        ..Function::rewrite(|site| {
+            text(site, concat!("4.3.0 firesteel-", env!("CARGO_PKG_VERSION")))
         })
     },
     Function {
@@ -100,3 +131,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         })
     },
 ];
+
+fn text(site: &CallSite, value: &str) -> Result<Template> {
+    site.arity(0..=0).map(|()| Literal(Value::string(value), String))
+}

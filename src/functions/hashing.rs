@@ -36,9 +36,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| {
             let types = site.data_types();
             row_hash(site, Long)?.kernel(move |call| {
-                let hashes = hash_rows(call, &types, |bytes, seed| {
-                    twox_hash::XxHash64::oneshot(seed, bytes)
-                });
+                let hashes = xxhash_rows(call, &types);
                 Ok(Flat::new(Vec::from_iter(hashes.into_iter().map(u64::cast_signed)), None))
             })
         })
@@ -106,6 +104,10 @@ fn row_hash(site: &CallSite, returns: DataType) -> Result<Signature> {
             .with("functionName", site.quoted_name()));
     }
     Ok(site.casting_to(site.data_types(), returns).with_nullable(false))
+}
+
+pub(crate) fn xxhash_rows(call: Call, types: &[DataType]) -> Vec<u64> {
+    hash_rows(call, types, |bytes, seed| twox_hash::XxHash64::oneshot(seed, bytes))
 }
 
 /// Each value's hash is the seed of the next. A null leaves the hash as it is.

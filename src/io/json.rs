@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use firesteel_codecs::json::{self, Inference, InferenceRules, Parser, Records, RowsBuilder};
-use firesteel_codecs::options::OptionReader;
+use firesteel_codecs::options::{OptionReader, corrupt_record_column};
 use firesteel_plan::{DataFile, FileSource, Options};
 use firesteel_types::{Field, Fields, Result, Settings};
 use firesteel_vector::{BATCH_ROWS, Batch, Selection, Vector};
@@ -38,7 +38,7 @@ pub(crate) fn infer_schema(
 
 /// Raises now what a scan with these columns and options would raise.
 pub(crate) fn check(stored: &[Field], options: &Options, settings: &Settings) -> Result<()> {
-    text::corrupt_record_column(stored, OptionReader::new(options))?;
+    corrupt_record_column(stored, OptionReader::new(options))?;
     scan(stored, options, settings).map(drop)
 }
 
@@ -49,7 +49,7 @@ pub(crate) fn morsels(
     settings: &Settings,
 ) -> Result<Vec<Vec<Box<dyn Morsel>>>> {
     let (stored, options) = (stored_columns(source), OptionReader::new(&source.options));
-    text::check_scanned(columns, text::corrupt_record_column(stored, options)?)?;
+    text::check_scanned(columns, corrupt_record_column(stored, options)?)?;
     let fields: Vec<_> = columns.iter().map(|&column| stored[column].clone()).collect();
     Ok(text::morsels(scan(&fields, &source.options, settings)?, &source.files, splits))
 }

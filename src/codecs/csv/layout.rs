@@ -270,6 +270,24 @@ fn without_group_spaces(field: &[u8]) -> Option<Vec<u8>> {
 }
 
 impl Layout {
+    /// For records that are values of a column, in which a line break is an ordinary character.
+    pub(super) fn of_values(options: OptionReader) -> Result<Self> {
+        let dialect = Dialect {
+            line_breaks: super::dialect::LineBreaks::Never,
+            line_ends: crate::lines::LineEnds::OUTSIDE_UTF8,
+            ..Dialect::new(options, true)?
+        };
+        let (first_fields, header) = (Vec::new(), None);
+        Ok(Self {
+            dialect,
+            body: 0,
+            first_fields,
+            header,
+            has_local_numbers: false,
+            decimal_mark: None,
+        })
+    }
+
     /// A number without the file's own marks, any other text as it is, and `None` for a number
     /// such as `1,250` that nothing in the head of the file explains.
     pub(super) fn plain_number<'a>(

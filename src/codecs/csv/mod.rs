@@ -8,6 +8,7 @@ mod dialect;
 mod inference;
 mod layout;
 mod quoting;
+mod records;
 #[cfg(test)]
 mod tests;
 mod tokenizer;
@@ -17,5 +18,6 @@ pub use conversion::Conversion;
 pub use dialect::Dialect;
 pub use inference::Guess;
 pub use layout::{Layout, LayoutRules};
+pub use records::RecordParser;
 pub use tokenizer::Tokenizer;
 pub use writer::Writer;

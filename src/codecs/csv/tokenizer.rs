@@ -15,6 +15,7 @@ const WINDOW_FIELDS: usize = 256 << 10;
 pub struct Tokenizer<'a> {
     pub(super) dialect: &'a Dialect,
     width: usize,
+    keeps_blank_lines: bool,
     text: Vec<u8>,
     /// The offsets of separators and line ends, and then the length of the text.
     marks: Vec<u32>,
@@ -35,7 +36,22 @@ impl<'a> Tokenizer<'a> {
         let mut marks = simd::set_positions(&mask);
         marks.push(text.len() as u32);
         let (starts, records) = (Vec::new(), Vec::new());
-        Self { dialect, width, text, marks, next_mark: 0, position: start, starts, records }
+        Self {
+            dialect,
+            width,
+            keeps_blank_lines: false,
+            text,
+            marks,
+            next_mark: 0,
+            position: start,
+            starts,
+            records,
+        }
+    }
+
+    /// Makes every line a record.
+    pub(super) fn keeping_blank_lines(self) -> Self {
+        Self { keeps_blank_lines: true, ..self }
     }
 
     /// Moves to the next window, and gives its number of records, which is zero at the end.
@@ -48,7 +64,9 @@ impl<'a> Tokenizer<'a> {
         let most = (WINDOW_FIELDS / (*width + 1)).clamp(1, BATCH_ROWS);
         let gap = dialect.separator.len();
         while position < stop && records.len() < most {
-            if let Some(end) = dialect.ignored_line(text, position) {
+            if let Some(end) = dialect.ignored_line(text, position)
+                && !self.keeps_blank_lines
+            {
                 position = end + 1;
                 continue;
             }
@@ -79,7 +97,11 @@ impl<'a> Tokenizer<'a> {
 
     /// Whether a record has just the expected number of fields.
     pub fn is_whole(&self, row: usize) -> bool {
-        self.records[row].1 as usize == self.width
+        self.field_count(row) == self.width
+    }
+
+    pub(super) fn field_count(&self, row: usize) -> usize {
+        self.records[row].1 as usize
     }
 
     /// A field as it was written. One that the record lacks is empty.

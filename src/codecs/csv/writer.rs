@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firesteel_types::{DataType, Fields, Result};
+use firesteel_types::{DataType, Fields, Result, recurse};
 use firesteel_vector::{Batch, Flat, Values, Vector};
 
 use super::dialect::separator;
@@ -73,24 +73,86 @@ impl Writer {
         let mut scratch = Vec::new();
         for row in 0..batch.rows {
             let start = out.len();
-            for (position, (column, field)) in columns.iter().zip(&*self.columns).enumerate() {
-                scratch.clear();
-                let text = match (column.values(), &field.data_type) {
-                    _ if column.is_null(row) => None,
-                    (Values::Strings(strings), DataType::String) => Some(strings.get(row)),
-                    (Values::Strings(bytes), _) => Some(bracketed(bytes.get(row), &mut scratch)),
-                    (_, data_type) => {
-                        spell((column, data_type), row, &self.patterns, &mut scratch);
-                        Some(&*scratch)
-                    }
-                };
-                self.field(position, text, out);
-            }
+            self.record(columns.iter().map(|column| &**column), row, &mut scratch, out);
             // Readers pass over an empty line, so a lone null is written as an empty field.
             if out.len() == start {
                 out.extend(self.quote.iter().flat_map(|&quote| [quote; 2]));
             }
             out.extend_from_slice(&self.line_end);
+        }
+    }
+
+    /// Appends the fields of one row, without a line end.
+    #[inline]
+    pub fn record<'a>(
+        &self,
+        columns: impl Iterator<Item = &'a Flat>,
+        row: usize,
+        scratch: &mut Vec<u8>,
+        out: &mut Vec<u8>,
+    ) {
+        for (position, (column, field)) in columns.zip(&*self.columns).enumerate() {
+            scratch.clear();
+            let text = match (column.values(), &field.data_type) {
+                _ if column.is_null(row) => None,
+                (Values::Strings(strings), DataType::String) => Some(strings.get(row)),
+                (_, data_type) => {
+                    self.value(column, data_type, row, scratch);
+                    Some(&**scratch)
+                }
+            };
+            self.field(position, text, out);
+        }
+    }
+
+    fn value(&self, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) {
+        match (column.values(), of) {
+            (Values::Strings(bytes), DataType::Binary) => bracketed(bytes.get(row), out),
+            (Values::Struct { fields, .. }, DataType::Struct(members)) => {
+                out.push(b'{');
+                for (position, (field, member)) in fields.iter().zip(&**members).enumerate() {
+                    self.member(
+                        if position > 0 { "," } else { "" },
+                        field,
+                        &member.data_type,
+                        row,
+                        out,
+                    );
+                }
+                out.push(b'}');
+            }
+            (Values::List { offsets, items }, _) => {
+                let brackets = if matches!(of, DataType::Map { .. }) { b"{}" } else { b"[]" };
+                out.push(brackets[0]);
+                for (position, item) in
+                    (offsets[row] as usize..offsets[row + 1] as usize).enumerate()
+                {
+                    let comma = if position > 0 { "," } else { "" };
+                    match (items.values(), of) {
+                        (_, DataType::Array { element, .. }) => {
+                            self.member(comma, items, element, item, out)
+                        }
+                        (Values::Struct { fields, .. }, DataType::Map { key, value, .. }) => {
+                            self.member(comma, &fields[0], key, item, out);
+                            self.member(" ->", &fields[1], value, item, out);
+                        }
+                        _ => {}
+                    }
+                }
+                out.push(brackets[1]);
+            }
+            _ => spell((column, of), row, &self.patterns, out),
+        }
+    }
+
+    /// A part of a nested value after its punctuation.
+    fn member(&self, mark: &str, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) {
+        out.extend(mark.bytes());
+        let shows = !column.is_null(row) || !self.null_value.is_empty();
+        out.extend((shows && !mark.is_empty()).then_some(b' '));
+        match column.is_null(row) {
+            true => out.extend_from_slice(&self.null_value),
+            false => recurse(|| self.value(column, of, row, out)),
         }
     }
 
@@ -136,12 +198,11 @@ impl Writer {
 }
 
 /// A binary as `[68 69]`.
-fn bracketed<'a>(bytes: &[u8], out: &'a mut Vec<u8>) -> &'a [u8] {
+fn bracketed(bytes: &[u8], out: &mut Vec<u8>) {
     out.push(b'[');
     for (position, &byte) in bytes.iter().enumerate() {
         out.extend((position > 0).then_some(b' '));
         out.extend(hexadecimal(byte));
     }
     out.push(b']');
-    out
 }

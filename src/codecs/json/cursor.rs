@@ -58,6 +58,17 @@ pub(super) struct Cursor<'a> {
 }
 
 impl Syntax {
+    /// What the functions that take no options accept.
+    pub(super) const WITHOUT_OPTIONS: Self = Self {
+        single_quotes: true,
+        comments: false,
+        bare_names: false,
+        leading_zeros: false,
+        non_numeric_numbers: false,
+        any_escape: false,
+        control_characters: true,
+    };
+
     pub fn new(options: OptionReader) -> Result<Self> {
         let allows = |name, default| options.flag(name).map(|flag| flag.unwrap_or(default));
         Ok(Self {

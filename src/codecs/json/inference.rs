@@ -6,8 +6,8 @@
 use firesteel_types::{DataType, Field, Fields, Result, recurse};
 use foldhash::HashMap;
 
-use super::Records;
 use super::cursor::{Cursor, Fault, Scanned, Token};
+use super::{Records, Syntax};
 use crate::number_types::wider_number;
 use crate::options::{OptionReader, ParseMode, malformed_record};
 use crate::temporal::TemporalFormats;
@@ -64,6 +64,23 @@ impl InferenceRules {
             mode: options.mode(),
             corrupt_record_column: options.corrupt_record_column().to_owned(),
             temporal: TemporalFormats::for_reading(options, time_zone)?,
+        })
+    }
+
+    /// The type of one document, which need not be an object.
+    pub fn type_of(&self, document: &[u8], syntax: Syntax) -> Result<DataType> {
+        let (mut cursor, mut guess) = (Cursor::new(document, 0, syntax), UNKNOWN);
+        if cursor.peek().is_ok() {
+            let mut walk = Walk { rules: self, may_widen: true, scratch: Vec::new() };
+            walk.value(&mut cursor, &mut guess).map_err(|_| malformed_record(document))?;
+        }
+        let outermost = |guess| match guess {
+            Guess::Object(members) => DataType::Struct(self.fields(members)),
+            other => self.data_type(other).unwrap_or(DataType::String),
+        };
+        Ok(match guess {
+            Guess::Array(element) => DataType::array(outermost(*element), true),
+            other => outermost(other),
         })
     }
 

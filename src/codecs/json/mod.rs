@@ -7,10 +7,12 @@ mod cursor;
 mod framing;
 mod inference;
 mod parser;
+mod path;
 mod writer;
 
 pub use cursor::Syntax;
 pub use framing::{Framing, Records};
 pub use inference::{Inference, InferenceRules};
-pub use parser::{Parser, RowsBuilder};
+pub use parser::{DocumentParser, Parser, RowsBuilder};
+pub use path::{Path, array_length, object_members, object_names};
 pub use writer::{Writer, write_string};

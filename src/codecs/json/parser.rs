@@ -1,6 +1,9 @@
 //! Reads JSON records straight into vector builders, by Spark's rules for each type.
 
+mod documents;
+
 use base64::Engine;
+pub use documents::DocumentParser;
 use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, recurse};
 use firesteel_vector::{Builder, Flat, Native, Values};
 use foldhash::HashMap;

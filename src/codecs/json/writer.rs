@@ -14,16 +14,18 @@ pub struct Writer {
     columns: Fields,
     line_end: Vec<u8>,
     omits_nulls: bool,
+    is_pretty: bool,
     patterns: TemporalPatterns,
 }
 
 impl Writer {
     pub fn new(columns: Fields, options: OptionReader, time_zone: &str) -> Result<Self> {
-        options.refuse_true(&["pretty", "sortKeys", "writeNonAsciiCharacterAsCodePoint"])?;
+        options.refuse_true(&["sortKeys", "writeNonAsciiCharacterAsCodePoint"])?;
         Ok(Self {
             columns,
             line_end: options.text("lineSep").unwrap_or("\n").into(),
             omits_nulls: options.flag("ignoreNullFields")?.unwrap_or(true),
+            is_pretty: options.flag("pretty")?.unwrap_or(false),
             patterns: TemporalPatterns::for_writing(options, time_zone)?,
         })
     }
@@ -32,10 +34,30 @@ impl Writer {
         let flat = |column: &Vector| Arc::unwrap_or_clone(column.flatten());
         let columns: Vec<Flat> = batch.columns.iter().map(flat).collect();
         for row in 0..batch.rows {
+            let start = out.len();
             self.object(&columns, &self.columns, row, out)?;
+            self.lay_out(start, out);
             out.extend_from_slice(&self.line_end);
         }
         Ok(())
+    }
+
+    /// Appends one value of any type.
+    pub fn document(
+        &self,
+        column: &Flat,
+        of: &DataType,
+        row: usize,
+        out: &mut Vec<u8>,
+    ) -> Result<()> {
+        let start = out.len();
+        self.value(column, of, row, out).map(|()| self.lay_out(start, out))
+    }
+
+    fn lay_out(&self, start: usize, out: &mut Vec<u8>) {
+        if self.is_pretty {
+            indent(&out.split_off(start), out);
+        }
     }
 
     fn object(&self, values: &[Flat], of: &[Field], row: usize, out: &mut Vec<u8>) -> Result<()> {
@@ -94,12 +116,56 @@ impl Writer {
             _ => return Err(Error::internal("A list is neither an array nor a map.")),
         };
         let start = out.len();
-        self.value(&fields[0], key, item, out)?;
+        if let (Values::Struct { fields, .. }, DataType::Struct(members)) =
+            (fields[0].values(), &**key)
+        {
+            out.push(b'[');
+            for (position, (field, member)) in fields.iter().zip(&**members).enumerate() {
+                out.extend((position > 0).then_some(b','));
+                match member.data_type {
+                    DataType::String if !field.is_null(item) => {
+                        out.extend(field.strings()?.get(item))
+                    }
+                    _ => self.value(field, &member.data_type, item, out)?,
+                }
+            }
+            out.push(b']');
+        } else {
+            self.value(&fields[0], key, item, out)?;
+        }
         if out[start] != b'"' {
             write_string(&out.split_off(start), out);
         }
         out.push(b':');
         self.value(&fields[1], value, item, out)
+    }
+}
+
+/// Appends compact JSON with a line for each member of an object, and spaces in arrays.
+fn indent(compact: &[u8], out: &mut Vec<u8>) {
+    let (mut open, mut depth) = (Vec::new(), 0);
+    let (mut in_string, mut is_escaped, mut previous) = (false, false, 0);
+    let gap = |opener: Option<&u8>, depth: usize, out: &mut Vec<u8>| match opener {
+        Some(b'{') => out.extend(b"\n".iter().chain(&b"  ".repeat(depth))),
+        _ => out.push(b' '),
+    };
+    for &byte in compact {
+        if in_string {
+            (in_string, is_escaped) = (is_escaped || byte != b'"', !is_escaped && byte == b'\\');
+        } else if let b'}' | b']' = byte {
+            depth -= usize::from(byte == b'}');
+            gap(open.pop().filter(|_| previous != b'{').as_ref(), depth, out);
+        } else {
+            match (previous, byte) {
+                (b'{' | b'[' | b',', _) => gap(open.last(), depth, out),
+                (b':', _) | (_, b':') => out.push(b' '),
+                _ => {}
+            }
+            open.extend(matches!(byte, b'{' | b'[').then_some(byte));
+            (depth, in_string) = (depth + usize::from(byte == b'{'), byte == b'"');
+        }
+        out.push(byte);
+        previous = byte;
     }
 }
 

@@ -27,7 +27,7 @@ fn bind_count_if(site: &CallSite) -> Result<BoundAggregate> {
     Ok(bind(site.signature(&[DataType::Boolean], DataType::Long)?.parameters, true))
 }
 
-fn bind(parameters: Vec<DataType>, only_true: bool) -> BoundAggregate {
+pub(super) fn bind(parameters: Vec<DataType>, only_true: bool) -> BoundAggregate {
     let signature = Signature { parameters, returns: DataType::Long, nullable: false };
     BoundAggregate::new(signature, move || Count { counts: Vec::new(), only_true })
 }

@@ -1,6 +1,7 @@
-//! The least and the greatest of numbers.
+//! Numbers folded by one operation, such as keeping the least or the greatest.
 
 use std::cmp::Ordering;
+use std::marker::PhantomData;
 
 use firesteel_types::Result;
 use firesteel_vector::{Flat, Native, Vector, simd};
@@ -8,22 +9,34 @@ use firesteel_vector::{Flat, Native, Vector, simd};
 use super::totals::Seen;
 use super::{Accumulator, Groups};
 
-/// `start` loses to every value, or equals it.
-pub(super) struct Extreme<T, const GREATEST: bool> {
+/// An operation whose operands may be taken in any order.
+pub(super) trait Combine<T>: Send {
+    fn combine(held: T, new: T) -> T;
+}
+
+/// Combining `start` with a value gives that value.
+pub(super) struct Fold<T, C> {
     start: T,
     values: Vec<T>,
     seen: Seen,
+    operation: PhantomData<C>,
 }
 
-impl<T: Native, const GREATEST: bool> Extreme<T, GREATEST> {
-    pub(super) fn new(start: T) -> Self {
-        Self { start, values: Vec::new(), seen: Seen::default() }
-    }
+pub(super) struct Winner<const GREATEST: bool>;
 
+pub(super) type Extreme<T, const GREATEST: bool> = Fold<T, Winner<GREATEST>>;
+
+impl<T: Native, const GREATEST: bool> Combine<T> for Winner<GREATEST> {
     #[inline(always)]
-    fn better(held: T, new: T) -> T {
+    fn combine(held: T, new: T) -> T {
         let winning = if GREATEST { Ordering::Greater } else { Ordering::Less };
         if new.order(held) == winning { new } else { held }
+    }
+}
+
+impl<T: Native, C: Combine<T>> Fold<T, C> {
+    pub(super) fn new(start: T) -> Self {
+        Self { start, values: Vec::new(), seen: Seen::default(), operation: PhantomData }
     }
 
     fn add(&mut self, groups: Groups, flat: &Flat) -> Result<()> {
@@ -33,18 +46,18 @@ impl<T: Native, const GREATEST: bool> Extreme<T, GREATEST> {
             let held = values[0];
             values[0] = simd::dispatch(
                 #[inline(always)]
-                || numbers.iter().copied().fold(held, Self::better),
+                || numbers.iter().copied().fold(held, C::combine),
             );
         } else {
             groups.visit_values(numbers, flat.nulls(), |group, new| {
-                values[group] = Self::better(values[group], new);
+                values[group] = C::combine(values[group], new);
             });
         }
         Ok(())
     }
 }
 
-impl<T: Native, const GREATEST: bool> Accumulator for Extreme<T, GREATEST> {
+impl<T: Native, C: Combine<T>> Accumulator for Fold<T, C> {
     fn resize(&mut self, groups: usize) {
         self.values.resize(groups, self.start);
         self.seen.resize(groups);

@@ -135,7 +135,7 @@ fn shape(site: &CallSite, finish: Finish<5>) -> Result<BoundAggregate> {
 }
 
 /// The count, both means, the joint moment and both second moments.
-fn paired(site: &CallSite, finish: Finish<6>) -> Result<BoundAggregate> {
+pub(super) fn paired(site: &CallSite, finish: Finish<6>) -> Result<BoundAggregate> {
     let add = |[n, mean_x, mean_y, both, x2, y2]: [f64; 6], x: f64, y: f64| {
         let (n, dx, dy) = (n + 1.0, x - mean_x, y - mean_y);
         let (mean_x, mean_y) = (mean_x + dx / n, mean_y + dy / n);

@@ -2,15 +2,18 @@
 
 use std::sync::Arc;
 
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Result, Value};
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Value};
 use firesteel_vector::{Flat, Native, NullBuffer, OffsetBuffer, Values, Vector, match_numbers};
 
 use super::BoundAggregate;
 use super::collection::{Arrangement, collect, list};
+use super::prepared::zipped;
 use crate::{CallSite, Function, Notation, Signature};
 
 const OUT_OF_RANGE: Condition =
     Condition::new(ErrorClass::Analysis, "DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE", "42K09");
+const NEGATIVE_FREQUENCY: Condition =
+    Condition::new(ErrorClass::IllegalArgument, "NEGATIVE_VALUES_IN_FREQUENCY_EXPRESSION", "22003");
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -29,8 +32,22 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("median(4)", "4.0"),
         ..Function::aggregate(|site| {
             site.arity(1..=1)?;
-            interpolated(site, Vec::new(), Fractions { values: vec![0.5], listed: false })
+            exact(site, Fractions { values: vec![0.5], listed: false }, Method::default())
         })
+    },
+    Function {
+        names: &["percentile_cont"],
+        doc: "As `percentile`, of the sort key of `WITHIN GROUP`.",
+        example: ("percentile_cont(0.5) WITHIN GROUP (ORDER BY 4.0)", "4.0"),
+        notation: WITHIN_GROUP,
+        ..Function::aggregate(|site| bind_within_group(site, false))
+    },
+    Function {
+        names: &["percentile_disc"],
+        doc: "The first sort key of `WITHIN GROUP` by which a fraction of the rows have come.",
+        example: ("percentile_disc(0.5) WITHIN GROUP (ORDER BY 4.0)", "4.0"),
+        notation: WITHIN_GROUP,
+        ..Function::aggregate(|site| bind_within_group(site, true))
     },
     Function {
         names: &["percentile_approx", "approx_percentile"],
@@ -90,9 +107,9 @@ impl Fractions {
     fn bind(
         self,
         parameters: Vec<DataType>,
+        value: DataType,
         pick: impl Fn(&Flat, &[(usize, usize, f64)]) -> Result<Flat> + Send + Sync + 'static,
     ) -> BoundAggregate {
-        let value = parameters[0].clone();
         let returns =
             if self.listed { DataType::array(value.clone(), false) } else { value.clone() };
         let summary = move |offsets: OffsetBuffer<i32>, values: Flat| {
@@ -123,7 +140,7 @@ impl Fractions {
     }
 }
 
-/// `values` with each group's span sorted.
+/// `values` with each group's span sorted. Their frequencies, if any, become running totals.
 fn sort_each(offsets: &[i32], values: &Flat) -> Result<Flat> {
     fn sorted<T: Native>(offsets: &[i32], numbers: &[T]) -> Flat {
         let mut numbers = numbers.to_vec();
@@ -132,40 +149,138 @@ fn sort_each(offsets: &[i32], values: &Flat) -> Result<Flat> {
         }
         Flat::new(numbers, None)
     }
+    if let Values::Struct { fields, .. } = values.values() {
+        let (numbers, frequencies) = (fields[0].numbers::<f64>()?, fields[1].numbers::<i64>()?);
+        let mut pairs = Vec::from_iter(numbers.iter().copied().zip(frequencies.iter().copied()));
+        for span in offsets.windows(2) {
+            let group = &mut pairs[span[0] as usize..span[1] as usize];
+            group.sort_unstable_by(|a, b| a.0.order(b.0));
+            (1..group.len())
+                .for_each(|at| group[at].1 = group[at].1.saturating_add(group[at - 1].1));
+        }
+        let (numbers, totals): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+        return Ok(zipped(vec![Flat::new(numbers, None), Flat::new(totals, None)], None));
+    }
     match_numbers!(Values, values.values(), numbers => Ok(sorted(offsets, numbers)),
         _ => Err(Error::internal("A percentile was given no numbers.")),
     )
 }
 
-fn bind_exact(site: &CallSite) -> Result<BoundAggregate> {
-    let fractions = Fractions::of(site)?;
-    if site.arguments.get(2).is_some_and(|frequency| frequency.constant != Some(Value::Integer(1)))
-    {
-        return Err(Error::not_implemented("A `frequency` other than 1 in `percentile`"));
-    }
-    interpolated(site, site.data_types().split_off(1), fractions)
+/// How a fraction becomes a value.
+#[derive(Clone, Copy, Default)]
+struct Method {
+    /// Whether the second argument after the values says how often each occurs.
+    is_weighted: bool,
+    is_discrete: bool,
+    descends: bool,
 }
 
-fn interpolated(
-    site: &CallSite,
-    others: Vec<DataType>,
-    fractions: Fractions,
-) -> Result<BoundAggregate> {
-    if matches!(site.data_type(0), DataType::YearMonthInterval(..) | DataType::DayTimeInterval(..))
-    {
-        return Err(Error::not_implemented(format!("{} of intervals", site.quoted_name())));
+fn bind_exact(site: &CallSite) -> Result<BoundAggregate> {
+    let (fractions, once) = (Fractions::of(site)?, Some(Value::Integer(1)));
+    let is_weighted = site.arguments.get(2).is_some_and(|frequency| frequency.constant != once);
+    exact(site, fractions, Method { is_weighted, ..Method::default() })
+}
+
+/// The parser passes the sort key, the fraction, and whether the key descends.
+fn bind_within_group(site: &CallSite, is_discrete: bool) -> Result<BoundAggregate> {
+    site.arity(3..=3)?;
+    let descends = site.constant(2, "direction")?.as_boolean() == Some(true);
+    exact(site, Fractions::of(site)?, Method { is_weighted: false, is_discrete, descends })
+}
+
+const WITHIN_GROUP: Notation = Notation::Custom(|name, arguments| match arguments {
+    [key, fraction, descends] => {
+        let direction = if descends == "true" { " DESC" } else { "" };
+        format!("{name}({fraction}) WITHIN GROUP (ORDER BY {key}{direction})")
     }
-    site.numeric(0)?;
-    Ok(fractions.bind([vec![DataType::Double], others].concat(), |sorted, wanted| {
-        let sorted = sorted.numbers::<f64>()?;
+    _ => Notation::call(name, arguments, &[]),
+});
+
+/// As in Spark, intervals are interpolated as doubles.
+fn exact(site: &CallSite, fractions: Fractions, method: Method) -> Result<BoundAggregate> {
+    let mut parameters = site.data_types();
+    let returns = match parameters[0] {
+        DataType::YearMonthInterval(..) => DataType::YEAR_TO_MONTH,
+        DataType::DayTimeInterval(..) => DataType::DAY_TO_SECOND,
+        _ => site.numeric(0).map(|_| DataType::Double)?,
+    };
+    let mut kept = DataType::Double;
+    if returns == DataType::Double {
+        parameters[0] = DataType::Double;
+    }
+    if method.is_weighted {
+        if !parameters[2].is_integral() {
+            return Err(site.unexpected_type(2, "INTEGRAL"));
+        }
+        parameters[2] = DataType::Long;
+        kept =
+            DataType::Struct([kept, DataType::Long].map(|part| Field::new("", part, true)).into());
+    }
+    let bound = fractions.bind(vec![kept], returns.clone(), move |sorted, wanted| {
+        let (values, totals) = match sorted.values() {
+            Values::Struct { fields, .. } => (fields[0].numbers()?, Some(fields[1].numbers()?)),
+            _ => (sorted.numbers()?, None),
+        };
         let results = wanted.iter().map(|&(start, length, fraction)| {
-            let position = (length - 1) as f64 * fraction;
-            let (below, above) = (position.floor(), position.ceil());
-            let (low, high) = (sorted[start + below as usize], sorted[start + above as usize]);
-            if low == high { low } else { (above - position) * low + (position - below) * high }
+            let span = start..start + length;
+            method.pick(&values[span.clone()], totals.map(|totals| &totals[span]), fraction)
         });
-        Ok(Flat::new(results.collect::<Vec<f64>>(), None))
+        Ok(match returns {
+            DataType::Double => Flat::new(Vec::from_iter(results), None),
+            DataType::YearMonthInterval(..) => {
+                Flat::new(Vec::from_iter(results.map(|months| months as i32)), None)
+            }
+            _ => Flat::new(Vec::from_iter(results.map(|micros| micros as i64)), None),
+        })
+    });
+    Ok(bound.prepared(parameters, move |arguments| {
+        let mut values = Arc::unwrap_or_clone(arguments[0].flatten());
+        if let Some(units) = values.integers() {
+            values = Flat::new(
+                Vec::from_iter(units.iter().map(|&units| units as f64)),
+                values.nulls().cloned(),
+            );
+        }
+        if method.is_weighted {
+            with_frequencies(values, &arguments[2].flatten())
+        } else {
+            Ok(values)
+        }
     }))
+}
+
+/// Pairs of value and frequency, which are null where the value does not count.
+fn with_frequencies(values: Flat, frequencies: &Flat) -> Result<Flat> {
+    let numbers = frequencies.numbers::<i64>()?;
+    let counts = |row| match numbers[row] {
+        _ if values.is_null(row) || frequencies.is_null(row) => Ok(false),
+        negative @ ..0 => Err(NEGATIVE_FREQUENCY
+            .error(format!("The frequency {negative} is negative."))
+            .with("negativeValue", format!("{negative}L"))),
+        frequency => Ok(frequency > 0),
+    };
+    let counted = (0..values.len()).map(counts).collect::<Result<Vec<_>>>()?;
+    Ok(zipped(vec![values, frequencies.clone()], Some(counted.into())))
+}
+
+impl Method {
+    /// `totals` are the running totals of the frequencies of the `sorted` values.
+    fn pick(self, sorted: &[f64], totals: Option<&[i64]>, fraction: f64) -> f64 {
+        let count = totals.and_then(<[_]>::last).map_or(sorted.len() as f64, |&all| all as f64);
+        let nth = |rank: f64| {
+            let rank = if self.descends { count - 1.0 - rank } else { rank };
+            let at = totals
+                .map_or(rank as usize, |all| all.partition_point(|&total| total <= rank as i64));
+            sorted[at.min(sorted.len() - 1)]
+        };
+        if self.is_discrete {
+            return nth((count * fraction).ceil().max(1.0) - 1.0);
+        }
+        let position = (count - 1.0) * fraction;
+        let (below, above) = (position.floor(), position.ceil());
+        let (low, high) = (nth(below), nth(above));
+        if low == high { low } else { (above - position) * low + (position - below) * high }
+    }
 }
 
 fn bind_nearest(site: &CallSite) -> Result<BoundAggregate> {
@@ -180,7 +295,8 @@ fn bind_nearest(site: &CallSite) -> Result<BoundAggregate> {
         let error = OUT_OF_RANGE.error("The accuracy must be a positive integer.");
         return Err(error.with("exprName", "accuracy").with("valueRange", "(0, 2147483647]"));
     }
-    Ok(fractions.bind(parameters, |sorted, wanted| {
+    let returns = parameters[0].clone();
+    Ok(fractions.bind(parameters, returns, |sorted, wanted| {
         let rows = wanted.iter().map(|&(start, length, fraction)| {
             (start + ((fraction * length as f64).ceil() as usize).max(1) - 1) as u32
         });

@@ -100,7 +100,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "The calendar interval of some years, months, weeks, days, hours, minutes and seconds.",
         example: ("make_interval(1, 0, 1, 1, 0, 30)", "1 years 8 days 30 minutes"),
         notation: Notation::Custom(|name, given| Notation::call(name, given, ZEROS)),
-        ..Function::scalar(make_interval)
+        ..Function::scalar(|site| make_interval(site, site.semantics.ansi))
+    },
+    Function {
+        names: &["try_make_interval"],
+        doc: "As `make_interval`, but null where it overflows.",
+        example: ("try_make_interval(2147483647)", "NULL"),
+        notation: Notation::Custom(|name, given| Notation::call(name, given, ZEROS)),
+        ..Function::scalar(|site| make_interval(site, false))
     },
 ];
 
@@ -115,7 +122,7 @@ fn or_null<V>(result: Result<V>, raises: bool) -> Result<Option<V>> {
 }
 
 #[cold]
-fn out_of_bounds(message: String) -> Error {
+pub(super) fn out_of_bounds(message: String) -> Error {
     FIELD_OUT_OF_BOUNDS.error(format!("{message}.")).with("rangeMessage", message)
 }
 
@@ -188,8 +195,7 @@ fn micros_of(
     total(parts, seconds.0.map_or(0, |Unscaled(micros)| micros))
 }
 
-fn make_interval(site: &CallSite) -> Result<BoundScalar> {
-    let ansi = site.semantics.ansi;
+fn make_interval(site: &CallSite, ansi: bool) -> Result<BoundScalar> {
     let signature = site.signature_from(0, INTERVAL_PARTS, T::CalendarInterval)?;
     signature.with_nullable(site.any_nullable() || !ansi).fallible_kernel(ansi, move |call| {
         call.map(|(years, months, weeks, days, hours, minutes, seconds)| {

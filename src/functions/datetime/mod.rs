@@ -12,8 +12,10 @@ mod formatting;
 mod scaling;
 mod shifting;
 mod spelling;
+mod times;
 mod truncation;
 mod unit;
+mod windows;
 
 pub(crate) use arithmetic::bind_arithmetic;
 pub use clock::current_instant;
@@ -30,5 +32,7 @@ pub(crate) const FAMILIES: &[&[Function]] = &[
     fields::FUNCTIONS,
     formatting::FUNCTIONS,
     shifting::FUNCTIONS,
+    times::FUNCTIONS,
     truncation::FUNCTIONS,
+    windows::FUNCTIONS,
 ];

@@ -4,7 +4,7 @@
 
 use std::f64::consts::{E, LN_2, PI};
 
-use firesteel_types::DataType::{Double, Integer, Long};
+use firesteel_types::DataType::{DayTimeInterval, Double, Integer, Long, YearMonthInterval};
 use firesteel_types::{Result, Value};
 
 use super::logarithms;
@@ -98,7 +98,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
         notation: Notation::Custom(|name, arguments| {
             Notation::call(if name == "sign" { name } else { "SIGNUM" }, arguments, &[])
         }),
-        ..unary!("signum", sign, "-1, 0 or 1, as a number is negative, zero or positive.", "-7" => "-1.0")
+        doc: "-1, 0 or 1, as a number or an interval is negative, zero or positive.",
+        example: ("signum(-7)", "-1.0"),
+        ..Function::scalar(|site| match &site.data_types()[..] {
+            months @ [YearMonthInterval(..)] => site
+                .signature(months, Double)?
+                .always_nullable()
+                .kernel(|call| call.map(|months: i32| f64::from(months.signum()))),
+            micros @ [DayTimeInterval(..)] => site
+                .signature(micros, Double)?
+                .always_nullable()
+                .kernel(|call| call.map(|micros: i64| micros.signum() as f64)),
+            _ => unary(site, |value| sign(value).into()),
+        })
     },
     Function {
         names: &["power", "pow"],

@@ -24,7 +24,7 @@ impl XorShift {
         Self { state: u64::from(high) << 32 | u64::from(low), spare_normal: None }
     }
 
-    fn bits(&mut self, count: u32) -> u64 {
+    pub(super) fn bits(&mut self, count: u32) -> u64 {
         self.state ^= self.state << 21;
         self.state ^= self.state >> 35;
         self.state ^= self.state << 4;

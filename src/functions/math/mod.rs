@@ -5,6 +5,7 @@ mod generators;
 mod logarithms;
 mod random;
 mod rounding;
+mod scales;
 
 pub(crate) use generators::below;
 pub use generators::first_bucket;
@@ -15,4 +16,4 @@ pub(crate) use rounding::{Rounding, round_double};
 use crate::Function;
 
 pub(crate) const FAMILIES: &[&[Function]] =
-    &[elementary::FUNCTIONS, random::FUNCTIONS, rounding::FUNCTIONS];
+    &[elementary::FUNCTIONS, random::FUNCTIONS, rounding::FUNCTIONS, scales::FUNCTIONS];

@@ -6,8 +6,11 @@ use firesteel_vector::{BooleanBuffer, Strings};
 use rand_mt::Mt;
 
 use super::generators::{Well, XorShift, halves, java_long};
-use crate::{BoundScalar, CallSite, Function, Notation, Signature};
+use crate::conditions::invalid_parameter;
+use crate::{BoundScalar, CallSite, Function, Notation, Signature, Template};
 
+const NEGATIVE_LENGTH: Condition =
+    Condition::new(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.LENGTH", "22023");
 const SEED_EXPRESSION_IS_UNFOLDABLE: Condition =
     Condition::new(ErrorClass::Analysis, "SEED_EXPRESSION_IS_UNFOLDABLE", "42K08");
 
@@ -36,6 +39,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
                 Strings::from_iter((0..rows).map(|_| uuid(twister))).into()
             })
         })
+    },
+    Function {
+        names: &["uniform"],
+        doc: "A random number from one constant up to another, which is whole if both are.",
+        example: ("uniform(0, 10, 1)", "6"),
+        ..Function::rewrite(uniform)
+    },
+    Function {
+        names: &["randstr"],
+        doc: "A random string of some letters and digits, which is not fit for secrets.",
+        example: ("randstr(5, 1)", "fYxVf"),
+        ..Function::rewrite(|site| {
+            site.arity(1..=2)?;
+            Ok(Template::Call("randstr seeded", vec![seed_at(site, 1), Template::Argument(0)]))
+        })
+    },
+    Function {
+        names: &["randstr seeded"],
+        doc: "As `randstr`, with the seed first.",
+        example: ("randstr(2, 1)", "fY"),
+        ..drawing(random_string)
     },
     Function {
         names: &["bernoulli_sample"],
@@ -114,6 +138,46 @@ fn numbers(
     let (signature, seed) = seeded(site, 0, Double)?;
     signature.sequence(xorshift(seed), move |generator, rows| {
         Vec::from_iter((0..rows).map(|_| draw(generator))).into()
+    })
+}
+
+/// The seed that a call has at `index`, or a new one.
+fn seed_at(site: &CallSite, index: usize) -> Template {
+    match site.arguments.get(index) {
+        Some(_) => Template::Argument(index),
+        None => Template::Literal(Value::Integer(new_seed()), Long),
+    }
+}
+
+fn uniform(site: &CallSite) -> Result<Template> {
+    site.arity(2..=3)?;
+    let (least, most) = (site.constant(0, "min")?, site.constant(1, "max")?);
+    let returns = match [site.numeric(0)?, site.numeric(1)?] {
+        [whole, other] | [other, whole] if whole.is_integral() && !other.is_integral() => other,
+        both => site.common_type(&both)?,
+    };
+    if least.is_null() || most.is_null() {
+        return Ok(Template::Literal(Value::Null, returns));
+    }
+    let cast = |input: Template, to| Template::Cast(input.into(), to, site.mode());
+    let bound = |index| cast(Template::Argument(index), Double);
+    let width = Template::Call("-", vec![bound(1), bound(0)]);
+    let offset = Template::Call("*", vec![width, Template::Call("rand", vec![seed_at(site, 2)])]);
+    Ok(cast(Template::Call("+", vec![bound(0), offset]), returns))
+}
+
+fn random_string(site: &CallSite) -> Result<BoundScalar> {
+    const ALPHABET: &[u8; 62] = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let (mut signature, seed) = seeded(site, 1, DataType::String)?;
+    signature.parameters[1] = site.implicit(1, &Integer)?;
+    let length = site.constant(1, "length")?.as_integer().unwrap_or(0);
+    if length < 0 {
+        return Err(invalid_parameter(NEGATIVE_LENGTH, "randstr", "length", "it is negative")
+            .with("length", length));
+    }
+    signature.sequence(xorshift(seed), move |generator, rows| {
+        let mut letter = |_| ALPHABET[(generator.bits(32) as i32 % 62).unsigned_abs() as usize];
+        Strings::from_iter((0..rows).map(|_| Vec::from_iter((0..length).map(&mut letter)))).into()
     })
 }
 

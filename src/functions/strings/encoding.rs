@@ -70,15 +70,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "The bytes that hexadecimal digits stand for, or null if they are not such digits.",
         example: ("unhex('4869')", "Hi"),
         ..Function::scalar(|site| {
-            site.signature(&[String], Binary)?.always_nullable().kernel(|call| {
-                call.write(|digits: &[u8], out| {
-                    let append =
-                        |byte: u32, &digit| Some(byte * 16 + char::from(digit).to_digit(16)?);
-                    digits.rchunks(2).rev().try_for_each(|pair| {
-                        pair.iter().try_fold(0, append).map(|byte| out.push(byte as u8))
-                    })
-                })
-            })
+            site.signature(&[String], Binary)?
+                .always_nullable()
+                .kernel(|call| call.write(read_hexadecimal))
         })
     },
     Function {
@@ -100,4 +94,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
 pub(crate) fn write_hexadecimal(bytes: &[u8], digits: &[u8; 16], out: &mut Vec<u8>) {
     let pair = |byte: &u8| [byte >> 4, byte & 15].map(|digit| digits[usize::from(digit)]);
     out.extend(bytes.iter().flat_map(pair));
+}
+
+pub(super) fn read_hexadecimal(digits: &[u8], out: &mut Vec<u8>) -> Option<()> {
+    let append = |byte: u32, &digit| Some(byte * 16 + char::from(digit).to_digit(16)?);
+    digits
+        .rchunks(2)
+        .rev()
+        .try_for_each(|pair| pair.iter().try_fold(0, append).map(|byte| out.push(byte as u8)))
 }

@@ -3,14 +3,20 @@
 mod building;
 mod case;
 mod characters;
+mod charsets;
 mod encoding;
 mod formatting;
 mod java_regex;
 mod like;
+mod pictures;
 mod regexp;
 mod searching;
+mod sentences;
 mod slicing;
+mod urls;
+mod words;
 
+pub(crate) use characters::check_length;
 pub(crate) use encoding::write_hexadecimal;
 use firesteel_types::DataType;
 
@@ -19,12 +25,17 @@ use crate::{CallSite, Function};
 pub(crate) const FAMILIES: &[&[Function]] = &[
     building::FUNCTIONS,
     case::FUNCTIONS,
+    charsets::FUNCTIONS,
     encoding::FUNCTIONS,
     formatting::FUNCTIONS,
     like::FUNCTIONS,
+    pictures::FUNCTIONS,
     regexp::FUNCTIONS,
     searching::FUNCTIONS,
+    sentences::FUNCTIONS,
     slicing::FUNCTIONS,
+    urls::FUNCTIONS,
+    words::FUNCTIONS,
 ];
 
 /// Binary if the first argument is, and otherwise string.

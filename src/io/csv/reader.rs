@@ -8,7 +8,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use firesteel_codecs::csv::{Layout, Tokenizer};
-use firesteel_codecs::options::{OptionReader, ParseMode, malformed_record};
+use firesteel_codecs::options::{OptionReader, ParseMode, corrupt_record_column, malformed_record};
 use firesteel_plan::{FileFormat, FileSource, Options};
 use firesteel_types::{DataType, Field, Result, Settings};
 use firesteel_vector::{Builder, Flat, Selection, Vector};
@@ -51,7 +51,7 @@ pub(crate) fn morsels(
 impl Scan {
     fn new(stored: &[Field], read: &[usize], options: &Options, of: &Settings) -> Result<Self> {
         let options = OptionReader::new(options);
-        let corrupt = text::corrupt_record_column(stored, options)?;
+        let corrupt = corrupt_record_column(stored, options)?;
         text::check_scanned(read, corrupt)?;
         let fields = stored.iter().enumerate().filter(|(position, _)| Some(*position) != corrupt);
         let names: Vec<_> = fields.map(|(_, field)| field.name.clone()).collect();

@@ -12,9 +12,9 @@ use std::sync::Arc;
 pub(crate) use decoding::Decoding;
 pub(crate) use file::SplitText;
 use file::{Chunks, Piece};
-use firesteel_codecs::options::{OptionReader, invalid_option};
+use firesteel_codecs::options::OptionReader;
 use firesteel_plan::{DataFile, FileSource, Options};
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Settings};
+use firesteel_types::{Condition, Error, Result, Settings};
 use firesteel_vector::{Selection, Vector};
 use rayon::prelude::*;
 
@@ -159,28 +159,6 @@ pub(crate) fn estimate_rows(source: &FileSource) -> f64 {
     match memchr::memchr_iter(b'\n', &head).count() {
         0 => (total / RECORD_BYTES as f64).ceil(),
         lines => total * lines as f64 / head.len() as f64,
-    }
-}
-
-/// Checks what both formats ask of their columns and options, and finds the corrupt-record column.
-pub(crate) fn corrupt_record_column(
-    columns: &[Field],
-    options: OptionReader,
-) -> Result<Option<usize>> {
-    if options.number::<f64>("samplingRatio")?.is_some_and(|ratio| ratio <= 0.0) {
-        let ratio = options.text("samplingRatio").unwrap_or_default();
-        return Err(invalid_option("samplingRatio", ratio, "greater than 0"));
-    }
-    let name = options.corrupt_record_column();
-    let position = columns.iter().position(|column| *column.name == *name);
-    match position.map(|position| &columns[position].data_type) {
-        None | Some(DataType::String) => Ok(position),
-        Some(other) => {
-            Err(Condition::new(ErrorClass::Analysis, "INVALID_CORRUPT_RECORD_TYPE", "42804")
-                .error(format!("The column `{name}` is {}, and must be a string.", other.quoted()))
-                .with("columnName", format!("`{name}`"))
-                .with("actualType", other.quoted()))
-        }
     }
 }
 

@@ -121,7 +121,8 @@ pub fn check_table_aliases(function: &str, columns: &[Attribute], names: &[Name]
 impl Scope<'_> {
     /// The columns of an item of a select list, if it is a generator. Later items can use them.
     pub fn generated_items(&mut self, item: &Expression) -> Result<Option<Vec<Item>>> {
-        let (mut call, mut names) = (item, None);
+        let windows = super::time_windows::as_generator(item);
+        let (mut call, mut names) = (windows.as_ref().unwrap_or(item), None);
         loop {
             let (input, own) = match &*call.syntax {
                 Syntax::Alias { input, name, .. } => (input, std::slice::from_ref(name)),

@@ -32,6 +32,9 @@ impl Context<'_> {
         list: &[Expression],
         having: Option<&Expression>,
     ) -> Result<Analyzed> {
+        if let Some(groups) = self.aggregate_by_time_window(input, grouping, list, having)? {
+            return Ok(groups);
+        }
         let sets = match grouping {
             Grouping::Sets { keys, sets } if !keys.is_empty() || sets.0.len() > 1 => Some(sets),
             _ => None,

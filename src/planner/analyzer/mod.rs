@@ -35,6 +35,7 @@ mod table_calls;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod time_windows;
 mod udf_calls;
 mod unpivot;
 mod windows;

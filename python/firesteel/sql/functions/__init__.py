@@ -11,7 +11,10 @@ from firesteel.sql.functions._columns import *
 from firesteel.sql.functions._conditional import *
 from firesteel.sql.functions._datetime import *
 from firesteel.sql.functions._datetime_parts import *
+from firesteel.sql.functions._defaults import *
+from firesteel.sql.functions._documents import *
 from firesteel.sql.functions._environment import *
+from firesteel.sql.functions._format import *
 from firesteel.sql.functions._generator import *
 from firesteel.sql.functions._hashing import *
 from firesteel.sql.functions._lambdas import *

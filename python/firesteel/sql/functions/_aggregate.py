@@ -87,7 +87,7 @@ def any_value(col: ColumnOrName, ignoreNulls: bool | Column | None = None) -> Co
 
 
 def approxCountDistinct(col: ColumnOrName, rsd: float | None = None) -> Column:
-    """An estimate of the number of distinct values, with a relative deviation of 0.05 or `rsd`.
+    """About how many distinct values there are, with a relative deviation of 0.05 or `rsd`.
 
     In SQL, `approx_count_distinct('a')` gives `1`.
     """
@@ -99,7 +99,7 @@ def approxCountDistinct(col: ColumnOrName, rsd: float | None = None) -> Column:
 
 
 def approx_count_distinct(col: ColumnOrName, rsd: float | None = None) -> Column:
-    """An estimate of the number of distinct values, with a relative deviation of 0.05 or `rsd`.
+    """About how many distinct values there are, with a relative deviation of 0.05 or `rsd`.
 
     In SQL, `approx_count_distinct('a')` gives `1`.
     """

@@ -13,6 +13,7 @@ __all__ = [
     "add_months",
     "curdate",
     "current_date",
+    "current_time",
     "current_timestamp",
     "current_timezone",
     "date_add",
@@ -37,6 +38,7 @@ __all__ = [
     "last_day",
     "localtimestamp",
     "make_date",
+    "make_time",
     "make_timestamp_ltz",
     "minute",
     "month",
@@ -46,12 +48,21 @@ __all__ = [
     "now",
     "quarter",
     "second",
+    "time_diff",
+    "time_from_micros",
+    "time_from_millis",
+    "time_from_seconds",
+    "time_to_micros",
+    "time_to_millis",
+    "time_to_seconds",
+    "time_trunc",
     "timestamp_add",
     "timestamp_diff",
     "timestamp_micros",
     "timestamp_millis",
     "timestamp_seconds",
     "to_date",
+    "to_time",
     "to_timestamp",
     "to_timestamp_ltz",
     "to_timestamp_ntz",
@@ -60,6 +71,7 @@ __all__ = [
     "trunc",
     "try_make_timestamp_ltz",
     "try_to_date",
+    "try_to_time",
     "try_to_timestamp",
     "unix_date",
     "unix_micros",
@@ -93,6 +105,14 @@ def current_date() -> Column:
     In SQL, `current_date() = to_date(now())` gives `true`.
     """
     return call("current_date")
+
+
+def current_time(precision: int | None = None) -> Column:
+    """The time of day at which the query started, with some digits of the second.
+
+    In SQL, `typeof(current_time(3))` gives `time(3)`.
+    """
+    return call("current_time", *optional(precision=(value_expression, precision)))
 
 
 def current_timestamp() -> Column:
@@ -292,6 +312,19 @@ def make_date(year: ColumnOrName, month: ColumnOrName, day: ColumnOrName) -> Col
     )
 
 
+def make_time(hour: ColumnOrName, minute: ColumnOrName, second: ColumnOrName) -> Column:
+    """The time with an hour, a minute and a second.
+
+    In SQL, `make_time(17, 45, 30.5)` gives `17:45:30.5`.
+    """
+    return call(
+        "make_time",
+        column_expression(hour),
+        column_expression(minute),
+        column_expression(second),
+    )
+
+
 def make_timestamp_ltz(
     years: ColumnOrName,
     months: ColumnOrName,
@@ -386,6 +419,75 @@ def second(col: ColumnOrName) -> Column:
     return call("second", column_expression(col))
 
 
+def time_diff(unit: ColumnOrName, start: ColumnOrName, end: ColumnOrName) -> Column:
+    """The whole units, from hours to microseconds, from one time to another.
+
+    In SQL, `time_diff('HOUR', TIME '01:30', TIME '04:00')` gives `2`.
+    """
+    return call(
+        "time_diff",
+        column_expression(unit),
+        column_expression(start),
+        column_expression(end),
+    )
+
+
+def time_from_micros(col: ColumnOrName) -> Column:
+    """The time some microseconds after midnight.
+
+    In SQL, `time_from_micros(1500)` gives `00:00:00.0015`.
+    """
+    return call("time_from_micros", column_expression(col))
+
+
+def time_from_millis(col: ColumnOrName) -> Column:
+    """The time some milliseconds after midnight.
+
+    In SQL, `time_from_millis(1500)` gives `00:00:01.5`.
+    """
+    return call("time_from_millis", column_expression(col))
+
+
+def time_from_seconds(col: ColumnOrName) -> Column:
+    """The time some seconds after midnight.
+
+    In SQL, `time_from_seconds(61.5)` gives `00:01:01.5`.
+    """
+    return call("time_from_seconds", column_expression(col))
+
+
+def time_to_micros(col: ColumnOrName) -> Column:
+    """The microseconds since midnight.
+
+    In SQL, `time_to_micros(TIME '00:01')` gives `60000000`.
+    """
+    return call("time_to_micros", column_expression(col))
+
+
+def time_to_millis(col: ColumnOrName) -> Column:
+    """The milliseconds since midnight.
+
+    In SQL, `time_to_millis(TIME '00:01')` gives `60000`.
+    """
+    return call("time_to_millis", column_expression(col))
+
+
+def time_to_seconds(col: ColumnOrName) -> Column:
+    """The seconds since midnight, as a decimal.
+
+    In SQL, `time_to_seconds(TIME '00:01')` gives `60.000000`.
+    """
+    return call("time_to_seconds", column_expression(col))
+
+
+def time_trunc(unit: ColumnOrName, time: ColumnOrName) -> Column:
+    """A time rounded down to a unit, from hours to microseconds.
+
+    In SQL, `time_trunc('HOUR', TIME '01:30')` gives `01:00:00`.
+    """
+    return call("time_trunc", column_expression(unit), column_expression(time))
+
+
 def timestamp_add(unit: str, quantity: ColumnOrName, ts: ColumnOrName) -> Column:
     """The timestamp that is a number of units later.
 
@@ -442,6 +544,14 @@ def to_date(col: ColumnOrName, format: str | None = None) -> Column:
     In SQL, `to_date('09/03/2024', 'dd/MM/yyyy')` gives `2024-03-09`.
     """
     return call("to_date", column_expression(col), *optional(format=(value_expression, format)))
+
+
+def to_time(str: ColumnOrName, format: ColumnOrName | None = None) -> Column:
+    """The time that a string spells, by a pattern if there is one.
+
+    In SQL, `to_time('17.45', 'HH.mm')` gives `17:45:00`.
+    """
+    return call("to_time", column_expression(str), *optional(format=(column_expression, format)))
 
 
 def to_timestamp(col: ColumnOrName, format: str | None = None) -> Column:
@@ -539,6 +649,18 @@ def try_to_date(col: ColumnOrName, format: str | None = None) -> Column:
     In SQL, `try_to_date('2024-02-30')` gives `NULL`.
     """
     return call("try_to_date", column_expression(col), *optional(format=(value_expression, format)))
+
+
+def try_to_time(str: ColumnOrName, format: ColumnOrName | None = None) -> Column:
+    """As `to_time`, but null for a string that is no time.
+
+    In SQL, `try_to_time('noon')` gives `NULL`.
+    """
+    return call(
+        "try_to_time",
+        column_expression(str),
+        *optional(format=(column_expression, format)),
+    )
 
 
 def try_to_timestamp(col: ColumnOrName, format: ColumnOrName | None = None) -> Column:

@@ -18,6 +18,7 @@ __all__ = [
     "make_timestamp",
     "make_timestamp_ntz",
     "make_ym_interval",
+    "try_make_interval",
     "try_make_timestamp",
     "try_make_timestamp_ntz",
     "unix_timestamp",
@@ -67,6 +68,19 @@ def make_interval(
 ) -> Column:
     """The calendar interval of some years, months, weeks, days, hours, minutes and seconds."""
     return _interval("make_interval", years, months, weeks, days, hours, mins, secs)
+
+
+def try_make_interval(
+    years: ColumnOrName | None = None,
+    months: ColumnOrName | None = None,
+    weeks: ColumnOrName | None = None,
+    days: ColumnOrName | None = None,
+    hours: ColumnOrName | None = None,
+    mins: ColumnOrName | None = None,
+    secs: ColumnOrName | None = None,
+) -> Column:
+    """As `make_interval`, but null where it overflows."""
+    return _interval("try_make_interval", years, months, weeks, days, hours, mins, secs)
 
 
 def make_timestamp(

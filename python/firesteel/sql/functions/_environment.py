@@ -11,10 +11,17 @@ if TYPE_CHECKING:
 
 __all__ = [
     "assert_true",
+    "current_catalog",
+    "current_database",
+    "current_schema",
+    "current_user",
     "monotonically_increasing_id",
     "raise_error",
+    "session_user",
     "spark_partition_id",
     "typeof",
+    "user",
+    "version",
 ]
 
 
@@ -24,6 +31,38 @@ def assert_true(col: ColumnOrName, errMsg: Column | str | None = None) -> Column
     In SQL, `assert_true(1 < 2)` gives `NULL`.
     """
     return call("assert_true", column_expression(col), *optional(errMsg=(value_expression, errMsg)))
+
+
+def current_catalog() -> Column:
+    """The name of the session's one catalog.
+
+    In SQL, `current_catalog()` gives `spark_catalog`.
+    """
+    return call("current_catalog")
+
+
+def current_database() -> Column:
+    """The name of the session's one database.
+
+    In SQL, `current_schema()` gives `default`.
+    """
+    return call("current_database")
+
+
+def current_schema() -> Column:
+    """The name of the session's one database.
+
+    In SQL, `current_schema()` gives `default`.
+    """
+    return call("current_schema")
+
+
+def current_user() -> Column:
+    """The name of the user that the process runs as.
+
+    In SQL, `current_user() = user()` gives `true`.
+    """
+    return call("current_user")
 
 
 def monotonically_increasing_id() -> Column:
@@ -42,6 +81,14 @@ def raise_error(errMsg: Column | str) -> Column:
     return call("raise_error", value_expression(errMsg))
 
 
+def session_user() -> Column:
+    """The name of the user that the process runs as.
+
+    In SQL, `current_user() = user()` gives `true`.
+    """
+    return call("session_user")
+
+
 def spark_partition_id() -> Column:
     """The number of the partition that a row is in.
 
@@ -56,3 +103,19 @@ def typeof(col: ColumnOrName) -> Column:
     In SQL, `typeof(array(1L))` gives `array<bigint>`.
     """
     return call("typeof", column_expression(col))
+
+
+def user() -> Column:
+    """The name of the user that the process runs as.
+
+    In SQL, `current_user() = user()` gives `true`.
+    """
+    return call("user")
+
+
+def version() -> Column:
+    """The release of Spark that firesteel follows, and then its own.
+
+    In SQL, `left(version(), 15)` gives `4.3.0 firesteel`.
+    """
+    return call("version")

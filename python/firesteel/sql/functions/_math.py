@@ -21,6 +21,7 @@ __all__ = [
     "cbrt",
     "ceil",
     "ceiling",
+    "conv",
     "cos",
     "cosh",
     "cot",
@@ -52,6 +53,7 @@ __all__ = [
     "tanh",
     "toDegrees",
     "toRadians",
+    "width_bucket",
 ]
 
 
@@ -141,6 +143,19 @@ def ceiling(col: ColumnOrName, scale: Column | int | None = None) -> Column:
     In SQL, `ceil(-1.5)` gives `-1`.
     """
     return call("ceiling", column_expression(col), *optional(scale=(value_expression, scale)))
+
+
+def conv(col: ColumnOrName, fromBase: int, toBase: int) -> Column:
+    """A 64-bit number's digits in another base, with a sign only if that base is negative.
+
+    In SQL, `conv('ff', 16, 2)` gives `11111111`.
+    """
+    return call(
+        "conv",
+        column_expression(col),
+        value_expression(fromBase),
+        value_expression(toBase),
+    )
 
 
 def cos(col: ColumnOrName) -> Column:
@@ -320,7 +335,7 @@ def sec(col: ColumnOrName) -> Column:
 
 
 def sign(col: ColumnOrName) -> Column:
-    """-1, 0 or 1, as a number is negative, zero or positive.
+    """-1, 0 or 1, as a number or an interval is negative, zero or positive.
 
     In SQL, `signum(-7)` gives `-1.0`.
     """
@@ -328,7 +343,7 @@ def sign(col: ColumnOrName) -> Column:
 
 
 def signum(col: ColumnOrName) -> Column:
-    """-1, 0 or 1, as a number is negative, zero or positive.
+    """-1, 0 or 1, as a number or an interval is negative, zero or positive.
 
     In SQL, `signum(-7)` gives `-1.0`.
     """
@@ -389,3 +404,22 @@ def toRadians(col: ColumnOrName) -> Column:
     In SQL, `radians(0)` gives `0.0`.
     """
     return call("radians", column_expression(col))
+
+
+def width_bucket(
+    v: ColumnOrName,
+    min: ColumnOrName,
+    max: ColumnOrName,
+    numBucket: ColumnOrName | int,
+) -> Column:
+    """Which of some equal buckets between two bounds a value is in, counted from 1.
+
+    In SQL, `width_bucket(5, 0, 10, 4)` gives `3`.
+    """
+    return call(
+        "width_bucket",
+        column_expression(v),
+        column_expression(min),
+        column_expression(max),
+        column_or_value(numBucket),
+    )

@@ -6,13 +6,13 @@ import os
 
 from firesteel.sql.column import Column, call, value_expression
 
-__all__ = ["rand", "randn", "random", "uuid"]
+__all__ = ["rand", "randn", "random", "randstr", "uniform", "uuid"]
 
 
-def _seeded(name: str, seed: Column | int | None) -> Column:
+def _seeded(name: str, seed: Column | int | None, *before: object) -> Column:
     # Not from `random`, which programs seed for other purposes.
     chosen = int.from_bytes(os.urandom(8), signed=True) if seed is None else seed
-    return call(name, value_expression(chosen))
+    return call(name, *map(value_expression, (*before, chosen)))
 
 
 def rand(seed: int | None = None) -> Column:
@@ -33,3 +33,13 @@ def randn(seed: int | None = None) -> Column:
 def uuid(seed: Column | int | None = None) -> Column:
     """A random identifier in the form of a version 4 UUID, which is not fit for secrets."""
     return _seeded("uuid", seed)
+
+
+def randstr(length: Column | int, seed: Column | int | None = None) -> Column:
+    """A random string of some letters and digits, which is not fit for secrets."""
+    return _seeded("randstr", seed, length)
+
+
+def uniform(min: Column | float, max: Column | float, seed: Column | int | None = None) -> Column:
+    """A random number from one constant up to another, which is whole if both are."""
+    return _seeded("uniform", seed, min, max)

@@ -23,6 +23,9 @@ __all__ = [
     "concat",
     "concat_ws",
     "contains",
+    "decode",
+    "elt",
+    "encode",
     "endswith",
     "find_in_set",
     "format_number",
@@ -31,6 +34,7 @@ __all__ = [
     "ilike",
     "initcap",
     "instr",
+    "is_valid_utf8",
     "lcase",
     "left",
     "length",
@@ -40,10 +44,13 @@ __all__ = [
     "lower",
     "lpad",
     "ltrim",
+    "make_valid_utf8",
     "octet_length",
     "overlay",
+    "parse_url",
     "position",
     "printf",
+    "quote",
     "regexp",
     "regexp_count",
     "regexp_extract",
@@ -59,17 +66,32 @@ __all__ = [
     "rlike",
     "rpad",
     "rtrim",
+    "sentences",
+    "soundex",
     "split",
     "split_part",
     "startswith",
     "substr",
     "substring",
     "substring_index",
+    "to_binary",
+    "to_char",
+    "to_number",
+    "to_varchar",
     "translate",
     "trim",
+    "try_parse_url",
+    "try_to_binary",
+    "try_to_number",
+    "try_url_decode",
+    "try_validate_utf8",
     "ucase",
+    "unbase64",
     "unhex",
     "upper",
+    "url_decode",
+    "url_encode",
+    "validate_utf8",
 ]
 
 
@@ -182,6 +204,30 @@ def contains(left: ColumnOrName, right: ColumnOrName) -> Column:
     return call("contains", column_expression(left), column_expression(right))
 
 
+def decode(col: ColumnOrName, charset: str) -> Column:
+    """The string that bytes are in a character set, or the result after a matching value.
+
+    In SQL, `decode(2, 1, 'one', 2, 'two', 'many')` gives `two`.
+    """
+    return call("decode", column_expression(col), value_expression(charset))
+
+
+def elt(*inputs: ColumnOrName) -> Column:
+    """The argument that the first one counts to, from 1.
+
+    In SQL, `elt(2, 'a', 'b')` gives `b`.
+    """
+    return call("elt", *map(column_expression, inputs))
+
+
+def encode(col: ColumnOrName, charset: str) -> Column:
+    """The bytes of a string in a character set.
+
+    In SQL, `hex(encode('a', 'UTF-16LE'))` gives `6100`.
+    """
+    return call("encode", column_expression(col), value_expression(charset))
+
+
 def endswith(str: ColumnOrName, suffix: ColumnOrName) -> Column:
     """Whether the first string ends with the second.
 
@@ -259,6 +305,14 @@ def instr(
         value_expression(substr),
         *optional(start=(value_expression, start), occurrence=(value_expression, occurrence)),
     )
+
+
+def is_valid_utf8(str: ColumnOrName) -> Column:
+    """Whether a string's bytes are UTF-8.
+
+    In SQL, `is_valid_utf8(X'80')` gives `false`.
+    """
+    return call("is_valid_utf8", column_expression(str))
 
 
 def lcase(str: ColumnOrName) -> Column:
@@ -343,6 +397,14 @@ def ltrim(col: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
     return call("ltrim", *optional(trim=(column_expression, trim)), column_expression(col))
 
 
+def make_valid_utf8(str: ColumnOrName) -> Column:
+    """A string with U+FFFD in the place of bytes that are not UTF-8.
+
+    In SQL, `hex(make_valid_utf8(X'80'))` gives `EFBFBD`.
+    """
+    return call("make_valid_utf8", column_expression(str))
+
+
 def octet_length(col: ColumnOrName) -> Column:
     """How many bytes a string or a binary has.
 
@@ -370,6 +432,23 @@ def overlay(
     )
 
 
+def parse_url(
+    url: ColumnOrName,
+    partToExtract: ColumnOrName,
+    key: ColumnOrName | None = None,
+) -> Column:
+    """A URL's PROTOCOL, AUTHORITY, USERINFO, HOST, PATH, FILE, REF, QUERY or a parameter.
+
+    In SQL, `parse_url('/find?a=1&b=2', 'QUERY', 'b')` gives `2`.
+    """
+    return call(
+        "parse_url",
+        column_expression(url),
+        column_expression(partToExtract),
+        *optional(key=(column_expression, key)),
+    )
+
+
 def position(substr: ColumnOrName, str: ColumnOrName, start: ColumnOrName | None = None) -> Column:
     """Where the first string next occurs in the second, counted from 1, or else 0.
 
@@ -389,6 +468,14 @@ def printf(format: ColumnOrName, *cols: ColumnOrName) -> Column:
     In SQL, `format_string('%s: %05.1f', 'a', 2.25D)` gives `a: 002.3`.
     """
     return call("printf", column_expression(format), *map(column_expression, cols))
+
+
+def quote(col: ColumnOrName) -> Column:
+    """A string in single quotes, with a backslash before each of its own.
+
+    In SQL, `quote('a')` gives `'a'`.
+    """
+    return call("quote", column_expression(col))
 
 
 def regexp(str: ColumnOrName, regexp: ColumnOrName) -> Column:
@@ -550,6 +637,30 @@ def rtrim(col: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
     return call("rtrim", *optional(trim=(column_expression, trim)), column_expression(col))
 
 
+def sentences(
+    string: ColumnOrName,
+    language: ColumnOrName | None = None,
+    country: ColumnOrName | None = None,
+) -> Column:
+    """The sentences of a text, each as an array of its words.
+
+    In SQL, `sentences('Hi there! Bye.')` gives `[[Hi, there], [Bye]]`.
+    """
+    return call(
+        "sentences",
+        column_expression(string),
+        *optional(language=(column_expression, language), country=(column_expression, country)),
+    )
+
+
+def soundex(col: ColumnOrName) -> Column:
+    """The Soundex code of a name, or the string itself if it starts with no letter.
+
+    In SQL, `soundex('Robert')` gives `R163`.
+    """
+    return call("soundex", column_expression(col))
+
+
 def split(str: ColumnOrName, pattern: Column | str, limit: ColumnOrName | int = -1) -> Column:
     """The parts of a string between the matches of a regular expression, up to a limit.
 
@@ -613,6 +724,38 @@ def substring_index(str: ColumnOrName, delim: str, count: int) -> Column:
     )
 
 
+def to_binary(col: ColumnOrName, format: ColumnOrName | None = None) -> Column:
+    """The bytes that a string stands for as 'hex', 'base64' or 'utf-8'.
+
+    In SQL, `to_binary('4869')` gives `Hi`.
+    """
+    return call("to_binary", column_expression(col), *optional(format=(column_expression, format)))
+
+
+def to_char(col: ColumnOrName, format: ColumnOrName) -> Column:
+    """A number by a picture, a datetime by a pattern, or bytes as hex, base64 or utf-8.
+
+    In SQL, `to_char(7.5, '00.00')` gives `07.50`.
+    """
+    return call("to_char", column_expression(col), column_expression(format))
+
+
+def to_number(col: ColumnOrName, format: ColumnOrName) -> Column:
+    """The decimal that a string spells by a picture.
+
+    In SQL, `to_number('1,234.5-', '9,999.99S')` gives `-1234.50`.
+    """
+    return call("to_number", column_expression(col), column_expression(format))
+
+
+def to_varchar(col: ColumnOrName, format: ColumnOrName) -> Column:
+    """A number by a picture, a datetime by a pattern, or bytes as hex, base64 or utf-8.
+
+    In SQL, `to_char(7.5, '00.00')` gives `07.50`.
+    """
+    return call("to_varchar", column_expression(col), column_expression(format))
+
+
 def translate(srcCol: ColumnOrName, matching: str, replace: str) -> Column:
     """A string with characters of one list swapped for those of another, or removed.
 
@@ -634,12 +777,73 @@ def trim(col: ColumnOrName, trim: ColumnOrName | None = None) -> Column:
     return call("trim", *optional(trim=(column_expression, trim)), column_expression(col))
 
 
+def try_parse_url(
+    url: ColumnOrName,
+    partToExtract: ColumnOrName,
+    key: ColumnOrName | None = None,
+) -> Column:
+    """As `parse_url`, but null for a malformed URL.
+
+    In SQL, `try_parse_url('a b', 'PATH')` gives `NULL`.
+    """
+    return call(
+        "try_parse_url",
+        column_expression(url),
+        column_expression(partToExtract),
+        *optional(key=(column_expression, key)),
+    )
+
+
+def try_to_binary(col: ColumnOrName, format: ColumnOrName | None = None) -> Column:
+    """As `to_binary`, but null for a malformed string.
+
+    In SQL, `try_to_binary('x')` gives `NULL`.
+    """
+    return call(
+        "try_to_binary",
+        column_expression(col),
+        *optional(format=(column_expression, format)),
+    )
+
+
+def try_to_number(col: ColumnOrName, format: ColumnOrName) -> Column:
+    """As `to_number`, but null for a string that does not fit the picture.
+
+    In SQL, `try_to_number('123', '99')` gives `NULL`.
+    """
+    return call("try_to_number", column_expression(col), column_expression(format))
+
+
+def try_url_decode(str: ColumnOrName) -> Column:
+    """As `url_decode`, but null for a malformed escape.
+
+    In SQL, `try_url_decode('%')` gives `NULL`.
+    """
+    return call("try_url_decode", column_expression(str))
+
+
+def try_validate_utf8(str: ColumnOrName) -> Column:
+    """A string if its bytes are UTF-8, and otherwise null.
+
+    In SQL, `try_validate_utf8(X'80')` gives `NULL`.
+    """
+    return call("try_validate_utf8", column_expression(str))
+
+
 def ucase(str: ColumnOrName) -> Column:
     """A string in upper case.
 
     In SQL, `upper('straße')` gives `STRASSE`.
     """
     return call("ucase", column_expression(str))
+
+
+def unbase64(col: ColumnOrName) -> Column:
+    """The bytes that Base64 stands for, passing over characters outside its alphabet.
+
+    In SQL, `unbase64('SGk=')` gives `Hi`.
+    """
+    return call("unbase64", column_expression(col))
 
 
 def unhex(col: ColumnOrName) -> Column:
@@ -656,3 +860,27 @@ def upper(col: ColumnOrName) -> Column:
     In SQL, `upper('straße')` gives `STRASSE`.
     """
     return call("upper", column_expression(col))
+
+
+def url_decode(str: ColumnOrName) -> Column:
+    """A string without the escapes of an HTML form.
+
+    In SQL, `url_decode('a+b%2Fc')` gives `a b/c`.
+    """
+    return call("url_decode", column_expression(str))
+
+
+def url_encode(str: ColumnOrName) -> Column:
+    """A string with the escapes of an HTML form.
+
+    In SQL, `url_encode('a b/c')` gives `a+b%2Fc`.
+    """
+    return call("url_encode", column_expression(str))
+
+
+def validate_utf8(str: ColumnOrName) -> Column:
+    """A string, whose bytes must be UTF-8.
+
+    In SQL, `validate_utf8('a')` gives `a`.
+    """
+    return call("validate_utf8", column_expression(str))

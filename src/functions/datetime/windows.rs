@@ -1,0 +1,84 @@
+//! The tumbling or sliding windows of time that hold a timestamp.
+
+use firesteel_codecs::text::calendar::MICROS_PER_DAY;
+use firesteel_codecs::text::parse_calendar_interval;
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result};
+use firesteel_vector::{Flat, OffsetBuffer, Values};
+
+use super::conditions::datetime_overflow;
+use crate::conditions::mismatch;
+use crate::{BoundScalar, CallSite, Function};
+
+/// The most windows that may hold one timestamp, so that those of a batch fit one vector.
+const MOST_OVERLAP: i64 = 10_000;
+
+pub(super) const FUNCTIONS: &[Function] = &[Function {
+    names: &["time windows"],
+    doc: "An array of the windows that hold a timestamp, which the analyzer explodes for `window`.",
+    example: ("size(`time windows`(now(), '1 hour', '20 minutes'))", "3"),
+    ..Function::scalar(bind)
+}];
+
+/// A constant argument in microseconds, or `default` if it is left out.
+fn duration(site: &CallSite, index: usize, default: i64) -> Result<i64> {
+    if index >= site.arguments.len() {
+        return Ok(default);
+    }
+    let text = site
+        .constant(index, "duration")?
+        .as_str()
+        .ok_or_else(|| site.unexpected_type(index, "STRING"))?;
+    let interval =
+        parse_calendar_interval(text.as_bytes()).ok().filter(|parsed| parsed.months == 0);
+    let micros = interval.and_then(|own| {
+        i64::from(own.days).checked_mul(MICROS_PER_DAY)?.checked_add(own.microseconds)
+    });
+    micros.ok_or_else(|| {
+        Condition::new(ErrorClass::Analysis, "CANNOT_PARSE_INTERVAL", "22006")
+            .error(format!("'{text}' is not an interval of weeks or smaller units."))
+            .with("intervalString", format!("'{text}'"))
+    })
+}
+
+fn bind(site: &CallSite) -> Result<BoundScalar> {
+    let site = &CallSite { name: "window", ..*site };
+    site.arity(2..=4)?;
+    let length = duration(site, 1, 0)?;
+    let (slide, offset) = (duration(site, 2, length)?, duration(site, 3, 0)?);
+    if length <= 0 || slide <= 0 {
+        return Err(mismatch("DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE")
+            .error("The duration and the slide of `window` must be positive."));
+    } else if slide > length || offset.unsigned_abs() >= slide.unsigned_abs() {
+        return Err(mismatch("DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION").error(
+            "The slide of `window` must be at most its duration, and more than its start.",
+        ));
+    } else if length / slide > MOST_OVERLAP || site.data_type(0).is_nested() {
+        return Err(Error::not_implemented(
+            "`window` of a window, or with over 10,000 slides to its duration,",
+        ));
+    }
+    let (mut parameters, (time, _)) = (site.data_types(), site.timestamp(0)?);
+    parameters[0] = site.implicit(0, &time)?;
+    let bounds = ["start", "end"].map(|name| Field::new(name, time.clone(), true));
+    let returns = DataType::array(DataType::Struct(bounds.into()), false);
+    site.casting_to(parameters, returns).fallible_kernel(true, move |call| {
+        let (mut starts, mut ends, mut counts) = (Vec::new(), Vec::new(), Vec::new());
+        let nulls = call.for_each(|time: Option<i64>| {
+            let before = starts.len();
+            if let Some(time) = time {
+                let latest = (i128::from(time) - i128::from(offset)).rem_euclid(slide.into());
+                for age in (latest as i64..length).step_by(slide as usize) {
+                    let bounds = time.checked_sub(age).zip(time.checked_add(length - age));
+                    let (start, end) = bounds.ok_or_else(|| datetime_overflow("make a window"))?;
+                    starts.push(start);
+                    ends.push(end);
+                }
+            }
+            counts.push(starts.len() - before);
+            Ok(true)
+        })?;
+        let (rows, fields) = (starts.len(), [starts, ends].map(|bound| Flat::new(bound, None)));
+        let items = Flat::new(Values::Struct { fields: fields.into(), rows }, None).into();
+        Ok(Flat::new(Values::List { offsets: OffsetBuffer::from_lengths(counts), items }, nulls))
+    })
+}
