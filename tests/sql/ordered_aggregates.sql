@@ -39,3 +39,7 @@ SELECT g, bit_and(n), bit_or(n), bit_xor(n), regr_count(n, f), regr_avgx(n, f), 
 SELECT approx_count_distinct(id % 300), approx_count_distinct(string(id % 200)), approx_count_distinct(id), approx_count_distinct(id % 5000, 0.01), approx_count_distinct(NULL) FROM range(40000);
 --: approx_count_distinct((id % 300)): bigint | approx_count_distinct((id % 200)): bigint | approx_count_distinct(id): bigint | approx_count_distinct((id % 5000)): bigint | approx_count_distinct(NULL): bigint
 --> 296 | 202 | 39323 | 4957 | 0
+
+SELECT approx_count_distinct(id % 500), approx_count_distinct(id % 1000), approx_count_distinct(id % 20, 0.3), approx_count_distinct(id, 0.02) FROM range(6000);
+--: approx_count_distinct((id % 500)): bigint | approx_count_distinct((id % 1000)): bigint | approx_count_distinct((id % 20)): bigint | approx_count_distinct(id): bigint
+--> 484 | 1026 | 19 | 5896

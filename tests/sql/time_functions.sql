@@ -27,3 +27,7 @@ SELECT v.k, window.start, window.end, count(*) FROM VALUES ('a', '2024-01-01 00:
 
 SELECT window(now(), '1 hour', '2 hours');
 --! DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION
+
+SELECT window_time(window) FROM (SELECT window(TIMESTAMP '2024-01-01 00:04:00', '5 minutes'));
+--: window_time(window): timestamp
+--> 2024-01-01 00:04:59.999999

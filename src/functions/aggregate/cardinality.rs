@@ -12,10 +12,6 @@ use super::{Accumulator, BoundAggregate, Groups};
 use crate::adapters::Call;
 use crate::{CallSite, Function, Notation};
 
-/// The paper's limits of linear counting, from 4 bits of register number on.
-const LINEAR_LIMITS: [u32; 15] =
-    [10, 20, 40, 80, 220, 400, 900, 1800, 3100, 6500, 11500, 20000, 50000, 120_000, 350_000];
-
 pub(super) const FUNCTIONS: &[Function] = &[Function {
     names: &["approx_count_distinct"],
     python: &[
@@ -71,15 +67,13 @@ fn bind(site: &CallSite) -> Result<BoundAggregate> {
 fn estimate(registers: &[u8]) -> f64 {
     let (count, bits) = (registers.len() as f64, registers.len().ilog2() as usize);
     let empty = registers.iter().filter(|&&rank| rank == 0).count() as f64;
-    let linear = count * (count / empty).ln();
-    if linear <= LINEAR_LIMITS[bits - 4].into() {
-        return linear;
-    }
     let alpha =
         [0.673, 0.697, 0.709].get(bits - 4).copied().unwrap_or(0.7213 / (1.0 + 1.079 / count));
     let sum: f64 = registers.iter().map(|&rank| 1.0 / (1_u64 << rank) as f64).sum();
     let raw = alpha * count * count / sum;
-    if raw >= 5.0 * count {
+    if empty > 0.0 && raw <= 2.5 * count {
+        return count * (count / empty).ln();
+    } else if raw >= 5.0 * count {
         return raw;
     }
     // The load of a register at which the raw estimate is expected to be what it is.

@@ -6,18 +6,47 @@ use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result};
 use firesteel_vector::{Flat, OffsetBuffer, Values};
 
 use super::conditions::datetime_overflow;
+use crate::adapters::Call;
 use crate::conditions::mismatch;
 use crate::{BoundScalar, CallSite, Function};
 
 /// The most windows that may hold one timestamp, so that those of a batch fit one vector.
 const MOST_OVERLAP: i64 = 10_000;
 
-pub(super) const FUNCTIONS: &[Function] = &[Function {
-    names: &["time windows"],
-    doc: "An array of the windows that hold a timestamp, which the analyzer explodes for `window`.",
-    example: ("size(`time windows`(now(), '1 hour', '20 minutes'))", "3"),
-    ..Function::scalar(bind)
-}];
+pub(super) const FUNCTIONS: &[Function] = &[
+    Function {
+        names: &["time windows"],
+        doc: "An array of the windows that hold a timestamp, which the analyzer explodes for `window`.",
+        example: ("size(`time windows`(now(), '1 hour', '20 minutes'))", "3"),
+        ..Function::scalar(bind)
+    },
+    Function {
+        names: &["window_time"],
+        python: &["window_time(windowColumn: ColumnOrName)"],
+        doc: "The last microsecond of a window of time.",
+        example: ("window_time(named_struct('start', now(), 'end', now())) < now()", "true"),
+        ..Function::scalar(last_moment)
+    },
+];
+
+fn last_moment(site: &CallSite) -> Result<BoundScalar> {
+    site.arity(1..=1)?;
+    let fields = if let DataType::Struct(fields) = site.data_type(0) { &fields[..] } else { &[] };
+    let [_, Field { data_type: time @ (DataType::Timestamp | DataType::TimestampNtz), .. }] =
+        fields
+    else {
+        return Err(site.unexpected_type(0, "STRUCT<start: TIMESTAMP, end: TIMESTAMP>"));
+    };
+    site.casting_to(site.data_types(), time.clone()).always_nullable().kernel(|call| {
+        let Values::Struct { fields, .. } = call.flat(0).values() else {
+            return Err(Error::internal("`window_time` was given no struct."));
+        };
+        let ends = Call { arguments: &[fields[1].clone().into()], ..call };
+        Ok(ends
+            .map_numbers(|end: i64| end.saturating_sub(1))?
+            .with_more_nulls(call.nulls().as_ref()))
+    })
+}
 
 /// A constant argument in microseconds, or `default` if it is left out.
 fn duration(site: &CallSite, index: usize, default: i64) -> Result<i64> {

@@ -79,6 +79,7 @@ __all__ = [
     "unix_seconds",
     "weekday",
     "weekofyear",
+    "window_time",
     "year",
 ]
 
@@ -721,6 +722,14 @@ def weekofyear(col: ColumnOrName) -> Column:
     In SQL, `weekofyear('2021-01-03')` gives `53`.
     """
     return call("weekofyear", column_expression(col))
+
+
+def window_time(windowColumn: ColumnOrName) -> Column:
+    """The last microsecond of a window of time.
+
+    In SQL, `window_time(named_struct('start', now(), 'end', now())) < now()` gives `true`.
+    """
+    return call("window_time", column_expression(windowColumn))
 
 
 def year(col: ColumnOrName) -> Column:

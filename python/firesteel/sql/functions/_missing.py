@@ -27,7 +27,7 @@ _NAMES = """
     tuple_sketch_summary_integer tuple_sketch_theta_double tuple_sketch_theta_integer
     tuple_union_agg_double tuple_union_agg_integer tuple_union_double tuple_union_integer
     tuple_union_theta_double tuple_union_theta_integer unix_nanos unwrap_udt variant_array_append
-    variant_delete variant_get variant_insert variant_set variant_strip_nulls window_time xpath
+    variant_delete variant_get variant_insert variant_set variant_strip_nulls xpath
     xpath_boolean xpath_double xpath_float xpath_int xpath_long xpath_number xpath_short
     xpath_string years
 """
