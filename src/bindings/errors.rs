@@ -11,7 +11,16 @@ use pyo3::types::IntoPyDict;
 static PANIC_LOCATION: Mutex<String> = Mutex::new(String::new());
 
 pub fn to_python(error: Error) -> PyErr {
-    Python::attach(|py| exception(py, &error).map_or_else(|failure| failure, PyErr::from_value))
+    let raised = std::error::Error::source(&error).and_then(|cause| cause.downcast_ref::<PyErr>());
+    Python::attach(|py| match raised {
+        Some(raised) => raised.clone_ref(py),
+        None => exception(py, &error).map_or_else(|failure| failure, PyErr::from_value),
+    })
+}
+
+/// Carries a Python exception through the engine, for [`to_python`] to raise again.
+pub fn from_python(raised: PyErr) -> Error {
+    Error::internal("Python code has failed.").caused_by(raised)
 }
 
 fn exception<'py>(py: Python<'py>, error: &Error) -> PyResult<Bound<'py, PyAny>> {
