@@ -10,6 +10,15 @@ def test_a_seed_gives_sparks_sample(sc):
     assert sc.parallelize("ab", 1).sample(True, 25.0, 1).countByValue() == {"a": 21, "b": 16}
 
 
+@pytest.mark.parametrize("fraction", [0, 0.0002, 0.3, 1])
+def test_stored_records_are_sampled_as_computed_ones_are(sc, fraction):
+    pairs = sc.range(40_000, numSlices=2).map(lambda n: (n, str(n)))
+    expected = pairs.map(tuple).sample(False, fraction, 3).collect()
+    assert len(expected) == pytest.approx(40_000 * fraction, abs=300)
+    pairs.cache().count()
+    assert pairs.sample(False, fraction, 3).collect() == expected
+
+
 def test_each_key_has_its_own_fraction(sc):
     pairs = sc.range(12, numSlices=2).keyBy(lambda n: n % 2)
     assert pairs.sampleByKey(False, {0: 0.8, 1: 0.2}, 5).values().collect() == [2, 4, 6, 9, 10]

@@ -168,14 +168,20 @@ fn set_positions_avx512(bits: &BooleanBuffer) -> Vec<u32> {
 /// Asks for the cache line of `values[index]`, which need not exist.
 #[inline(always)]
 pub fn prefetch<T>(values: &[T], index: usize) {
+    prefetch_address(values.as_ptr().wrapping_add(index));
+}
+
+/// Asks for the cache line at any address.
+#[inline(always)]
+pub fn prefetch_address<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch is a hint that never faults, whatever its address.
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(values.as_ptr().wrapping_add(index).cast());
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (values, index);
+    let _ = address;
 }
 
 #[cfg(test)]

@@ -1,10 +1,9 @@
 //! Folds the values of each key into one, on either side of a shuffle.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyFloat, PyInt, PyString};
 
 use super::keys::{Key, KeyTable};
-use super::records::{Object, Record, Records, Source, Split, call};
+use super::records::{Object, Record, Records, Source, Split, call, is_atom};
 
 /// Pairs are looked up so many at a time, so that their cache misses overlap.
 const BATCH: usize = 64;
@@ -44,14 +43,6 @@ impl Combiner<'_, '_> {
     }
 }
 
-/// Other values may be iterators or buffers, which making the next record would change.
-fn can_wait(value: &Object<'_>) -> bool {
-    value.is_exact_instance_of::<PyInt>()
-        || value.is_exact_instance_of::<PyFloat>()
-        || value.is_exact_instance_of::<PyString>()
-        || value.is_none()
-}
-
 /// A pair for each key, in the order of first appearance. Without `create` a key's first value
 /// starts its fold, and without `merge` the later ones are dropped.
 #[pyfunction]
@@ -66,7 +57,8 @@ pub fn combine_by_key<'py>(
     let mut combiner = Combiner { create, merge, adds, table, folds, keys, values };
     Source::of(records)?.for_each(|record| {
         let (key, value) = record.split(records.py(), Split::Unpack)?;
-        let ends_batch = combiner.keys.len() + 1 == BATCH || !can_wait(&value);
+        // Other values may be iterators or buffers, which making the next record would change.
+        let ends_batch = combiner.keys.len() + 1 == BATCH || !is_atom(&value);
         combiner.keys.push(Key::new(key));
         combiner.values.push(value);
         if ends_batch { combiner.fold_batch() } else { Ok(()) }

@@ -9,6 +9,7 @@ mod keys;
 mod lineage;
 mod partitioning;
 mod records;
+mod sampling;
 mod sorting;
 
 use pyo3::prelude::*;
@@ -26,5 +27,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(partitioning::partition_in_turn, module)?)?;
     module.add_function(wrap_pyfunction!(records::count_records, module)?)?;
     module.add_function(wrap_pyfunction!(records::append_records, module)?)?;
+    module.add_function(wrap_pyfunction!(sampling::sample_records, module)?)?;
     module.add_function(wrap_pyfunction!(sorting::sort_by_key, module)?)
 }

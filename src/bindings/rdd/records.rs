@@ -1,9 +1,10 @@
 //! Streams of records, which pass from one Rust loop to the next without a tuple for each pair.
 
+use firesteel_vector::simd::prefetch_address;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::ffi;
 use pyo3::prelude::*;
-use pyo3::types::{PyIterator, PyList, PyTuple};
+use pyo3::types::{PyFloat, PyInt, PyIterator, PyList, PyString, PyTuple};
 
 use super::codec::count_encoded;
 use crate::interchange::PausedCollector;
@@ -31,6 +32,16 @@ pub enum Split {
 pub trait Stream: Send + Sync {
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<Record>>;
 
+    /// Drops `count` records, and says whether there were that many.
+    fn pass_over(&mut self, py: Python<'_>, count: usize) -> PyResult<bool> {
+        for _ in 0..count {
+            if self.next(py)?.is_none() {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     /// The encoding of all that remains, if it is at hand.
     fn encoded(&self) -> Option<&[u8]> {
         None
@@ -57,7 +68,27 @@ impl Record {
     pub fn into_object(self, py: Python<'_>) -> PyResult<Object<'_>> {
         match self {
             Self::Whole(record) => Ok(record.into_bound(py)),
-            Self::Pair(key, value) => Ok((key, value).into_pyobject(py)?.into_any()),
+            Self::Pair(key, value) => {
+                let acyclic = is_atom(key.bind(py)) && is_atom(value.bind(py));
+                let pair = (key, value).into_pyobject(py)?.into_any();
+                if acyclic {
+                    // SAFETY: the tuple is alive and tracked. The collector would untrack it too,
+                    // but only after walking it.
+                    unsafe { ffi::PyObject_GC_UnTrack(pair.as_ptr().cast()) };
+                }
+                Ok(pair)
+            }
+        }
+    }
+
+    /// Asks for the record's objects to be brought into the cache.
+    #[inline]
+    pub fn prefetch(&self) {
+        match self {
+            Self::Whole(record) => prefetch_address(record.as_ptr()),
+            Self::Pair(key, value) => {
+                [key, value].iter().for_each(|it| prefetch_address(it.as_ptr()))
+            }
         }
     }
 
@@ -73,6 +104,15 @@ impl Record {
             (_, Split::Unpack) => unpack(&record),
         }
     }
+}
+
+/// Whether the value is immutable and refers to no other object.
+#[inline]
+pub fn is_atom(value: &Object<'_>) -> bool {
+    value.is_exact_instance_of::<PyInt>()
+        || value.is_exact_instance_of::<PyFloat>()
+        || value.is_exact_instance_of::<PyString>()
+        || value.is_none()
 }
 
 fn unpack<'py>(record: &Object<'py>) -> PyResult<(Object<'py>, Object<'py>)> {

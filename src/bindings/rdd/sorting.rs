@@ -10,6 +10,7 @@ use super::codec::{integer, text};
 use super::records::{Object, Record, Records, Source, call};
 
 const SIGN: u64 = 1 << 63;
+const PREFETCH_DISTANCE: usize = 16;
 
 #[pyfunction]
 pub fn sort_by_key<'py>(
@@ -37,7 +38,12 @@ pub fn sort_by_key<'py>(
         None => python_order(PyList::new(py, keys)?, ascending)?,
     };
     let sorted: Vec<_> = order.into_iter().filter_map(|at| unsorted[at].take()).collect();
-    Ok(Records::new(sorted.into_iter()))
+    // The objects lie in memory in their old order, so each would otherwise be a cache miss.
+    let mut sorted = sorted.into_iter();
+    Ok(Records::new(std::iter::from_fn(move || {
+        sorted.as_slice().get(PREFETCH_DISTANCE).inspect(|ahead| ahead.prefetch());
+        sorted.next()
+    })))
 }
 
 fn plain_order(keys: &[Object<'_>], ascending: bool) -> Option<Vec<usize>> {

@@ -10,6 +10,7 @@ from itertools import accumulate, pairwise
 from random import Random, randrange
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from firesteel import _native
 from firesteel.core.rdd.base import RDDBase, T_co
 
 if TYPE_CHECKING:
@@ -48,8 +49,9 @@ def _poisson(generator: Random, mean: float) -> int:
 
 
 def _between(low: float, high: float, seed: int, index: int, records: Iterable[U]) -> Iterator[U]:
-    draw = _generator(seed, index).random
-    return (record for record in records if low <= draw() < high)
+    generator = _generator(seed, index)
+    draw, stored = generator.random, _native.sample_records(records, low, high, generator.randbytes)
+    return stored or (record for record in records if low <= draw() < high)
 
 
 def _repeated(mean: float, seed: int, index: int, records: Iterable[U]) -> Iterator[U]:

@@ -29,7 +29,7 @@ fn damaged() -> PyErr {
 
 /// Counts records without decoding them.
 pub fn count_encoded(py: Python<'_>, rest: &[u8]) -> PyResult<usize> {
-    let (mut chunks, mut count) = (Chunk { py, rest, pickled: vec::IntoIter::default() }, 0);
+    let (mut chunks, mut count) = (Chunk::new(py, rest), 0);
     while !chunks.rest.is_empty() {
         count += chunks.parts()?.0;
     }
@@ -42,8 +42,7 @@ impl Decoder {
     }
 
     fn read_chunk(&mut self, py: Python<'_>) -> PyResult<()> {
-        let pickled = vec::IntoIter::default();
-        let mut chunk = Chunk { py, rest: &self.bytes[self.position..], pickled };
+        let mut chunk = Chunk::new(py, &self.bytes[self.position..]);
         let (count, pickle, columns) = chunk.parts()?;
         self.position = self.bytes.len() - chunk.rest.len();
         chunk.rest = columns;
@@ -72,12 +71,31 @@ impl Stream for Decoder {
         Ok(Iterator::next(&mut self.records))
     }
 
+    /// Chunks that are passed over whole are never decoded.
+    fn pass_over(&mut self, py: Python<'_>, mut count: usize) -> PyResult<bool> {
+        loop {
+            count -= self.records.by_ref().take(count).count();
+            if count == 0 || self.position == self.bytes.len() {
+                return Ok(count == 0);
+            }
+            let mut chunk = Chunk::new(py, &self.bytes[self.position..]);
+            match count.checked_sub(chunk.parts()?.0) {
+                Some(left) => (count, self.position) = (left, self.bytes.len() - chunk.rest.len()),
+                None => self.read_chunk(py)?,
+            }
+        }
+    }
+
     fn encoded(&self) -> Option<&[u8]> {
         (self.records.len() == 0).then(|| &self.bytes[self.position..])
     }
 }
 
 impl<'a, 'py> Chunk<'a, 'py> {
+    fn new(py: Python<'py>, rest: &'a [u8]) -> Self {
+        Self { py, rest, pickled: vec::IntoIter::default() }
+    }
+
     fn take(&mut self, length: usize) -> PyResult<&'a [u8]> {
         self.rest.split_off(..length).ok_or_else(damaged)
     }
