@@ -90,7 +90,7 @@ def test_joining_on_each_shape_of_key(spark, peer, kind, condition):
 
 
 @pytest.mark.parametrize("test", ["EXISTS", "NOT EXISTS"])
-@pytest.mark.parametrize("outer, inner", [("t", "u"), ("u", "t")])
+@pytest.mark.parametrize(("outer", "inner"), [("t", "u"), ("u", "t")])
 @pytest.mark.parametrize("condition", ["a.gaps = b.many", "a.text = b.text AND a.id <> b.id"])
 def test_semi_and_anti_joins_with_either_side_built(spark, peer, test, outer, inner, condition):
     subquery = f"SELECT 1 FROM {inner} b WHERE {condition}"

@@ -87,3 +87,7 @@ def test_a_missing_function_imports_and_names_itself_when_called():
 def test_functions_have_real_signatures_and_documentation():
     assert list(inspect.signature(F.regexp_extract).parameters) == ["str", "pattern", "idx"]
     assert "regexp_extract('id=42'" in F.regexp_extract.__doc__
+
+
+def test_version_is_the_one_that_the_session_reports(spark):
+    assert spark.range(1).select(F.version()).first()[0].split()[0] == spark.version

@@ -68,7 +68,7 @@ def test_int96_timestamps_cover_all_of_sparks_years(spark, tmp_path):
 
 def test_a_file_from_duckdb(spark, tmp_path):
     path = str(tmp_path / "duck.parquet")
-    query = "SELECT i, (i % 3)::VARCHAR AS s, NULLIF(i % 5, 0)::DECIMAL(6, 1) AS d FROM range(30000) t(i)"
+    query = "SELECT i, (i % 3)::VARCHAR s, NULLIF(i % 5, 0)::DECIMAL(6, 1) d FROM range(30000) t(i)"
     duckdb.sql(query).write_parquet(path)
     assert spark.read.parquet(path).collect() == duckdb.sql(query).fetchall()
 

@@ -66,7 +66,8 @@ pub(crate) fn stream(
         }
         Partitioning::Adaptive { hash } => {
             let partitions = ADAPTIVE_PARTITIONS;
-            let rows = stream(query, input, &Partitioning::Hash { hash: hash.clone(), partitions })?;
+            let rows =
+                stream(query, input, &Partitioning::Hash { hash: hash.clone(), partitions })?;
             let merged = rows.rows().div_ceil(ADAPTIVE_ROWS).min(partitions);
             return Ok(rows.relabel(|old| (old as usize * merged / partitions) as u32));
         }

@@ -8,16 +8,16 @@ mod analyzed;
 mod attribute;
 pub mod explain;
 mod expr;
-pub mod generator;
 pub mod fingerprint;
+pub mod generator;
 pub mod grouping_sets;
 pub mod logical;
 pub mod physical;
 pub mod python;
 pub mod python_tables;
-mod source;
 pub mod recursion;
 pub mod reshaping;
+mod source;
 pub mod unresolved;
 pub mod window;
 
@@ -27,6 +27,6 @@ pub use expr::{
 };
 pub use firesteel_functions::CastMode;
 pub use source::{
-    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, RangeSource, RddRows,
-    RddSource, Source, Statistics, TableStatistics,
+    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, RangeSource,
+    RddRows, RddSource, Source, Statistics, TableStatistics,
 };

@@ -219,7 +219,10 @@ pub enum PipeStep {
     Extend(Vec<Expression>),
     Set(Name, Expression),
     Drop(Vec<Vec<Name>>),
-    Aggregate { keys: Vec<Expression>, items: Vec<Expression> },
+    Aggregate {
+        keys: Vec<Expression>,
+        items: Vec<Expression>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -37,7 +37,7 @@ pub struct Bindings {
 pub enum View {
     Frame(Arc<Analyzed>),
     /// A view made in SQL is analyzed at each use, so it follows the views that it names.
-    Query(StoredQuery),
+    Query(Box<StoredQuery>),
 }
 
 pub struct StoredQuery {

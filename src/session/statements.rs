@@ -78,7 +78,7 @@ impl Session {
         let names = if columns.is_empty() { own_names.clone() } else { columns };
         let settings = self.settings();
         check_view_columns(name, &names, &own_names, &settings)?;
-        let view = View::Query(StoredQuery { query, bindings, settings, schema, names });
+        let view = View::Query(Box::new(StoredQuery { query, bindings, settings, schema, names }));
         self.add_view(scope, own_name, view, replace)
     }
 }

@@ -21,7 +21,7 @@ _MESSAGES = {
     "CANNOT_PARSE_DATATYPE": "`{msg}` is not a data type.",
     "CANNOT_REGISTER_UDTF": "`{name}` cannot be registered: make it with `udtf` or `arrow_udtf`.",
     "CANNOT_SET_TOGETHER": "{arg_list} cannot be given together.",
-    "CANNOT_SPECIFY_RETURN_TYPE_FOR_UDF": "`{arg_name}` is a UDF, so it cannot become {return_type}.",
+    "CANNOT_SPECIFY_RETURN_TYPE_FOR_UDF": "`{arg_name}` is a UDF and cannot become {return_type}.",
     "CONTEXT_ONLY_VALID_ON_DRIVER": (
         "SparkContext can only be used on the driver, and not in a task's code or a broadcast."
     ),

@@ -13,8 +13,8 @@ mod rows;
 mod types;
 mod zones;
 
-pub use collect::{objects_of, value_to_python};
 pub use collect::{PausedCollector, RowMaker};
+pub use collect::{objects_of, value_to_python};
 pub use literal::literal_from_python;
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;

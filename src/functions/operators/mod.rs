@@ -10,8 +10,8 @@ mod sign;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use decimal::{divide_half_up, out_of_range, power_of_ten};
 pub(crate) use comparison::bind_equality;
+pub(crate) use decimal::{divide_half_up, out_of_range, power_of_ten};
 use firesteel_types::{DataType, Error};
 
 use crate::conditions::{BINARY_OP_DIFF_TYPES, BINARY_OP_WRONG_TYPE};

@@ -229,7 +229,9 @@ impl Printer {
     fn repartition(&self, partitioning: &Partitioning) -> String {
         match partitioning {
             Partitioning::RoundRobin(partitions) => format!("Repartition {partitions}"),
-            Partitioning::Adaptive { hash } => format!("Repartition by {}", self.spelling.expr(hash)),
+            Partitioning::Adaptive { hash } => {
+                format!("Repartition by {}", self.spelling.expr(hash))
+            }
             Partitioning::Hash { hash, partitions } => {
                 format!("Repartition {partitions} by {}", self.spelling.expr(hash))
             }

@@ -133,7 +133,8 @@ impl Context<'_> {
     /// Puts the rows of equal `keys` in one partition, of however many.
     pub(super) fn cluster(self, input: &Arc<Analyzed>, keys: &[Expression]) -> Result<Analyzed> {
         let keys = Scope::new(self, input, Clause::Select).resolve_all(keys)?;
-        let partitioning = Partitioning::Adaptive { hash: build::call("hash", keys, self.semantics())? };
+        let partitioning =
+            Partitioning::Adaptive { hash: build::call("hash", keys, self.semantics())? };
         let plan = self.with_hidden_columns(&input.plan, input)?;
         Ok(same_columns(input, plan, Operator::Repartition(partitioning)))
     }

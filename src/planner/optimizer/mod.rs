@@ -42,7 +42,11 @@ use survey::Survey;
 
 /// The result has no subquery, DISTINCT aggregate, `Intersect`, `Except` or right join, and the
 /// right input of an inner join is the one to build on. Its output is `plan`'s.
-pub fn optimize(plan: &PlanRef, statistics: &dyn Statistics, settings: &Settings) -> Result<PlanRef> {
+pub fn optimize(
+    plan: &PlanRef,
+    statistics: &dyn Statistics,
+    settings: &Settings,
+) -> Result<PlanRef> {
     let survey = Survey::of(plan);
     let now = firesteel_functions::datetime::current_instant();
     let mut subplans = Subplans::default();

@@ -79,7 +79,9 @@ impl Frame {
     /// `df[name]`
     pub fn column(&self, name: &str) -> Result<Expression> {
         let bindings = Bindings::default();
-        Lookup::new(&self.session, &bindings).analyzer().resolve_column(&self.resolved()?.analyzed, name)
+        Lookup::new(&self.session, &bindings)
+            .analyzer()
+            .resolve_column(&self.resolved()?.analyzed, name)
     }
 
     /// A reference to one of the output's columns, whatever others have its name.
