@@ -75,3 +75,8 @@ SELECT j, json_array_length(j), json_object_keys(j) FROM VALUES ('[1,[2,3]]'), (
 --> '{"a":1,"b":{"c":2}}' | NULL | ['a', 'b']
 --> '{"z":1}' | NULL | ['z']
 --> NULL | NULL | NULL
+
+SELECT to_json(from_json(j, 'a interval')) AS v FROM VALUES ('{"a":"2 months 1 days"}'), ('{"a":"soon"}') AS t(j);
+--: v: string
+--> '{"a":"2 months 1 days"}'
+--> '{}'

@@ -332,6 +332,9 @@ impl Parser {
             DataType::DayTimeInterval(first, last) => {
                 out.push(text::parse_day_time_interval(text, first, last).ok()?)
             }
+            DataType::CalendarInterval => {
+                out.push(text::parse_calendar_interval(text).ok()?.pack())
+            }
             _ => return None,
         };
         pushed.ok()
