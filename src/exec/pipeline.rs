@@ -15,6 +15,13 @@ pub(crate) struct Place {
     pub partition: u32,
 }
 
+impl Place {
+    /// Orders the morsel's first row among all rows, leaving room for the rest to count up from it.
+    pub(crate) fn first_position(self) -> u64 {
+        u64::from(self.sequence) << 36
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flow {
     Continue,

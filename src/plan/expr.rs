@@ -124,7 +124,6 @@ pub struct SortKey {
 
 impl SortOrder {
     pub const ASCENDING: Self = Self { descending: false, nulls_first: true };
-    pub const DESCENDING: Self = Self { descending: true, nulls_first: false };
 }
 
 impl PartialEq for Subquery {

@@ -126,3 +126,15 @@ pub enum JoinKind {
     /// `ProbeOuter`, raising if a row has two matches.
     ProbeSingle,
 }
+
+impl JoinKind {
+    /// Whether a probe row without a match is kept, beside nulls.
+    pub fn pads_probe_rows(self) -> bool {
+        matches!(self, Self::ProbeOuter | Self::FullOuter | Self::ProbeSingle)
+    }
+
+    /// Whether it only asks if each probe row has a match.
+    pub fn asks_whether(self) -> bool {
+        matches!(self, Self::ProbeSemi | Self::ProbeAnti | Self::ProbeMark(_))
+    }
+}

@@ -130,6 +130,13 @@ impl DataType {
         self.is_integral() || self.is_floating() || matches!(self, Self::Decimal(_))
     }
 
+    pub fn is_interval(&self) -> bool {
+        matches!(
+            self,
+            Self::YearMonthInterval(..) | Self::DayTimeInterval(..) | Self::CalendarInterval
+        )
+    }
+
     pub fn is_nested(&self) -> bool {
         matches!(self, Self::Array { .. } | Self::Map { .. } | Self::Struct(_))
     }

@@ -7,6 +7,7 @@
 use std::collections::HashMap;
 
 use firesteel_codecs::text::Zone;
+use firesteel_codecs::text::calendar::{MICROS_PER_DAY, MICROS_PER_SECOND};
 use pyo3::exceptions::PyOverflowError;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -15,9 +16,7 @@ use pyo3::types::{PyDate, PyDateTime, PyDelta, PyTime};
 
 use super::zones::instant_of;
 
-const MICROS_PER_SECOND: i64 = 1_000_000;
 const SECONDS_PER_DAY: i64 = 86_400;
-const MICROS_PER_DAY: i64 = SECONDS_PER_DAY * MICROS_PER_SECOND;
 /// `date(1970, 1, 1).toordinal()`
 const EPOCH_ORDINAL: i64 = 719_163;
 

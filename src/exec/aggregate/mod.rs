@@ -178,7 +178,7 @@ impl Sink for Partial<'_> {
             self.partition = Some(place.partition);
             self.end_partition()?;
         }
-        self.position = self.position.max(u64::from(place.sequence) << 36);
+        self.position = self.position.max(place.first_position());
         let before = self.table.len();
         let groups = self.table.assign(&batch, &mut self.shortcut)?;
         self.table.update(&batch, groups.as_deref(), self.position, place.partition)?;

@@ -98,8 +98,17 @@ pub(crate) fn position(columns: &[Attribute], id: ColumnId) -> Result<usize> {
     columns.iter().position(|column| column.id == id).ok_or_else(|| missing(id))
 }
 
-fn missing(id: ColumnId) -> Error {
+pub(crate) fn missing(id: ColumnId) -> Error {
     Error::internal(format!("The plan reads the column {id}, which its input does not have."))
+}
+
+/// Where `key` is among `exprs`, to which it is added unless it is a column that they pass on.
+pub(crate) fn place_key(exprs: &mut Vec<Expr>, key: &Expr) -> usize {
+    let passes = |id| exprs.iter().position(|expr| expr.as_column() == Some(id));
+    key.as_column().and_then(passes).unwrap_or_else(|| {
+        exprs.push(key.clone());
+        exprs.len() - 1
+    })
 }
 
 /// Binds a call whose arguments the analyzer has already cast.

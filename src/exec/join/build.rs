@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use firesteel_plan::physical::{Join, JoinKind, PhysicalPlan};
+use firesteel_plan::physical::{Join, PhysicalPlan};
 use firesteel_plan::{Attribute, Expr};
 use firesteel_types::{DataType, Result};
 use firesteel_vector::{Batch, Flat, NullBuffer, Reservation, Selection, Vector};
 use rayon::prelude::*;
 
+use crate::expression::place_key;
 use crate::keys::{ABSENT, Buckets, DenseKeys, KeyFilter, KeyTable, is_integer};
 use crate::materialize::Materialized;
 use crate::runtime::Query;
@@ -46,20 +47,13 @@ impl BuildSide {
         input: &PhysicalPlan,
         payload: &[Attribute],
     ) -> Result<Self> {
-        use JoinKind as K;
         let mut exprs: Vec<Expr> = payload.iter().map(Expr::column).collect();
-        let key_columns = join.keys.iter().map(|key| {
-            let known = payload.iter().position(|column| key.build.as_column() == Some(column.id));
-            known.unwrap_or_else(|| {
-                exprs.push(key.build.clone());
-                exprs.len() - 1
-            })
-        });
-        let key_columns: Vec<usize> = key_columns.collect();
+        let key_columns: Vec<usize> =
+            join.keys.iter().map(|key| place_key(&mut exprs, &key.build)).collect();
         let types: Vec<DataType> = exprs.iter().map(|expr| expr.data_type.clone()).collect();
         let kept = Materialized::of(query, query.project(input, &exprs)?, "a join")?;
         let (rows, mut reservation) = (kept.rows(), query.reserve("a join"));
-        let padded = matches!(join.kind, K::ProbeOuter | K::FullOuter | K::ProbeSingle);
+        let padded = join.kind.pads_probe_rows();
         let mut columns = kept.concatenate(query, &types, padded, &mut reservation)?;
 
         // A row with a null key matches nothing, so the index leaves it out.
@@ -125,9 +119,7 @@ impl BuildSide {
 
 /// `keys` are those of the build side's `rows`, or of all its rows.
 fn index(join: &Join, keys: &Batch, rows: Option<&[u32]>) -> Result<(Index, Matches)> {
-    use JoinKind as K;
-    let only_asks_whether = join.residual.is_none()
-        && matches!(join.kind, K::ProbeSemi | K::ProbeAnti | K::ProbeMark(_));
+    let only_asks_whether = join.residual.is_none() && join.kind.asks_whether();
     let integers = match (&join.keys[..], &keys.columns[..]) {
         ([key], [values]) if is_integer(&key.build.data_type) && !key.null_safe => {
             values.entries().integers()

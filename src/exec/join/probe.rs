@@ -53,7 +53,7 @@ impl Probe<'_> {
         let join = self.join;
         let numbers = join.build.find(&self.keys.evaluate(batch, partition)?);
         let found = simd::mask(&numbers, |number| number != ABSENT);
-        let asks_whether = matches!(join.kind, K::ProbeSemi | K::ProbeAnti | K::ProbeMark(_));
+        let asks_whether = join.kind.asks_whether();
         if asks_whether && self.residual.is_none() {
             return emit(join.by_presence(batch, found));
         }
@@ -70,7 +70,7 @@ impl Probe<'_> {
             return Ok(Flow::Continue);
         }
 
-        let pads = matches!(join.kind, K::ProbeOuter | K::FullOuter | K::ProbeSingle);
+        let pads = join.kind.pads_probe_rows();
         let mut present = vec![false; if asks_whether { batch.rows } else { 0 }];
         let mut unseen = 0;
         let matches = &join.build.matches;

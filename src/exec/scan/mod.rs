@@ -16,7 +16,7 @@ use firesteel_types::Result;
 use firesteel_vector::{Batch, Selection, Vector};
 use predicate::{Predicate, Trial};
 
-use crate::expression::position;
+use crate::expression::{missing, position};
 use crate::pipeline::{Emit, Flow, Reader, Source, Stream};
 use crate::runtime::Query;
 
@@ -49,9 +49,8 @@ pub(crate) fn stream(query: &Query, scan: &physical::Scan, output: &[Attribute])
         predicates.push(Predicate::of_keys(filter, column));
     }
     let by_id: foldhash::HashMap<_, _> = columns.iter().map(|column| column.id).zip(0..).collect();
-    let locate = |column: &Attribute| {
-        by_id.get(&column.id).map_or_else(|| position(&[], column.id), |at| Ok(*at))
-    };
+    let locate =
+        |column: &Attribute| by_id.get(&column.id).copied().ok_or_else(|| missing(column.id));
     let output = output.iter().map(locate).collect::<Result<_>>()?;
     let partitions = morsels.iter().map(|morsel| morsel.partition()).collect();
     let rows = morsels.iter().fold(0, |rows, morsel| morsel.rows().saturating_add(rows));

@@ -11,6 +11,7 @@ use firesteel_types::{DataType, Result};
 use firesteel_vector::{BATCH_ROWS, Batch, Builder, Flat, Selection, Vector, simd};
 use order::{leading_words, sorted_rows};
 
+use crate::expression::place_key;
 use crate::materialize::{Chunk, Keep, Materialized};
 use crate::pipeline::{Flow, Place, Stream, partitions_by_size};
 use crate::runtime::Query;
@@ -44,15 +45,7 @@ pub(crate) fn stream(
     limit: Option<u64>,
 ) -> Result<Stream> {
     let mut exprs: Vec<Expr> = input.output.iter().map(Expr::column).collect();
-    let keys = keys.iter().map(|key| {
-        let known = input.output.iter().position(|column| key.expr.as_column() == Some(column.id));
-        let column = known.unwrap_or_else(|| {
-            exprs.push(key.expr.clone());
-            exprs.len() - 1
-        });
-        (column, key.order)
-    });
-    let keys = keys.collect();
+    let keys = keys.iter().map(|key| (place_key(&mut exprs, &key.expr), key.order)).collect();
     let mut definition =
         Definition { keys, types: exprs.iter().map(|expr| expr.data_type.clone()).collect() };
     let rows = query.project(input, &exprs)?;
@@ -119,7 +112,7 @@ impl Sink for Top<'_> {
         if batch.rows == 0 {
             return Ok(Flow::Continue);
         }
-        let first = self.position.max(i64::from(place.sequence) << 36);
+        let first = self.position.max(place.first_position() as i64);
         self.position = first + batch.rows as i64;
         batch.columns.push(Flat::new(Vec::from_iter(first..self.position), None).into());
         self.rows += batch.rows;

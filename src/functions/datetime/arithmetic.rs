@@ -32,7 +32,7 @@ pub(crate) fn bind_arithmetic(
     match operator {
         "+" => Sum { site, sign: 1, mode }.bind(),
         "-" => Sum { site, sign: -1, mode }.bind(),
-        "*" | "/" if is_interval(left) => Some(scaling::scale(site, operator == "/", mode)),
+        "*" | "/" if left.is_interval() => Some(scaling::scale(site, operator == "/", mode)),
         "div" => scaling::quotient(site, mode),
         _ => None,
     }
@@ -42,13 +42,9 @@ pub(crate) fn bind_arithmetic(
 pub(super) fn is_exchanged(operator: &str, left: &T, right: &T) -> bool {
     match operator {
         "+" => rank(right) > rank(left),
-        "*" => is_interval(right) && !is_interval(left),
+        "*" => right.is_interval() && !left.is_interval(),
         _ => false,
     }
-}
-
-pub(super) fn is_interval(data_type: &T) -> bool {
-    matches!(data_type, T::YearMonthInterval(..) | T::DayTimeInterval(..) | T::CalendarInterval)
 }
 
 /// In a sum, the operand of higher rank is the one that the other moves.
@@ -57,7 +53,7 @@ fn rank(data_type: &T) -> u8 {
         T::Date => 4,
         T::Time(_) | T::Timestamp | T::TimestampNtz => 3,
         T::String => 2,
-        other => is_interval(other).into(),
+        other => other.is_interval().into(),
     }
 }
 
@@ -102,7 +98,7 @@ impl Sum<'_> {
                 T::YearMonthInterval(..) | T::DayTimeInterval(Day, Day) | T::CalendarInterval,
             ) => self.move_dates(),
             (T::Time(_), T::DayTimeInterval(..)) => self.move_times(),
-            (T::Date | T::Timestamp | T::TimestampNtz, _) if is_interval(right) => {
+            (T::Date | T::Timestamp | T::TimestampNtz, _) if right.is_interval() => {
                 self.move_timestamps(right)
             }
             (T::Date | T::Timestamp | T::TimestampNtz, T::Null) if !subtracts => {
@@ -116,10 +112,10 @@ impl Sum<'_> {
             {
                 Err(self.site.unexpected_type(0, "TIMESTAMP"))
             }
-            (_, T::Date | T::Timestamp | T::TimestampNtz) if is_interval(left) => {
+            (_, T::Date | T::Timestamp | T::TimestampNtz) if left.is_interval() => {
                 Err(self.site.unexpected_type(0, &right.sql()))
             }
-            _ if any(is_interval) => self.add_intervals()?,
+            _ if any(T::is_interval) => self.add_intervals()?,
             (T::Date | T::Timestamp | T::TimestampNtz, T::String)
             | (T::String, T::Timestamp | T::TimestampNtz)
                 if subtracts && !self.site.semantics.ansi =>

@@ -3,7 +3,7 @@
 use firesteel_types::DataType as T;
 use firesteel_types::DayTimeField::Day;
 
-use super::arithmetic::{is_exchanged, is_interval};
+use super::arithmetic::is_exchanged;
 
 /// The name of `left operator right`, from each side's spelling and type, if it is not the usual.
 pub fn spell_arithmetic(operator: &str, left: (&str, &T), right: (&str, &T)) -> Option<String> {
@@ -27,7 +27,7 @@ pub fn spell_arithmetic(operator: &str, left: (&str, &T), right: (&str, &T)) -> 
             format!("{left} {operator} {right}")
         }
         (T::Date | T::Time(_) | T::Timestamp | T::TimestampNtz | T::String, "+" | "-", _)
-            if is_interval(right_type) =>
+            if right_type.is_interval() =>
         {
             format!("{left} {operator} {right}")
         }

@@ -3,7 +3,8 @@
 use std::borrow::Cow;
 
 use firesteel_codecs::text::calendar::{
-    MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, NANOS_PER_MICRO, time_of_day,
+    MICROS_PER_DAY, MICROS_PER_HOUR, MICROS_PER_MINUTE, MICROS_PER_SECOND, NANOS_PER_MICRO,
+    time_of_day,
 };
 use firesteel_codecs::text::{self, DatetimePattern};
 use firesteel_types::{Condition, DataType as T, ErrorClass, Result, Value};
@@ -18,7 +19,6 @@ const CANNOT_PARSE_TIME: Condition =
     Condition::new(ErrorClass::DateTime, "CANNOT_PARSE_TIME", "22010");
 const TIME_UNIT: Condition =
     Condition::new(ErrorClass::IllegalArgument, "INVALID_PARAMETER_VALUE.TIME_UNIT", "22023");
-const MICROS_PER_SECOND: i64 = 1_000_000;
 
 macro_rules! counting {
     ($name:literal, $bind:expr, $doc:literal, $argument:literal, $result:literal) => {

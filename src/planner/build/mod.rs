@@ -24,7 +24,7 @@ const ARITHMETIC: &[&str] = &[
     "try_divide",
     "try_mod",
 ];
-const COMPARISONS: &[&str] = &["=", "<=>", "<", "<=", ">", ">="];
+pub(crate) const COMPARISONS: &[&str] = &["=", "<=>", "<", "<=", ">", ">="];
 
 /// A call of a built-in function. An aggregate function gives an [`ExprKind::Aggregate`].
 pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {

@@ -8,14 +8,13 @@ use firesteel_types::{DataType, Error, Field, Result, Semantics, Value};
 use foldhash::HashMap;
 
 use crate::build;
+use crate::build::COMPARISONS;
 
 /// What to put in the place of each of some columns.
 pub type Substitution = HashMap<ColumnId, Expr>;
 
 /// For the calls that rules introduce, none of which depends on a setting.
 pub static SEMANTICS: LazyLock<Semantics> = LazyLock::new(Semantics::default);
-
-pub const COMPARISONS: &[&str] = &["=", "<=>", "<", "<=", ">", ">="];
 
 /// A call of a comparison, `not` or a null test, whose arguments need no cast.
 pub fn predicate(function: &str, arguments: impl Into<Vec<Expr>>) -> Expr {

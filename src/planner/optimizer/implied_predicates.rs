@@ -8,9 +8,8 @@
 use firesteel_plan::{ColumnSet, Expr, ExprKind};
 use firesteel_types::recurse;
 
-use super::expressions::{
-    COMPARISONS, any_of, equated_columns, is_movable, predicate, reads_any, reads_only,
-};
+use super::expressions::{any_of, equated_columns, is_movable, predicate, reads_any, reads_only};
+use crate::build::COMPARISONS;
 
 /// What the comparisons with literals among `terms` say of the columns that `terms` equate.
 pub fn by_equality(terms: &[Expr]) -> Vec<Expr> {

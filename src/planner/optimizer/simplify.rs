@@ -14,9 +14,10 @@ use firesteel_plan::{Expr, ExprKind};
 use firesteel_types::{Result, Value, recurse};
 use foldhash::HashSet;
 
-use super::expressions::{COMPARISONS, all_of, any_of, is_movable, null, predicate};
+use super::expressions::{all_of, any_of, is_movable, null, predicate};
 use super::operators::map_expressions;
 use super::unwrap_casts::unwrap_cast;
+use crate::build::COMPARISONS;
 use crate::build::evaluate;
 
 pub fn operator(plan: &PlanRef) -> Result<PlanRef> {

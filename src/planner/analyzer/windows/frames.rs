@@ -26,10 +26,6 @@ pub fn is_cast_to(key: &DataType) -> bool {
     !matches!(key, DataType::Date | DataType::Timestamp | DataType::TimestampNtz)
 }
 
-fn is_interval(data_type: &DataType) -> bool {
-    data_type.sql().starts_with("INTERVAL")
-}
-
 impl Scope<'_> {
     pub(super) fn frame(&self, frame: &WrittenFrame, order: &[SortKey]) -> Result<[Edge; 2]> {
         let [start, end] = &frame.bounds;
@@ -81,7 +77,7 @@ impl Scope<'_> {
             offset = build::cast(offset.clone(), key_type, semantics).unwrap_or(offset);
         }
         let offset_type = offset.data_type.clone();
-        if !offset_type.is_numeric() && !is_interval(&offset_type) {
+        if !offset_type.is_numeric() && !offset_type.is_interval() {
             return Err(UNACCEPTED_TYPE
                 .error(format!("A RANGE offset cannot be a {}.", offset_type.quoted()))
                 .with("exprType", offset_type.quoted()));
@@ -92,8 +88,8 @@ impl Scope<'_> {
             return Ok((Edge::Units(if descending { -units } else { units }), Some(value)));
         }
         let fits = match key_type {
-            DataType::Date => offset_type == DataType::Integer || is_interval(&offset_type),
-            _ if !is_cast_to(key_type) => is_interval(&offset_type),
+            DataType::Date => offset_type == DataType::Integer || offset_type.is_interval(),
+            _ if !is_cast_to(key_type) => offset_type.is_interval(),
             _ => offset_type == *key_type,
         };
         let operator = if descending { "-" } else { "+" };
