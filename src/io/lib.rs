@@ -1,5 +1,6 @@
 //! Storage, file formats and the commit protocol.
 
+mod cached;
 mod compression;
 mod conditions;
 mod contract;
@@ -19,4 +20,4 @@ pub use contract::{Morsel, MorselReader, PartitionWriter, TableWriter};
 pub use files::open_files;
 pub use lines::LineReader;
 pub use scan::{morsels, partition_count, statistics};
-pub use write::{PartFile, PartFolder, SaveMode, Write};
+pub use write::{PartFile, PartFolder, SaveMode, Write, schema_json};

@@ -6,12 +6,14 @@
 
 mod analyzed;
 mod attribute;
+mod cached;
 pub mod explain;
 mod expr;
 pub mod fingerprint;
 pub mod generator;
 pub mod grouping_sets;
 pub mod logical;
+pub mod metadata;
 pub mod physical;
 pub mod python;
 pub mod python_tables;
@@ -22,11 +24,12 @@ pub mod unresolved;
 pub mod window;
 
 pub use attribute::{Attribute, ColumnId, ColumnSet};
+pub use cached::{CachedChunk, CachedSource};
 pub use expr::{
     AggregateCall, Expr, ExprKind, ExprNode, Iteration, SortKey, SortOrder, Subquery, SubqueryKind,
 };
 pub use firesteel_functions::CastMode;
 pub use source::{
-    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, RangeSource,
+    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, Provenance, RangeSource,
     RddRows, RddSource, Source, Statistics, TableStatistics,
 };

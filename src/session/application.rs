@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use sysinfo::{MemoryRefreshKind, System};
 
 use crate::catalog::Views;
+use crate::catalog::store::Store;
 use crate::conditions::{SESSION_STOPPED, illegal_argument};
 use crate::configuration::Configuration;
 
@@ -17,6 +18,7 @@ pub struct Application {
     /// What each new session starts with.
     pub configuration: Configuration,
     pub global_views: Views,
+    pub store: Store,
     /// Made by the first query, with the id of the process that it was made in.
     runtime: Mutex<Option<(u32, Arc<Runtime>)>>,
     stopped: AtomicBool,
@@ -25,7 +27,9 @@ pub struct Application {
 impl Application {
     pub fn new(configuration: Configuration) -> Self {
         let (global_views, runtime, stopped) = Default::default();
-        Self { configuration, global_views, runtime, stopped }
+        let store =
+            Store::new(configuration.warehouse().into(), configuration.has_lasting_catalog());
+        Self { store, configuration, global_views, runtime, stopped }
     }
 
     pub fn runtime(&self) -> Result<Arc<Runtime>> {

@@ -13,6 +13,7 @@ use firesteel_types::{Result, Settings};
 use parking_lot::RwLock;
 
 use crate::application::Application;
+use crate::catalog::model::DEFAULT_DATABASE;
 use crate::catalog::{Bindings, Lookup, Views};
 use crate::conditions::illegal_argument;
 use crate::python_tables::PythonClasses;
@@ -22,6 +23,7 @@ use crate::{Configuration, Frame, partition_count};
 pub struct Session {
     pub(crate) application: Arc<Application>,
     pub(crate) views: Views,
+    pub(crate) current_database: RwLock<String>,
     pub(crate) udfs: Udfs,
     pub(crate) table_functions: PythonClasses,
     pub(crate) data_sources: PythonClasses,
@@ -44,6 +46,7 @@ impl Session {
         Arc::new(Self {
             application,
             views: Views::default(),
+            current_database: RwLock::new(DEFAULT_DATABASE.into()),
             udfs: Udfs::default(),
             table_functions: PythonClasses::default(),
             data_sources: PythonClasses::default(),

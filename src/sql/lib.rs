@@ -11,6 +11,7 @@ mod data_types;
 mod grouping_sets;
 mod hints;
 mod intervals;
+mod json_types;
 mod lateral;
 mod literals;
 mod names;
@@ -32,6 +33,7 @@ mod within_group;
 use firesteel_plan::unresolved::{Expression, Name, Statement};
 use firesteel_types::{DataType, Result};
 
+pub use json_types::parse_json_type;
 use parser::parse;
 pub use parser::{MAX_HEIGHT, MAX_NESTING};
 

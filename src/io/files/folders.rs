@@ -27,6 +27,11 @@ pub(crate) fn folder_name(column: &str, value: &[u8]) -> String {
     String::from_utf8_lossy(&name).into_owned()
 }
 
+/// The folder of the rows that have this value, cast to a string, in this column.
+pub fn partition_folder(column: &str, value: Option<&str>) -> String {
+    folder_name(column, value.filter(|value| !value.is_empty()).unwrap_or(NULL_NAME).as_bytes())
+}
+
 fn escape(text: &[u8], out: &mut Vec<u8>) {
     for chunk in text.utf8_chunks() {
         for byte in chunk.valid().bytes() {

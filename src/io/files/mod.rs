@@ -8,7 +8,9 @@ mod splits;
 
 use firesteel_plan::{FileFormat, FileSource, Options};
 use firesteel_types::{DataType, Field, Fields, Result, Settings, recurse};
+pub use folders::partition_folder;
 pub use inputs::{is_splittable, list_inputs};
+pub use paths::local as local_path;
 pub use splits::Split;
 pub(crate) use splits::splits;
 
@@ -35,6 +37,7 @@ pub fn open_files(
         (None, FileFormat::Parquet) => crate::parquet::infer_schema(&files, &options, settings)?,
         (None, FileFormat::Csv) => crate::csv::infer_schema(&files, &options, settings)?,
         (None, FileFormat::Json) => crate::json::infer_schema(&files, &options, settings)?,
+        (None, FileFormat::Xml | FileFormat::Orc | FileFormat::Avro | FileFormat::Binary) => return Err(firesteel_types::Error::not_implemented("This format")),
     };
     check_columns(format, &stored, settings)?;
     match format {
@@ -42,6 +45,7 @@ pub fn open_files(
         FileFormat::Csv => crate::csv::check(&stored, &options, settings)?,
         FileFormat::Json => crate::json::check(&stored, &options, settings)?,
         FileFormat::Text => crate::lines::check(&stored, &options, settings)?,
+        FileFormat::Xml | FileFormat::Orc | FileFormat::Avro | FileFormat::Binary => return Err(firesteel_types::Error::not_implemented("This format")),
     }
     let mut schema: Vec<_> = stored.iter().map(Field::as_nullable).collect();
     let place = |column: &Field| {
@@ -53,7 +57,14 @@ pub fn open_files(
     };
     let folder_columns = from_folders.iter().map(place).collect();
     let (partition_columns, schema) = (schema.len() - stored.len(), schema.into());
-    Ok(FileSource { format, options, schema, partition_columns, folder_columns, files })
+    let provenance = provenance(paths)?;
+    Ok(FileSource { format, options, schema, partition_columns, folder_columns, files, provenance })
+}
+
+/// The `paths` of a reader or a writer, as the cache compares them.
+pub fn provenance(paths: &[String]) -> Result<firesteel_plan::Provenance> {
+    let paths = paths.iter().map(|path| paths::local(path)).collect::<Result<_>>()?;
+    Ok(firesteel_plan::Provenance { paths, table: None })
 }
 
 /// The columns that the files themselves hold.

@@ -12,7 +12,7 @@ use crate::conditions::unreadable;
 const MOST_ALTERNATIVES: usize = 100_000;
 
 /// The absolute path that a plain path or a `file:` URL names.
-pub(crate) fn local(text: &str) -> Result<PathBuf> {
+pub fn local(text: &str) -> Result<PathBuf> {
     let path = without_scheme(text)?;
     let absolute = std::path::absolute(path).map_err(|cause| unreadable(path.as_ref(), cause))?;
     // As in Hadoop, `..` is resolved by the text and not through links.

@@ -14,6 +14,7 @@ use encoder::Encoding;
 use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_plan::{FileFormat, Options};
 use firesteel_types::{DataType, Field, Fields, Result, Settings, recurse};
+pub use parquet::schema_json;
 use partition::Task;
 pub use parts::{PartFile, PartFolder};
 

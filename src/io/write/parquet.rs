@@ -7,7 +7,6 @@ use arrow_array::RecordBatch;
 use arrow_schema::{DataType as Arrow, FieldRef, Schema, SchemaRef, TimeUnit};
 use firesteel_codecs::json::write_string;
 use firesteel_codecs::options::OptionReader;
-use firesteel_codecs::text::written;
 use firesteel_types::{DataType, Error, Field, Result, recurse};
 use firesteel_vector::Batch;
 use firesteel_vector::arrow::{Layout, arrow_schema, to_record_batch};
@@ -50,7 +49,7 @@ impl ParquetEncoding {
                 return Err(unknown_codec(other, available));
             }
         };
-        let schema = written(|out| write_type(&DataType::Struct(columns.into()), out));
+        let schema = schema_json(columns);
         let properties = WriterProperties::builder()
             .set_compression(compression)
             .set_coerce_types(true)
@@ -91,6 +90,13 @@ fn as_spark_stores(field: &FieldRef, time_unit: TimeUnit) -> FieldRef {
         _ => return field.clone(),
     };
     Arc::new(field.as_ref().clone().with_data_type(data_type))
+}
+
+/// A schema as `StructType.json()` gives it.
+pub fn schema_json(columns: &[Field]) -> String {
+    let mut json = Vec::new();
+    write_type(&DataType::Struct(columns.into()), &mut json);
+    String::from_utf8_lossy(&json).into_owned()
 }
 
 /// Appends a type in the JSON that Spark has for it.

@@ -10,6 +10,7 @@ use super::uses::Use::{self, Call, Read, Write};
 pub const ANSI: &str = "spark.sql.ansi.enabled";
 pub const BATCH_RECORDS: &str = "spark.sql.execution.arrow.maxRecordsPerBatch";
 pub const CASE_SENSITIVE: &str = "spark.sql.caseSensitive";
+pub const CATALOG_IMPLEMENTATION: &str = "spark.sql.catalogImplementation";
 pub const DEFAULT_FORMAT: &str = "spark.sql.sources.default";
 pub const DEFAULT_PARALLELISM: &str = "spark.default.parallelism";
 pub const DRIVER_MEMORY: &str = "spark.driver.memory";
@@ -18,7 +19,9 @@ pub const MAX_PARTITION_BYTES: &str = "spark.sql.files.maxPartitionBytes";
 pub const READ_LIKE_SPARK: &str = "spark.firesteel.files.readLikeSpark";
 pub const SHUFFLE_PARTITIONS: &str = "spark.sql.shuffle.partitions";
 pub const SUBSTITUTE: &str = "spark.sql.variable.substitute";
+pub const TIME_PARSER: &str = "spark.sql.legacy.timeParserPolicy";
 pub const TIME_ZONE: &str = "spark.sql.session.timeZone";
+pub const WAREHOUSE: &str = "spark.sql.warehouse.dir";
 
 /// Which values a setting takes.
 #[derive(Clone, Copy)]
@@ -104,6 +107,7 @@ fn is_timestamp(column: &DataType) -> bool {
 pub const ENTRIES: &[(&str, &str, Kind)] = &[
     (ANSI, "true", Boolean),
     (CASE_SENSITIVE, "false", Boolean),
+    (CATALOG_IMPLEMENTATION, "in-memory", Text),
     (DEFAULT_FORMAT, "parquet", Text),
     (MAP_KEY_POLICY, "EXCEPTION", Text),
     (MAX_PARTITION_BYTES, "134217728b", Bytes),
@@ -214,12 +218,8 @@ pub const FIXED: &[&str] = &[
 ];
 
 /// The same for Spark SQL, which has another error for them.
-pub const STATIC: &[&str] = &[
-    "spark.sql.catalogImplementation",
-    "spark.sql.extensions",
-    "spark.sql.globalTempDatabase",
-    "spark.sql.warehouse.dir",
-];
+pub const STATIC: &[&str] =
+    &[CATALOG_IMPLEMENTATION, "spark.sql.extensions", "spark.sql.globalTempDatabase", WAREHOUSE];
 
 pub fn entry(key: &str) -> Option<(&'static str, Kind)> {
     let known = ENTRIES.iter().find(|(name, ..)| *name == key);

@@ -6,6 +6,7 @@ mod values;
 mod variables;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use firesteel_plan::recursion::RecursionLimits;
@@ -14,9 +15,9 @@ use firesteel_types::{Result, Semantics, Settings};
 
 pub use self::entries::DEFAULT_FORMAT;
 use self::entries::{
-    ANSI, BATCH_RECORDS, CASE_SENSITIVE, DEFAULT_PARALLELISM, DRIVER_MEMORY, ENTRIES, FIXED, Kind,
-    MAP_KEY_POLICY, MAX_PARTITION_BYTES, READ_LIKE_SPARK, SHUFFLE_PARTITIONS, STATIC, TIME_ZONE,
-    entry,
+    ANSI, BATCH_RECORDS, CASE_SENSITIVE, CATALOG_IMPLEMENTATION, DEFAULT_PARALLELISM,
+    DRIVER_MEMORY, ENTRIES, FIXED, Kind, MAP_KEY_POLICY, MAX_PARTITION_BYTES, READ_LIKE_SPARK,
+    SHUFFLE_PARTITIONS, STATIC, TIME_ZONE, WAREHOUSE, entry,
 };
 use crate::application::threads_of;
 use crate::conditions::{CANNOT_MODIFY_CONFIG, CANNOT_MODIFY_STATIC_CONFIG, SQL_CONF_NOT_FOUND};
@@ -25,6 +26,7 @@ use crate::conditions::{CANNOT_MODIFY_CONFIG, CANNOT_MODIFY_STATIC_CONFIG, SQL_C
 pub struct Configuration {
     values: BTreeMap<String, String>,
     local_zone: Arc<str>,
+    warehouse: Arc<Path>,
     settings: Arc<Settings>,
     unmet: Vec<uses::Unmet>,
 }
@@ -65,7 +67,9 @@ impl Configuration {
             .map_or(Ok(threads), |count| values::positive(DEFAULT_PARALLELISM, count))?;
         let local_zone = jiff::tz::TimeZone::system().iana_name().unwrap_or("UTC").into();
         let settings = Arc::new(Settings { parallelism, ..Settings::default() });
-        let mut configuration = Self { values, local_zone, settings, unmet: Vec::new() };
+        let warehouse = values.get(WAREHOUSE).map_or("spark-warehouse", String::as_str);
+        let warehouse = firesteel_io::files::local_path(warehouse)?.into();
+        let mut configuration = Self { warehouse, values, local_zone, settings, unmet: Vec::new() };
         configuration.memory_limit()?;
         configuration.refresh()?;
         Ok(configuration)
@@ -81,6 +85,9 @@ impl Configuration {
     }
 
     pub fn get(&self, key: &str) -> Result<String> {
+        if key == WAREHOUSE {
+            return Ok(format!("file:{}", self.warehouse.display()));
+        }
         let default = || match key {
             TIME_ZONE => Some(&*self.local_zone),
             _ => entry(key).map(|(default, _)| default),
@@ -107,6 +114,14 @@ impl Configuration {
 
     pub(crate) fn settings(&self) -> &Arc<Settings> {
         &self.settings
+    }
+
+    pub(crate) fn warehouse(&self) -> &Path {
+        &self.warehouse
+    }
+
+    pub(crate) fn has_lasting_catalog(&self) -> bool {
+        self.get_if_set(CATALOG_IMPLEMENTATION) == Some("hive")
     }
 
     pub(crate) fn recursion_limits(&self) -> Result<RecursionLimits> {
@@ -150,6 +165,10 @@ impl Configuration {
                 ansi: boolean(ANSI)?,
                 time_zone: self.get(TIME_ZONE)?.into(),
                 last_key_wins: values::last_key_wins(MAP_KEY_POLICY, &self.get(MAP_KEY_POLICY)?)?,
+                time_parser: values::time_parser(
+                    entries::TIME_PARSER,
+                    &self.get(entries::TIME_PARSER)?,
+                )?,
             },
             case_sensitive: boolean(CASE_SENSITIVE)?,
             parallelism: self.settings.parallelism,

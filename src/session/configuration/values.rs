@@ -1,7 +1,7 @@
 //! Settings' values, read from their text.
 
 use firesteel_codecs::text::Zone;
-use firesteel_types::{Condition, Error, Result};
+use firesteel_types::{Condition, Error, Result, TimeParser};
 
 use super::entries::{Kind, entry};
 use crate::conditions::{CONF_REQUIREMENT, CONF_TIME_ZONE, CONF_TYPE_MISMATCH};
@@ -75,6 +75,17 @@ fn invalid(condition: Condition, key: &str, value: &str, reason: &str) -> Error 
         .error(format!("The value '{value}' in the config \"{key}\" is invalid. {reason}"))
         .with("confName", key)
         .with("confValue", value)
+}
+
+pub fn time_parser(key: &str, value: &str) -> Result<TimeParser> {
+    match value.trim().to_ascii_uppercase().as_str() {
+        "CORRECTED" => Ok(TimeParser::Corrected),
+        "LEGACY" => Ok(TimeParser::Legacy),
+        "EXCEPTION" => Ok(TimeParser::Exception),
+        _ => Err(crate::conditions::illegal_argument(format!(
+            "{key} must be CORRECTED, LEGACY or EXCEPTION, not '{value}'."
+        ))),
+    }
 }
 
 /// Whether a policy for repeated map keys keeps the last value, rather than raising.

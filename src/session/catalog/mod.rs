@@ -1,5 +1,9 @@
 //! Temporary views, and what the name of a table in a query refers to.
 
+pub mod model;
+pub mod names;
+pub mod store;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
