@@ -1,9 +1,11 @@
 """Fixtures for all tests, which run in UTC whatever the machine's time zone."""
 
 import os
+import sys
 import time
 
 import pytest
+from interruption import Supervisor
 
 from firesteel.conf import launch_settings
 from firesteel.sql import SparkSession
@@ -62,3 +64,13 @@ def saved(tmp_path):
         return str(path)
 
     return save
+
+
+@pytest.fixture(scope="session")
+def supervisor():
+    """Runs programs in child processes, and kills them at each change to the file system."""
+    if sys.platform != "linux":
+        pytest.skip("needs seccomp")
+    supervisor = Supervisor()
+    yield supervisor
+    supervisor.close()

@@ -19,6 +19,7 @@ use pyo3::prelude::*;
 use crate::errors::{engine, engine_detached, guard};
 use crate::expression::PyExpression;
 use crate::interchange::type_to_python;
+use crate::observation::PyMetrics;
 use crate::session::scope;
 
 #[pyclass(name = "Frame", module = "firesteel._native", frozen)]
@@ -158,6 +159,29 @@ impl PyFrame {
         self.then(|left| Relation::LateralJoin { left, right: other.0.input(), kind, condition })
     }
 
+    /// `words` are the kind, the mode and the direction.
+    fn nearest_join(
+        &self,
+        other: &Self,
+        words: [String; 3],
+        ranking: PyExpression,
+        results: i64,
+    ) -> PyResult<Self> {
+        let (words, ranking) = (words.each_ref().map(String::as_str), ranking.value()?);
+        let (kind, nearest) = engine(|| firesteel_session::nearest_join(words, ranking, results))?;
+        self.then(|left| Relation::NearestJoin { left, right: other.0.input(), kind, nearest })
+    }
+
+    fn zip(&self, other: &Self) -> PyResult<Self> {
+        self.then(|left| Relation::Zip { left, right: other.0.input() })
+    }
+
+    fn observe(&self, items: Vec<PyExpression>) -> PyResult<(Self, PyMetrics)> {
+        let items = PyExpression::values(&items)?;
+        let (frame, metrics) = engine(|| self.0.observe(items))?;
+        Ok((Self(frame), PyMetrics(metrics)))
+    }
+
     /// The result has the keys, then `items`.
     fn aggregate(&self, keys: Vec<PyExpression>, items: Vec<PyExpression>) -> PyResult<Self> {
         let keys = PyExpression::values(&keys)?;
@@ -283,7 +307,7 @@ impl PyFrame {
         self.then(|input| Relation::RepartitionById { input, partitions, id })
     }
 
-    fn fingerprint(&self) -> PyResult<u64> {
+    fn fingerprint(&self) -> PyResult<u128> {
         engine(|| Ok(fingerprint(&self.0.resolved()?.analyzed().plan)))
     }
 
@@ -372,7 +396,7 @@ impl PyFrame {
         partition_by: Vec<String>,
         options: Options,
     ) -> PyResult<()> {
-        let destination = Destination { format, path, mode, partition_by, options };
-        engine_detached(py, |interrupted| self.0.write(destination, interrupted))
+        let destination = Destination { format, path, mode, partition_by, options, ..Default::default() };
+        engine_detached(py, |interrupted| self.0.write(destination, interrupted).map(drop))
     }
 }

@@ -20,4 +20,4 @@ pub use contract::{Morsel, MorselReader, PartitionWriter, TableWriter};
 pub use files::open_files;
 pub use lines::LineReader;
 pub use scan::{morsels, partition_count, statistics};
-pub use write::{PartFile, PartFolder, SaveMode, Write, schema_json};
+pub use write::{Arrangement, PartFile, PartFolder, SaveMode, Write, check_removable, schema_json};

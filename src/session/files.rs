@@ -1,22 +1,28 @@
 //! Reading files into a frame, and writing a frame to files.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use firesteel_io::{Write, open_files};
+use firesteel_io::{Arrangement, Write, open_files};
 use firesteel_plan::{FileFormat, FileSource, Options, Source};
-use firesteel_types::{DataType, Fields, Result};
+use firesteel_types::{DataType, Fields, Result, Value};
 
 use crate::conditions::{NON_STRUCT_SCHEMA, illegal_argument};
 use crate::configuration::{DEFAULT_FORMAT, Direction};
 use crate::keywords::{file_format, save_mode};
-use crate::{Frame, Interrupted, Session};
+use crate::{Buckets, Frame, Interrupted, Session};
 
 /// Where and how to write, in a `DataFrameWriter`'s words.
+#[derive(Default)]
 pub struct Destination {
     pub format: Option<String>,
     pub path: Option<String>,
     pub mode: String,
     pub partition_by: Vec<String>,
+    /// What every row has in the first partition columns, as values of those columns' types. An
+    /// overwrite replaces only that partition.
+    pub static_partition: Vec<Value>,
+    pub buckets: Option<Buckets>,
     pub options: Options,
 }
 
@@ -55,27 +61,41 @@ impl Session {
 }
 
 impl Frame {
-    /// Writes all of the rows or, if it fails, none.
-    pub fn write(&self, destination: Destination, interrupted: Interrupted<'_>) -> Result<()> {
-        let Destination { format, path, mode, partition_by, mut options } = destination;
+    /// Writes all of the rows or, if it fails, none. Gives the partition folders that it wrote,
+    /// such as `a=1/b=x`.
+    pub fn write(
+        &self,
+        destination: Destination,
+        interrupted: Interrupted<'_>,
+    ) -> Result<Vec<PathBuf>> {
+        let Destination { format, path, mode, partition_by, static_partition, buckets, mut options } =
+            destination;
         let format = self.session().format_or_default(format.as_deref())?;
         let path = path_option(&mut options, path.is_some())?.or(path);
         let path = path.ok_or_else(|| illegal_argument("'path' is not specified."))?;
         self.session().configuration().complete(&mut options, format, Direction::Write);
         self.session().configuration().check_files(format, Direction::Write, &self.schema())?;
-        let (mode, job) = (save_mode(&mode)?, self.job()?);
+        let bucketed = buckets.map(|buckets| self.in_buckets(&buckets)).transpose()?;
+        let (mode, job) = (save_mode(&mode)?, bucketed.as_ref().unwrap_or(self).job(interrupted)?);
+        let arrangement = Arrangement {
+            partition_by: &partition_by,
+            static_partition: &static_partition,
+            bucketed: bucketed.is_some(),
+        };
         let write = Write::begin(
             format,
             &path,
             mode,
             self.schema(),
-            &partition_by,
+            arrangement,
             options,
             &job.settings,
         )?;
-        let Some(write) = write else { return Ok(()) };
+        let Some(write) = write else { return Ok(Vec::new()) };
         job.write(&write, interrupted)?;
-        write.commit()
+        let folders = write.commit();
+        self.session().refresh_path(&path)?;
+        folders
     }
 }
 

@@ -4,6 +4,7 @@
 //! further nodes are analyzed over it one at a time, and an action optimizes, plans and runs it.
 
 mod application;
+mod cache;
 mod catalog;
 mod conditions;
 mod configuration;
@@ -14,14 +15,16 @@ mod function_examples;
 mod keywords;
 mod python_tables;
 mod session;
+mod sql_functions;
 mod statements;
 mod udfs;
+mod variables;
 
 pub use catalog::{Bindings, Scope};
 pub use conditions::illegal_argument;
 pub use configuration::{Configuration, is_fixed, is_modifiable};
 pub use files::Destination;
 pub use firesteel_planner::analyzer::spell;
-pub use frame::{Frame, FramePartitions, Interrupted, Layout};
-pub use keywords::{explain_mode, join_kind, lateral_join_kind, partition_count};
+pub use frame::{Buckets, Frame, FramePartitions, Interrupted, Layout, Metrics};
+pub use keywords::{explain_mode, join_kind, lateral_join_kind, nearest_join, partition_count};
 pub use session::Session;

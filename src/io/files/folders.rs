@@ -22,8 +22,12 @@ pub(crate) const NULL_NAME: &str = "__HIVE_DEFAULT_PARTITION__";
 pub(crate) fn folder_name(column: &str, value: &[u8]) -> String {
     let mut name = Vec::new();
     escape(column.as_bytes(), &mut name);
+    // Readers would skip a folder whose name began with a dot.
+    if name.starts_with(b".") {
+        name.splice(..1, *b"%2E");
+    }
     name.push(b'=');
-    escape(value, &mut name);
+    escape(if value.is_empty() { NULL_NAME.as_bytes() } else { value }, &mut name);
     String::from_utf8_lossy(&name).into_owned()
 }
 

@@ -15,7 +15,7 @@ use crate::conditions::{input_not_found, nested_input, unreadable};
 pub fn list_inputs(list: &str, skips_folders: bool) -> Result<Vec<DataFile>> {
     let mut files = Vec::new();
     for text in divide(list) {
-        let roots = roots(text).map_err(|cause| match cause.condition().name {
+        let (roots, _turn) = roots(text).map_err(|cause| match cause.condition().name {
             "PATH_NOT_FOUND" => input_not_found(text),
             _ => cause,
         })?;

@@ -11,7 +11,7 @@ use firesteel_types::Result;
 
 use super::paths;
 use crate::conditions::{path_not_found, unreadable};
-use crate::write::finish_interrupted_commit;
+use crate::write::{RECORD, Turn};
 
 pub(super) struct Listing {
     pub files: Vec<Listed>,
@@ -35,7 +35,8 @@ pub(super) fn list(texts: &[String], options: &Options) -> Result<Listing> {
     let recursive = options.flag("recursiveFileLookup")?.unwrap_or(false);
     let mut listing = Listing { files: Vec::new(), bases: Vec::new(), recursive };
     for text in texts {
-        for root in roots(text)? {
+        let (roots, _turn) = roots(text)?;
+        for root in roots {
             let metadata = fs::metadata(&root).map_err(|cause| unreadable(&root, cause))?;
             if metadata.is_dir() {
                 walk(&root, false, &mut listing.files)?;
@@ -63,35 +64,49 @@ pub(super) fn list(texts: &[String], options: &Options) -> Result<Listing> {
     Ok(listing)
 }
 
-/// The files and folders that one path stands for.
-pub(super) fn roots(text: &str) -> Result<Vec<PathBuf>> {
+/// The files and folders that one path stands for. No commit changes them while the turn is held.
+pub(super) fn roots(text: &str) -> Result<(Vec<PathBuf>, Option<Turn>)> {
     let path = paths::local(text)?;
+    let turn = table_of(&path).map(list_in_turn).transpose()?;
     if paths::is_pattern(text) {
         let mut found = paths::matches(text)?;
         if !found.is_empty() {
             found.retain(|path| !is_hidden(path.file_name().unwrap_or_default()));
-            return Ok(found);
+            return Ok((found, turn));
         }
     }
-    let exists = || match path.try_exists() {
-        Err(cause) if cause.kind() == ErrorKind::NotADirectory => Ok(false),
-        other => other.map_err(|cause| unreadable(&path, cause)),
-    };
-    if !exists()? {
-        finish_interrupted_commit(&path)?;
-        if !exists()? {
-            return Err(path_not_found(&path));
-        }
+    match path.try_exists() {
+        Ok(true) => Ok((vec![path], turn)),
+        Err(cause) if cause.kind() != ErrorKind::NotADirectory => Err(unreadable(&path, cause)),
+        _ => Err(path_not_found(&path)),
     }
-    Ok(vec![path])
 }
 
-/// What a folder holds, in order.
+/// The folder that a path or a pattern reads all of, or some partitions or files of.
+fn table_of(path: &Path) -> Option<&Path> {
+    let is_part = |path: &Path| {
+        let is_partition = path.file_name().is_some_and(|it| it.as_encoded_bytes().contains(&b'='));
+        is_partition || paths::is_pattern(&path.to_string_lossy()) && !path.exists()
+    };
+    path.ancestors().find(|path| !is_part(path)).filter(|table| table.is_dir())
+}
+
+fn list_in_turn(folder: &Path) -> Result<Turn> {
+    Turn::to_list(folder).map_err(|cause| unreadable(folder, cause))
+}
+
+/// What a folder holds, in order, once any commit to it is finished.
 pub(super) fn names_in(folder: &Path) -> Result<Vec<OsString>> {
-    let entries = fs::read_dir(folder).and_then(|entries| {
-        entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()
-    });
-    let mut names = entries.map_err(|cause| unreadable(folder, cause))?;
+    let read = || {
+        let entries = fs::read_dir(folder).and_then(|entries| {
+            entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()
+        });
+        entries.map_err(|cause| unreadable(folder, cause))
+    };
+    let mut names = read()?;
+    if names.iter().any(|name| name == RECORD) {
+        names = list_in_turn(folder).and_then(|_turn| read())?;
+    }
     names.sort_unstable();
     Ok(names)
 }

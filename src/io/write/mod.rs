@@ -6,14 +6,19 @@ mod parquet;
 mod partition;
 mod parts;
 
+use std::collections::BTreeSet;
 use std::fs;
+use std::path::PathBuf;
 
-pub(crate) use commit::finish_interrupted_commit;
+pub use commit::check_removable;
 use commit::{Existing, Staging};
+pub(crate) use commit::{RECORD, Turn};
 use encoder::Encoding;
 use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_plan::{FileFormat, Options};
-use firesteel_types::{DataType, Field, Fields, Result, Settings, recurse};
+use firesteel_types::{DataType, Field, Fields, Result, Settings, Value, recurse};
+use firesteel_vector::Vector;
+use parking_lot::Mutex;
 pub use parquet::schema_json;
 use partition::Task;
 pub use parts::{PartFile, PartFolder};
@@ -22,6 +27,7 @@ use crate::conditions::{
     ALL_PARTITION_COLUMNS_NOT_ALLOWED, EMPTY_SCHEMA, INVALID_PARTITION_COLUMN_DATA_TYPE,
     PARTITION_COLUMN_NOT_FOUND, check_distinct_names, format_name, path_already_exists, unwritable,
 };
+use crate::files::folders::folder_name;
 use crate::files::{check_columns, paths};
 use crate::{PartitionWriter, TableWriter};
 
@@ -34,10 +40,25 @@ pub enum SaveMode {
     Ignore,
 }
 
+/// How rows are divided among folders and files.
+#[derive(Clone, Copy, Default)]
+pub struct Arrangement<'a> {
+    pub partition_by: &'a [String],
+    /// What every row has in the first of those columns. An overwrite replaces only that partition.
+    pub static_partition: &'a [Value],
+    /// Whether batches end with one more column than the schema: each row's bucket, as an INT.
+    pub bucketed: bool,
+}
+
 /// A write in progress. Nothing of it is visible until [`Self::commit`], or left if it is dropped.
 pub struct Write {
     staging: Staging,
     existing: Existing,
+    /// Whether to replace the partitions that are written, rather than follow `existing`.
+    dynamic: bool,
+    /// The partition folders that have been made, relative to the table.
+    written: Mutex<BTreeSet<PathBuf>>,
+    bucketed: bool,
     /// Makes the names of this write's files unlike any other's.
     id: String,
     encoding: Encoding,
@@ -56,13 +77,13 @@ impl Write {
         path: &str,
         mode: SaveMode,
         schema: Fields,
-        partition_by: &[String],
+        arrangement: Arrangement,
         options: Options,
         settings: &Settings,
     ) -> Result<Option<Self>> {
         let (target, options) = (paths::local(path)?, OptionReader::new(&options));
         check_distinct_names(&schema, settings)?;
-        let keys = key_columns(&schema, partition_by, settings)?;
+        let keys = key_columns(&schema, arrangement.partition_by, settings)?;
         let stored: Vec<usize> = (0..schema.len()).filter(|it| !keys.contains(it)).collect();
         let columns: Fields = stored.iter().map(|&column| schema[column].clone()).collect();
         if has_empty_struct(&DataType::Struct(columns.clone())) {
@@ -74,45 +95,75 @@ impl Write {
         check_columns(format, &columns, settings)?;
         let encoding = Encoding::new(format, columns, options, settings)?;
         let rows_per_file = options.number::<i64>("maxRecordsPerFile")?.filter(|&rows| rows > 0);
-        finish_interrupted_commit(&target)?;
+        let time_zone = options.text("timeZone").unwrap_or(&settings.semantics.time_zone);
+        let fixed = arrangement.static_partition;
+        let prefix = static_folder(&schema, &keys, fixed, time_zone)?;
         let existing = match (mode, target.exists()) {
             (SaveMode::Ignore, true) => return Ok(None),
             (SaveMode::ErrorIfExists, true) => return Err(path_already_exists(&target)),
             (SaveMode::Ignore | SaveMode::ErrorIfExists, false) => Existing::Refuse,
             (SaveMode::Append, _) => Existing::Keep,
-            (SaveMode::Overwrite, _) if overwrites_dynamically(options)? && !keys.is_empty() => {
-                Existing::ReplacePartitions(keys.len())
-            }
-            (SaveMode::Overwrite, _) => Existing::Replace,
+            (SaveMode::Overwrite, _) if fixed.is_empty() => Existing::Replace,
+            (SaveMode::Overwrite, _) => Existing::ReplaceFolders(vec![prefix.clone()]),
         };
-        let id = uuid::Uuid::new_v4().to_string();
-        Ok(Some(Self {
-            staging: Staging::create(target, &id)?,
+        let overwrites = mode == SaveMode::Overwrite;
+        if overwrites {
+            check_removable(&target)?;
+        }
+        let write = Self {
+            dynamic: overwrites && overwrites_dynamically(options)? && fixed.len() < keys.len(),
+            staging: Staging::create(&target)?,
             existing,
-            id,
+            written: Mutex::default(),
+            bucketed: arrangement.bucketed,
+            id: uuid::Uuid::new_v4().to_string(),
             encoding,
             schema,
             keys,
             stored,
             rows_per_file: rows_per_file.map_or(usize::MAX, |rows| rows as usize),
-            time_zone: options.text("timeZone").unwrap_or(&settings.semantics.time_zone).into(),
-        }))
+            time_zone: time_zone.into(),
+        };
+        // A partition that is named in full exists afterwards, even with no rows.
+        if fixed.len() == write.keys.len() {
+            write.make_folder(prefix)?;
+        }
+        Ok(Some(write))
     }
 
-    pub fn commit(self) -> Result<()> {
+    /// Gives the partition folders that were written, such as `a=1/b=x`, in order of name.
+    pub fn commit(self) -> Result<Vec<PathBuf>> {
         let folder = &self.staging.folder;
         let failed = |cause| unwritable(&self.staging.target, cause);
         // With no rows, one file still records the schema.
-        if self.keys.is_empty() && fs::read_dir(folder).map_err(failed)?.next().is_none() {
-            self.encoding.create(folder.join(self.file_name(0, 0)))?.close()?;
+        if self.is_plain() && fs::read_dir(folder).map_err(failed)?.next().is_none() {
+            self.encoding.create(folder.join(self.file_name(0, None, 0)))?.close()?;
         }
-        self.staging.mark_success()?;
-        self.staging.publish(self.existing)
+        let written = Vec::from_iter(self.written.into_inner());
+        let replaced = self.dynamic.then(|| Existing::ReplaceFolders(written.clone()));
+        self.staging.publish(&replaced.unwrap_or(self.existing))?;
+        Ok(written)
     }
 
-    fn file_name(&self, partition: u32, number: usize) -> String {
-        let joint = if self.keys.is_empty() { '-' } else { '.' };
-        format!("part-{partition:05}-{}{joint}c{number:03}{}", self.id, self.encoding.extension())
+    fn is_plain(&self) -> bool {
+        self.keys.is_empty() && !self.bucketed
+    }
+
+    fn make_folder(&self, relative: PathBuf) -> Result<PathBuf> {
+        let path = self.staging.folder.join(&relative);
+        if !self.keys.is_empty() {
+            fs::create_dir_all(&path).map_err(|cause| {
+                unwritable(&self.staging.target, format!("{cause}: {}", relative.display()))
+            })?;
+            self.written.lock().insert(relative);
+        }
+        Ok(path)
+    }
+
+    fn file_name(&self, partition: u32, bucket: Option<i32>, number: usize) -> String {
+        let bucket = bucket.map_or(String::new(), |bucket| format!("_{bucket:05}"));
+        let (joint, extension) = (if self.is_plain() { '-' } else { '.' }, self.encoding.extension());
+        format!("part-{partition:05}-{}{bucket}{joint}c{number:03}{extension}", self.id)
     }
 }
 
@@ -120,6 +171,16 @@ impl TableWriter for Write {
     fn open(&self, partition: u32) -> Result<Box<dyn PartitionWriter + '_>> {
         Ok(Box::new(Task::new(self, partition)))
     }
+}
+
+/// The folder of the rows whose first keys are `values`.
+fn static_folder(schema: &Fields, keys: &[usize], values: &[Value], zone: &str) -> Result<PathBuf> {
+    let name = |(&key, value): (&usize, &Value)| {
+        let Field { name, data_type, .. } = &schema[key];
+        let texts = partition::key_texts(&Vector::constant(value, data_type, 1)?, data_type, zone)?;
+        Ok(folder_name(name, if texts.is_null(0) { b"" } else { texts.strings()?.get(0) }))
+    };
+    keys.iter().zip(values).map(name).collect()
 }
 
 fn overwrites_dynamically(options: OptionReader) -> Result<bool> {

@@ -1,10 +1,9 @@
-//! Writes one partition's rows, each to the folder that its keys name.
+//! Writes one partition's rows, each to the folder that its keys name and the file of its bucket.
 //!
 //! A folder's rows wait in compact builders until there is a batch of them, so that thousands of
 //! folders need neither an encoder nor an open file each. When all that is held passes a limit,
 //! the folders that hold most finish their files, and later rows begin new ones.
 
-use std::fs;
 use std::path::PathBuf;
 
 use firesteel_functions::cast;
@@ -15,7 +14,6 @@ use foldhash::HashMap;
 use super::Write;
 use super::encoder::Encoder;
 use crate::PartitionWriter;
-use crate::conditions::unwritable;
 use crate::files::folders::{NULL_NAME, folder_name};
 
 const MOST_HELD_BYTES: usize = 256 << 20;
@@ -24,14 +22,16 @@ pub(super) struct Task<'a> {
     write: &'a Write,
     partition: u32,
     folders: Vec<Folder<'a>>,
-    /// The position of a folder, by the text of its keys with their lengths.
+    /// The position of a folder, by its bucket and the text of its keys with their lengths.
     positions: HashMap<Vec<u8>, usize>,
     held_bytes: usize,
 }
 
+/// The rows of one folder, or of one bucket in it.
 struct Folder<'a> {
     write: &'a Write,
     partition: u32,
+    bucket: Option<i32>,
     path: PathBuf,
     /// One for each stored column, or none while no row waits.
     waiting: Vec<Builder>,
@@ -39,6 +39,15 @@ struct Folder<'a> {
     rows_in_file: usize,
     finished_files: usize,
     held_bytes: usize,
+}
+
+/// A partition column's values as the names of folders have them, before escaping.
+pub(super) fn key_texts(column: &Vector, data_type: &DataType, time_zone: &str) -> Result<Flat> {
+    match data_type {
+        DataType::String | DataType::Binary => Ok(Flat::clone(&column.flatten())),
+        _ => cast::display_strings(column, data_type, time_zone)
+            .map(|texts| texts.with_more_nulls(column.flatten().nulls())),
+    }
 }
 
 impl<'a> Task<'a> {
@@ -50,22 +59,21 @@ impl<'a> Task<'a> {
     fn folders_of(&mut self, batch: &Batch) -> Result<Vec<usize>> {
         let write = self.write;
         let as_text = |&key: &usize| {
-            let (column, data_type) = (&batch.columns[key], &write.schema[key].data_type);
-            match data_type {
-                DataType::String | DataType::Binary => Ok(Flat::clone(&column.flatten())),
-                _ => cast::display_strings(column, data_type, &write.time_zone)
-                    .map(|texts| texts.with_more_nulls(column.flatten().nulls())),
-            }
+            key_texts(&batch.columns[key], &write.schema[key].data_type, &write.time_zone)
         };
         let keys = write.keys.iter().map(as_text).collect::<Result<Vec<_>>>()?;
         let texts = keys.iter().map(Flat::strings).collect::<Result<Vec<_>>>()?;
+        let buckets = batch.columns.last().filter(|_| write.bucketed).map(Vector::flatten);
+        let buckets = buckets.as_ref().map(|buckets| buckets.numbers::<i32>()).transpose()?;
         let (mut identity, mut folders) = (Vec::new(), Vec::with_capacity(batch.rows));
         for row in 0..batch.rows {
             let values = keys.iter().zip(&texts).map(|(key, text)| match text.get(row) {
-                value if value.is_empty() || key.is_null(row) => NULL_NAME.as_bytes(),
+                value if key.is_null(row) || value == NULL_NAME.as_bytes() => &[],
                 value => value,
             });
+            let bucket = buckets.map(|buckets| buckets[row]);
             identity.clear();
+            identity.extend(bucket.unwrap_or(0).to_le_bytes());
             for value in values.clone() {
                 identity.extend((value.len() as u32).to_le_bytes());
                 identity.extend_from_slice(value);
@@ -75,8 +83,8 @@ impl<'a> Task<'a> {
                 None => {
                     let name =
                         |(&key, value): (&usize, _)| folder_name(&write.schema[key].name, value);
-                    let position =
-                        self.folder_at(write.keys.iter().zip(values).map(name).collect())?;
+                    let relative = write.keys.iter().zip(values).map(name).collect();
+                    let position = self.folder_at(relative, bucket)?;
                     self.positions.insert(identity.clone(), position);
                     position
                 }
@@ -85,13 +93,12 @@ impl<'a> Task<'a> {
         Ok(folders)
     }
 
-    fn folder_at(&mut self, relative: PathBuf) -> Result<usize> {
-        let path = self.write.staging.folder.join(relative);
-        fs::create_dir_all(&path).map_err(|cause| unwritable(&self.write.staging.target, cause))?;
+    fn folder_at(&mut self, relative: PathBuf, bucket: Option<i32>) -> Result<usize> {
         self.folders.push(Folder {
             write: self.write,
             partition: self.partition,
-            path,
+            bucket,
+            path: self.write.make_folder(relative)?,
             waiting: Vec::new(),
             file: None,
             rows_in_file: 0,
@@ -124,9 +131,9 @@ impl<'a> Task<'a> {
 
 impl PartitionWriter for Task<'_> {
     fn write(&mut self, batch: &Batch) -> Result<()> {
-        if self.write.keys.is_empty() {
+        if self.write.is_plain() {
             if self.folders.is_empty() {
-                self.folder_at(PathBuf::new())?;
+                self.folder_at(PathBuf::new(), None)?;
             }
             return self.add(0, batch);
         }
@@ -182,7 +189,7 @@ impl Folder<'_> {
             let file = match &mut self.file {
                 Some(file) => file,
                 none => {
-                    let name = write.file_name(self.partition, self.finished_files);
+                    let name = write.file_name(self.partition, self.bucket, self.finished_files);
                     none.insert(write.encoding.create(self.path.join(name))?)
                 }
             };

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use firesteel_types::Result;
 
-use super::commit::{Existing, Staging, finish_interrupted_commit};
+use super::commit::{Existing, Staging};
 use crate::compression::{Codec, Compressor};
 use crate::conditions::{output_exists, unwritable};
 use crate::files::paths;
@@ -16,11 +16,10 @@ pub struct PartFolder(Staging);
 impl PartFolder {
     pub fn begin(path: &str) -> Result<Self> {
         let target = paths::local(path)?;
-        finish_interrupted_commit(&target)?;
         if target.exists() {
             return Err(output_exists(&target));
         }
-        Staging::create(target, &uuid::Uuid::new_v4().to_string()).map(Self)
+        Staging::create(&target).map(Self)
     }
 
     /// Where the tasks write.
@@ -29,8 +28,7 @@ impl PartFolder {
     }
 
     pub fn commit(self) -> Result<()> {
-        self.0.mark_success()?;
-        self.0.publish(Existing::Refuse)
+        self.0.publish(&Existing::Refuse)
     }
 }
 

@@ -1,8 +1,10 @@
 //! A frame: an analyzed query, with the session that it belongs to.
 
+mod buckets;
 mod explain;
 mod job;
 mod missing;
+mod observe;
 mod partitions;
 mod show;
 
@@ -15,13 +17,17 @@ use firesteel_plan::{Attribute, SortOrder, Source};
 use firesteel_sql::parse_table_name;
 use firesteel_types::{Error, Fields, Result};
 
+pub use self::buckets::Buckets;
 pub use self::job::Interrupted;
+pub(crate) use self::job::Job;
+pub use self::observe::Metrics;
 pub use self::partitions::FramePartitions;
 pub use self::show::Layout;
 use crate::Session;
 use crate::catalog::{Bindings, Lookup, Scope, View};
 use crate::conditions::{INVALID_VIEW_NAME, NOT_NUMERIC_COLUMN, VIEW_NAME_HAS_PARTS};
 
+#[derive(Clone)]
 pub struct Frame {
     session: Arc<Session>,
     /// The query as it was written, for `explain`.
