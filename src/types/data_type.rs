@@ -4,6 +4,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{SpatialType, UserType};
+
 /// A Spark SQL type. Each comment says what its stored number counts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum DataType {
@@ -42,6 +44,10 @@ pub enum DataType {
         value_contains_null: bool,
     },
     Struct(Fields),
+    /// A value that carries its own type, as JSON does.
+    Variant,
+    Spatial(SpatialType),
+    User(Arc<UserType>),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -144,7 +150,8 @@ impl DataType {
     /// Whether values of this type can be compared and sorted.
     pub fn is_orderable(&self) -> bool {
         match self {
-            Self::Map { .. } | Self::CalendarInterval => false,
+            Self::Map { .. } | Self::CalendarInterval | Self::Variant | Self::Spatial(_) => false,
+            Self::User(user) => user.storage.is_orderable(),
             Self::Array { element, .. } => element.is_orderable(),
             Self::Struct(fields) => fields.iter().all(|field| field.data_type.is_orderable()),
             _ => true,
@@ -153,7 +160,7 @@ impl DataType {
 
     /// What an array or a map is a list of: a map's entries are structs of key and value.
     pub fn list_item(&self) -> Option<DataType> {
-        match self {
+        match self.storage() {
             Self::Array { element, .. } => Some(DataType::clone(element)),
             Self::Map { key, value, value_contains_null } => Some(Self::Struct(Arc::new([
                 Field::new("key", DataType::clone(key), false),

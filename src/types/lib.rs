@@ -2,13 +2,15 @@
 
 mod data_type;
 mod error;
+mod opaque;
 mod settings;
 mod type_names;
 mod value;
 
 pub use data_type::{DataType, DayTimeField, DecimalType, Field, Fields, YearMonthField};
 pub use error::{Condition, Error, ErrorClass, Origin, Result};
-pub use settings::{Semantics, Settings};
+pub use opaque::{SpatialType, UserType};
+pub use settings::{Semantics, Settings, TimeParser};
 pub use type_names::quote_if_needed;
 pub use value::{CalendarInterval, Value};
 

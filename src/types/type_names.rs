@@ -37,6 +37,7 @@ impl DataType {
             Self::Struct(fields) => {
                 format!("STRUCT<{}>", fields.iter().map(member).collect::<Vec<_>>().join(", "))
             }
+            Self::User(user) => user.storage.sql(),
             other => other.to_string().to_uppercase(),
         }
     }
@@ -75,6 +76,12 @@ impl fmt::Display for DataType {
             Self::YearMonthInterval(first, last) => interval(out, first.name(), last.name()),
             Self::DayTimeInterval(first, last) => interval(out, first.name(), last.name()),
             Self::CalendarInterval => out.write_str("interval"),
+            Self::Variant => out.write_str("variant"),
+            Self::Spatial(spatial) => match spatial.srid {
+                Some(srid) => write!(out, "{}({srid})", spatial.kind()),
+                None => write!(out, "{}(any)", spatial.kind()),
+            },
+            Self::User(user) => user.storage.fmt(out),
             Self::Array { element, .. } => write!(out, "array<{element}>"),
             Self::Map { key, value, .. } => write!(out, "map<{key},{value}>"),
             Self::Struct(fields) => {

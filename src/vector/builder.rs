@@ -44,6 +44,7 @@ impl Builder {
             T::Float => Store::F32(Vec::new()),
             T::Double => Store::F64(Vec::new()),
             T::String | T::Binary => Store::Strings(StringsBuilder::default()),
+            T::Variant | T::Spatial(_) | T::User(_) => return Self::new(data_type.storage()),
             T::Array { .. } | T::Map { .. } => {
                 let items = Self::new(&data_type.list_item().unwrap_or(T::Null));
                 Store::List { offsets: vec![0], items: Box::new(items) }

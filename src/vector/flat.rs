@@ -201,6 +201,7 @@ impl Flat {
         if self.is_null(row) {
             return Value::Null;
         }
+        let data_type = data_type.storage();
         match (&self.values, data_type) {
             (Values::Boolean(bits), _) => Value::Boolean(bits.value(row)),
             (Values::I8(numbers), _) => Value::Integer(numbers[row].into()),

@@ -18,7 +18,7 @@
 //! | float, double                                       | `F32`, `F64`                      |
 //! | string, binary                                      | `Strings`                         |
 //! | array, map                                          | `List` (of `Struct`, for a map)   |
-//! | struct                                              | `Struct`                          |
+//! | struct, variant, geometry, geography                | `Struct`                          |
 
 pub mod arrow;
 mod batch;
@@ -38,7 +38,7 @@ pub use batch::{BATCH_ROWS, Batch};
 pub use builder::Builder;
 pub use cells::Cells;
 pub use flat::{Flat, Values};
-pub use memory::{MemoryPool, Reservation};
+pub use memory::{MemoryPool, Reclaim, Reservation};
 pub use native::Native;
 pub use selection::Selection;
 pub use strings::{Strings, StringsBuilder, View};

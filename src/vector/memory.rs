@@ -1,7 +1,7 @@
 //! Accounting for the memory that operators hold.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock, Weak};
 
 use firesteel_types::{Condition, ErrorClass, Result};
 
@@ -13,6 +13,13 @@ const UNABLE_TO_ACQUIRE_MEMORY: Condition =
 pub struct MemoryPool {
     limit: usize,
     used: AtomicUsize,
+    reclaimable: OnceLock<Weak<dyn Reclaim>>,
+}
+
+/// A holder of memory that gives way to queries.
+pub trait Reclaim: Send + Sync {
+    /// Gives some memory back to the pool, and tells whether there was any to give.
+    fn reclaim(&self) -> Result<bool>;
 }
 
 /// A share of a pool, given back on drop.
@@ -25,7 +32,12 @@ pub struct Reservation {
 
 impl MemoryPool {
     pub fn new(limit: usize) -> Arc<Self> {
-        Arc::new(Self { limit, used: AtomicUsize::new(0) })
+        Arc::new(Self { limit, used: AtomicUsize::new(0), reclaimable: OnceLock::new() })
+    }
+
+    /// Names the holder to ask for memory before a reservation fails. Only the first is asked.
+    pub fn reclaim_from(&self, holder: Weak<dyn Reclaim>) {
+        self.reclaimable.get_or_init(|| holder);
     }
 
     pub fn limit(&self) -> usize {
@@ -49,6 +61,17 @@ impl Reservation {
 
     /// Takes `bytes` more, or fails and changes nothing.
     pub fn grow(&mut self, bytes: usize) -> Result<()> {
+        while self.grow_if_free(bytes).is_err() {
+            let holder = self.pool.reclaimable.get().and_then(Weak::upgrade);
+            if !holder.map_or(Ok(false), |holder| holder.reclaim())? {
+                return self.grow_if_free(bytes);
+            }
+        }
+        Ok(())
+    }
+
+    /// As [`Self::grow`], without asking anyone to make room.
+    pub fn grow_if_free(&mut self, bytes: usize) -> Result<()> {
         let (limit, owner) = (self.pool.limit, self.owner);
         let fits = |used: usize| used.checked_add(bytes).filter(|&total| total <= limit);
         self.pool.used.fetch_update(Relaxed, Relaxed, fits).map_err(|used| {

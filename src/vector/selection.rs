@@ -45,6 +45,12 @@ impl From<Vec<u32>> for Selection {
     }
 }
 
+impl From<ScalarBuffer<u32>> for Selection {
+    fn from(rows: ScalarBuffer<u32>) -> Self {
+        Self(rows)
+    }
+}
+
 impl FromIterator<u32> for Selection {
     fn from_iter<I: IntoIterator<Item = u32>>(rows: I) -> Self {
         Vec::from_iter(rows).into()

@@ -59,6 +59,10 @@ pub fn class_name(data_type: &DataType) -> &'static str {
         DataType::Array { .. } => "ArrayType",
         DataType::Map { .. } => "MapType",
         DataType::Struct(_) => "StructType",
+        DataType::Variant => "VariantType",
+        DataType::Spatial(spatial) if spatial.is_geography => "GeographyType",
+        DataType::Spatial(_) => "GeometryType",
+        DataType::User(_) => "UserDefinedType",
     }
 }
 

@@ -89,6 +89,8 @@ impl<'a> Style<'a> {
                 let strings = flat.strings()?;
                 Ok(Box::new(|row, out| out.extend_from_slice(strings.get(row))))
             }
+            T::Variant => Err(Error::not_implemented("A variant as text")),
+            T::Spatial(_) | T::User(_) => self.value_writer(flat, data_type.storage()),
             T::Date => numbers(flat, text::write_date),
             T::Time(_) => numbers(flat, text::write_time),
             T::Timestamp => numbers(flat, move |at, out| text::write_timestamp(at, self.zone, out)),

@@ -34,6 +34,7 @@ fn cast(array: &dyn Array, target: &Arrow) -> Result<ArrayRef> {
 
 fn import(array: &ArrayRef, data_type: &DataType) -> Result<Flat> {
     use DataType as T;
+    let data_type = data_type.storage();
     let item_type = || data_type.list_item().unwrap_or(T::Null);
     let values: Values = match (array.data_type(), data_type) {
         (Arrow::Null, T::Null) => BooleanBuffer::new_unset(array.len()).into(),

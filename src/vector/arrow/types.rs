@@ -1,11 +1,12 @@
 //! Spark's types as Arrow's, and back.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use arrow_schema::{
     DataType as Arrow, Field as ArrowField, FieldRef, IntervalUnit, Schema, TimeUnit,
 };
-use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, recurse};
+use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, SpatialType, recurse};
 
 const UNSUPPORTED_ARROWTYPE: Condition =
     Condition::new(ErrorClass::UnsupportedOperation, "UNSUPPORTED_ARROWTYPE", "0A000");
@@ -72,7 +73,34 @@ pub fn arrow_type(data_type: &DataType, layout: Layout) -> Arrow {
             Arrow::Map(ArrowField::new_struct("entries", pair, false).into(), false)
         }
         (DataType::Struct(fields), _) => Arrow::Struct(arrow_fields(fields, layout)),
+        (DataType::Variant, _) => tagged(data_type, layout, &[("variant", "true")]),
+        (DataType::Spatial(spatial), _) => {
+            let srid = spatial.srid.unwrap_or(-1).to_string();
+            tagged(data_type, layout, &[(spatial.kind(), "true"), ("srid", &srid)])
+        }
+        (DataType::User(user), _) => arrow_type(&user.storage, layout),
     }
+}
+
+/// A struct whose last field says what it stands for, as PySpark marks it.
+fn tagged(data_type: &DataType, layout: Layout, tags: &[(&str, &str)]) -> Arrow {
+    let stored = arrow_type(data_type.storage(), layout);
+    let Arrow::Struct(fields) = &stored else { return stored };
+    let tags = tags.iter().map(|(name, value)| (name.to_string(), value.to_string()));
+    let last = ArrowField::clone(&fields[1]).with_metadata(HashMap::<_, _>::from_iter(tags));
+    Arrow::Struct([fields[0].clone(), last.into()].into())
+}
+
+fn tagged_type(fields: &arrow_schema::Fields) -> Option<DataType> {
+    let [_, last] = &fields[..] else { return None };
+    let tag = |name| last.metadata().get(name).map(String::as_str);
+    if last.name() == "metadata" && tag("variant") == Some("true") {
+        return Some(DataType::Variant);
+    }
+    let is_geography = tag("geography") == Some("true");
+    let srid = tag("srid").filter(|_| is_geography || tag("geometry") == Some("true"))?;
+    let srid = Some(srid.parse().ok()?).filter(|srid| *srid != -1);
+    SpatialType::new(is_geography, srid).ok().map(DataType::Spatial)
 }
 
 pub fn spark_field(field: &ArrowField) -> Result<Field> {
@@ -126,6 +154,7 @@ pub fn spark_type(arrow: &Arrow) -> Result<DataType> {
             }
             _ => return Err(unsupported()),
         },
+        Arrow::Struct(fields) if let Some(tagged) = tagged_type(fields) => tagged,
         Arrow::Struct(fields) => DataType::Struct(
             fields.iter().map(|field| spark_field(field)).collect::<Result<Arc<[Field]>>>()?,
         ),
