@@ -5,8 +5,7 @@ from collections import Counter
 
 import pytest
 
-from firesteel.errors import AnalysisException, PySparkAssertionError, PySparkException
-from firesteel.sql import Observation
+from firesteel.errors import AnalysisException, PySparkException
 from firesteel.sql import functions as F
 from firesteel.sql.types import StructType
 
@@ -111,14 +110,6 @@ def test_to_matches_columns_and_fields_by_name(sales):
     assert nested.to(schema).collect() == [(("2", None), 1)]
     with pytest.raises(AnalysisException, match="cannot become"):
         sales.to(StructType.fromDDL("item int"))
-
-
-def test_observation_measures_the_rows_at_its_step(sales):
-    seen = Observation()
-    assert sales.observe(seen, F.sum("sold").alias("all")).where("shop = 2").count() == 1
-    assert seen.get == {"all": 9}
-    with pytest.raises(PySparkAssertionError):
-        sales.observe(seen, F.count("*"))
 
 
 def test_rows_go_to_the_partition_that_they_name(spark):

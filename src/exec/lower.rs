@@ -71,6 +71,7 @@ impl Query<'_> {
                 Ok(union)
             }
             Operator::Repartition(partitioning) => exchange::stream(self, input(), partitioning),
+            Operator::Observe(own) => aggregate::observe::stream(self, input(), own),
             Operator::Window(window) => crate::window::stream(self, window, plan),
             Operator::Python(definition) => python::stream(self, definition, plan),
             Operator::Recursion(own) => recursion::stream(self, *own, plan),

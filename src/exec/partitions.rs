@@ -49,6 +49,7 @@ pub fn planned_partitions(plan: &PhysicalPlan, settings: &Settings) -> Option<u3
         | Operator::Expand(_)
         | Operator::Generate(_)
         | Operator::Python(_)
+        | Operator::Observe(_)
         | Operator::Replicate { .. }
         | Operator::Sort { global: false, .. } => inputs.next()?,
         Operator::Union => inputs.try_fold(0_u32, |sum, next| sum.checked_add(next?)),
@@ -89,6 +90,7 @@ impl Partitions {
         let (mut rows, count) = query.lower_counted(plan)?;
         if !only_streams(plan) {
             rows = Arc::new(Materialized::of(&query, rows, "the RDD of a DataFrame")?).stream();
+            query.publish_observations()?;
         }
         let sequential = rows.pipelines.iter().any(Pipeline::is_sequential).then(|| plan.clone());
         Ok(Self { rows, count, sequential })

@@ -13,6 +13,7 @@ use foldhash::HashMap;
 use parking_lot::Mutex;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use crate::aggregate::observe::Observer;
 use crate::keys::KeyFilter;
 use crate::materialize::Materialized;
 use crate::python::{PythonJob, start_job};
@@ -43,6 +44,7 @@ pub(crate) struct Query<'a> {
     pub cancellation: &'a Cancellation,
     pub runtime_filters: Mutex<HashMap<RuntimeFilterId, Arc<KeyFilter>>>,
     pub shared: Mutex<HashMap<u64, Arc<Materialized>>>,
+    pub observers: Mutex<Vec<Arc<Observer>>>,
     /// What each recursion that is under way gave last.
     pub previous_levels: HashMap<u64, Arc<Materialized>>,
 }
@@ -102,6 +104,7 @@ impl Runtime {
     ) -> Result<Vec<Batch>> {
         let query = self.query(settings, cancellation);
         let rows = Materialized::of(&query, query.lower(plan)?, "a result")?;
+        query.publish_observations()?;
         Ok(rows.chunks.into_iter().map(|chunk| chunk.batch).collect())
     }
 
@@ -114,7 +117,8 @@ impl Runtime {
         table: &dyn TableWriter,
     ) -> Result<()> {
         let query = self.query(settings, cancellation);
-        crate::write::write(&query, query.lower(plan)?, table)
+        crate::write::write(&query, query.lower(plan)?, table)?;
+        query.publish_observations()
     }
 
     /// Runs `work` where rayon's parallel iterators use this runtime's threads.
@@ -143,12 +147,25 @@ impl Runtime {
         settings: &'a Settings,
         cancellation: &'a Cancellation,
     ) -> Query<'a> {
-        let (runtime_filters, shared, previous_levels) = Default::default();
-        Query { runtime: self, settings, cancellation, runtime_filters, shared, previous_levels }
+        let (runtime_filters, shared, observers, previous_levels) = Default::default();
+        let runtime = self;
+        Query {
+            runtime,
+            settings,
+            cancellation,
+            runtime_filters,
+            shared,
+            observers,
+            previous_levels,
+        }
     }
 }
 
 impl Query<'_> {
+    pub(crate) fn publish_observations(&self) -> Result<()> {
+        self.observers.lock().iter().try_for_each(|observer| observer.publish())
+    }
+
     pub(crate) fn reserve(&self, owner: &'static str) -> Reservation {
         self.runtime.memory.reservation(owner)
     }

@@ -6,6 +6,7 @@ use firesteel_types::{Fields, Result, recurse};
 use serde::{Deserialize, Serialize};
 
 use crate::generator::Generator;
+use crate::observation::Observation;
 use crate::python::PythonOperator;
 use crate::recursion::Recursion;
 use crate::window::Window;
@@ -79,6 +80,7 @@ pub enum Operator {
     /// The output is the input's, then the result of each call. The rows come out sorted.
     Window(Window),
     Repartition(Partitioning),
+    Observe(Observation),
     Python(PythonOperator),
     /// A recursive common table expression, or its step's reference to it.
     Recursion(Recursion),
@@ -175,6 +177,9 @@ impl Drop for LogicalPlan {
 
 /// The operator's expressions by `$iterate` and `$borrow`, which are shared or mutable.
 macro_rules! expressions {
+    (@calls $calls:expr, $iterate:ident, $($borrow:tt)+) => {
+        $calls.$iterate().flat_map(|call| call.arguments.$iterate().chain($($borrow)+ call.filter))
+    };
     ($operator:expr, $iterate:ident, $nested:ident, $($borrow:tt)+) => {
         match $operator {
             Operator::Values(rows) | Operator::Expand(rows) => rows.$iterate().flatten().collect(),
@@ -184,10 +189,10 @@ macro_rules! expressions {
             Operator::Filter(expr)
             | Operator::Repartition(Partitioning::Hash { hash: expr, .. } | Partitioning::Adaptive { hash: expr }) => vec![expr],
             Operator::Aggregate { keys, aggregates } => {
-                let inputs = aggregates
-                    .$iterate()
-                    .flat_map(|call| call.arguments.$iterate().chain($($borrow)+ call.filter));
-                keys.$iterate().chain(inputs).collect()
+                keys.$iterate().chain(expressions!(@calls aggregates, $iterate, $($borrow)+)).collect()
+            }
+            Operator::Observe(Observation { aggregates, .. }) => {
+                expressions!(@calls aggregates, $iterate, $($borrow)+).collect()
             }
             Operator::Generate(Generator { collection, .. }) => vec![collection],
             Operator::Join { condition, .. }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::generator::Generator;
 use crate::logical::Partitioning;
+use crate::observation::Observation;
 use crate::python::PythonOperator;
 use crate::recursion::Recursion;
 use crate::window::Window;
@@ -55,6 +56,7 @@ pub enum Operator {
     },
     Window(Window),
     Repartition(Partitioning),
+    Observe(Observation),
     Python(PythonOperator),
     Recursion(Recursion),
     /// Operators with the same `id` have the same input, which runs once, when it is first needed.

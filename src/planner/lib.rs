@@ -5,5 +5,6 @@ pub mod build;
 mod optimizer;
 mod physical;
 
-pub use optimizer::optimize;
+pub use optimizer::operators::{map_children, visit};
+pub use optimizer::{estimated_rows, optimize};
 pub use physical::plan_physically;

@@ -2,8 +2,9 @@
 
 use firesteel_io::SaveMode;
 use firesteel_plan::FileFormat;
-use firesteel_plan::unresolved::{ExplainMode, JoinKind};
-use firesteel_types::{Error, Result};
+use firesteel_plan::nearest::{self, Nearest};
+use firesteel_plan::unresolved::{ExplainMode, Expression, JoinKind};
+use firesteel_types::{Condition, Error, ErrorClass, Result};
 
 use crate::conditions::{
     DATA_SOURCE_NOT_FOUND, INVALID_SAVE_MODE, UNSUPPORTED_JOIN_TYPE, illegal_argument,
@@ -24,10 +25,53 @@ pub fn join_kind(word: &str) -> Result<JoinKind> {
     }
 }
 
+/// A level by its name in Spark's `StorageLevel`, in any letter case.
+pub fn storage_level(name: &str) -> Result<firesteel_rdd::StorageLevel> {
+    let capitals = name.to_uppercase();
+    let (rest, replication) = match capitals.rsplit_once('_') {
+        Some((rest, "2")) if !matches!(rest, "NONE" | "OFF_HEAP") => (rest, 2),
+        Some((rest @ "DISK_ONLY", "3")) => (rest, 3),
+        _ => (capitals.as_str(), 1),
+    };
+    let (disk, memory, deserialized) = match rest {
+        "NONE" => (false, false, false),
+        "DISK_ONLY" => (true, false, false),
+        "MEMORY_ONLY" => (false, true, true),
+        "MEMORY_ONLY_SER" => (false, true, false),
+        "MEMORY_AND_DISK" => (true, true, true),
+        "MEMORY_AND_DISK_SER" | "OFF_HEAP" => (true, true, false),
+        _ => return Err(illegal_argument(format!("Invalid StorageLevel: {capitals}"))),
+    };
+    let off_heap = rest == "OFF_HEAP";
+    Ok(firesteel_rdd::StorageLevel { disk, memory, off_heap, deserialized, replication })
+}
+
 pub fn lateral_join_kind(word: &str) -> Result<JoinKind> {
     const SUPPORTED: &str = "'inner', 'leftouter', 'left', 'left_outer', 'cross'";
     let kind = join_kind(word).ok().filter(|kind| matches!(kind, JoinKind::Inner | JoinKind::Left));
     kind.ok_or_else(|| unsupported_join(word, SUPPORTED))
+}
+
+/// The kind and the ranking of `DataFrame.nearestByJoin`.
+pub fn nearest_join(
+    [how, mode, direction]: [&str; 3],
+    ranking: Expression,
+    results: i64,
+) -> Result<(JoinKind, Nearest)> {
+    let choose = |condition, name, word: &str, choices: [&str; 2]| {
+        let condition = Condition::new(ErrorClass::Analysis, condition, "42604");
+        let found = choices.iter().position(|choice| word.eq_ignore_ascii_case(choice));
+        let supported = format!("'{}'", choices.join("', '"));
+        found.ok_or_else(|| nearest::unsupported(condition, name, word, &supported))
+    };
+    choose("NEAREST_BY_JOIN.UNSUPPORTED_MODE", "mode", mode, ["approx", "exact"])?;
+    let directions = ["distance", "similarity"];
+    let chosen =
+        choose("NEAREST_BY_JOIN.UNSUPPORTED_DIRECTION", "direction", direction, directions);
+    let nearest = Nearest { ranking, results, greatest_first: chosen? == 1 };
+    let kind = join_kind(how).ok().filter(|_| !how.eq_ignore_ascii_case("cross"));
+    nearest.check(kind, how, ErrorClass::Analysis)?;
+    Ok((kind.unwrap_or(JoinKind::Inner), nearest))
 }
 
 fn unsupported_join(word: &str, supported: &str) -> Error {

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from _thread import RLock
+from typing import Generic, TypeVar
 
 from firesteel import SPARK_VERSION, _native
 from firesteel._unimplemented import lacks
 from firesteel.conf import SparkConf
 from firesteel.context import SparkContext
-from firesteel.errors import PySparkRuntimeError, PySparkTypeError
+from firesteel.errors import PySparkRuntimeError, PySparkTypeError, PySparkValueError
 from firesteel.sql.arguments import checked, option_text
 from firesteel.sql.catalog import Catalog
 from firesteel.sql.column import value_expression
@@ -20,7 +21,7 @@ from firesteel.sql.udf import UDFRegistration
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any, ClassVar, Self
 
     from firesteel.sql.datasource import DataSourceRegistration
@@ -30,19 +31,24 @@ if TYPE_CHECKING:
 
 __all__ = ["SparkSession"]
 
+Value = TypeVar("Value")
+
 _starting = RLock()
 
 
-class _NewBuilder:
-    """Makes `SparkSession.builder` a new builder each time that it is read."""
+class classproperty(Generic[Value]):
+    """A property of a class, which is computed each time that it is read."""
 
-    def __get__(self, instance: object, owner: type) -> SparkSession.Builder:
-        return SparkSession.Builder()
+    def __init__(self, fget: Callable[[Any], Value]) -> None:
+        self.fget = fget
+
+    def __get__(self, instance: object, owner: type) -> Value:
+        return self.fget(owner)
 
 
 @lacks(
     """
-    addArtifact addArtifacts addTag clearProgressHandlers clearTags copyFromLocalToFs getTags
+    addTag clearProgressHandlers clearTags copyFromLocalToFs getTags
     interruptAll interruptOperation interruptTag registerProgressHandler removeProgressHandler
     removeTag
     """,
@@ -101,7 +107,11 @@ class SparkSession:
                 context = SparkContext.getOrCreate(SparkConf().setAll(self._options.items()))
                 return SparkSession(context, context._engine.sibling(), self._options)
 
-    builder = _NewBuilder()
+    @classproperty
+    def builder(cls: Any) -> SparkSession.Builder:
+        """A new builder."""
+        return SparkSession.Builder()
+
     version = SPARK_VERSION
 
     _active: ClassVar[SparkSession | None] = None
@@ -184,6 +194,19 @@ class SparkSession:
     def newSession(self) -> SparkSession:
         """A session with its own settings and views, which shares threads and global views."""
         return SparkSession(self.sparkContext, self._engine.sibling())
+
+    def addArtifacts(
+        self, *path: str, pyfile: bool = False, archive: bool = False, file: bool = False
+    ) -> None:
+        """As the context's `addPyFile`, `addArchive` or `addFile`, for each path."""
+        if pyfile + archive + file != 1:
+            raise PySparkValueError("Set exactly one of `pyfile`, `archive` and `file`.")
+        context = self.sparkContext
+        add = context.addPyFile if pyfile else context.addArchive if archive else context.addFile
+        for each in path:
+            add(each)
+
+    addArtifact = addArtifacts
 
     def range(
         self, start: int, end: int | None = None, step: int = 1, numPartitions: int | None = None

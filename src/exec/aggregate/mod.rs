@@ -10,6 +10,7 @@
 //! that the results have Spark's last digits.
 
 mod groups;
+pub(crate) mod observe;
 mod partitions;
 
 use std::sync::Arc;
@@ -69,11 +70,7 @@ pub(crate) fn stream(
     keys: &[Expr],
     calls: &[AggregateCall],
 ) -> Result<Stream> {
-    let mut exprs = keys.to_vec();
-    let aggregates = calls.iter().map(|call| Aggregate::new(call, input, &mut exprs));
-    let aggregates = aggregates.collect::<Result<_>>()?;
-    let key_types = keys.iter().map(|key| key.data_type.clone()).collect();
-    let definition = Definition { key_types, aggregates };
+    let (definition, exprs) = Definition::new(input, keys, calls)?;
     let rows = query.project_loosely(input, &exprs)?;
     let mut arguments = calls.iter().flat_map(|call| &call.arguments);
     let apart = arguments.any(|argument| argument.data_type == DataType::Double)
@@ -123,6 +120,21 @@ fn merge_small(partials: Vec<Partial>) -> Result<Batch> {
     let mut order: Vec<u32> = (0..batch.rows as u32).collect();
     order.sort_unstable_by_key(|&row| hashes[row as usize]);
     Ok(batch.select(&order.into()))
+}
+
+impl Definition {
+    /// Also gives the expressions that make its input.
+    fn new(
+        input: &PhysicalPlan,
+        keys: &[Expr],
+        calls: &[AggregateCall],
+    ) -> Result<(Self, Vec<Expr>)> {
+        let mut exprs = keys.to_vec();
+        let aggregates = calls.iter().map(|call| Aggregate::new(call, input, &mut exprs));
+        let aggregates = aggregates.collect::<Result<_>>()?;
+        let key_types = keys.iter().map(|key| key.data_type.clone()).collect();
+        Ok((Self { key_types, aggregates }, exprs))
+    }
 }
 
 impl Aggregate {

@@ -73,6 +73,7 @@ impl Printer {
             Operator::Replicate { times } => format!("Replicate {}", spelling.column(*times)),
             Operator::Window(window) => spelling.window(window, output),
             Operator::Repartition(partitioning) => self.repartition(partitioning),
+            Operator::Observe(_) => "Observe".into(),
             Operator::Python(python) => self.python(python, output),
             Operator::Recursion(own) => format!("{} {}", own.name(), spelling.columns(output)),
             Operator::Shared { id } => self.shared(*id, output),
@@ -108,6 +109,7 @@ impl Printer {
             Operator::Replicate { times } => format!("Replicate {}", spelling.column(*times)),
             Operator::Window(window) => spelling.window(window, output),
             Operator::Repartition(partitioning) => self.repartition(partitioning),
+            Operator::Observe(_) => "Observe".into(),
             Operator::Python(python) => self.python(python, output),
             Operator::Recursion(own) => format!("{} {}", own.name(), spelling.columns(output)),
             Operator::Shared { id } => self.shared(*id, output),
@@ -139,6 +141,7 @@ impl Printer {
         let name = match source {
             Source::Memory(_) => "memory".into(),
             Source::Rdd(_) => "ExistingRDD".into(),
+            Source::Cached(cached) => cached.title.to_string(),
             Source::Range(range) => {
                 format!("range({}, {}, {})", range.start, range.end, range.step)
             }

@@ -71,6 +71,12 @@ impl<'a> Subqueries<'a> {
                 let condition = self.clause("on", condition);
                 return (format!("LateralJoin {kind:?}{condition}"), vec![left, right]);
             }
+            Relation::NearestJoin { left, right, kind, nearest } => {
+                let ranking = self.spell(&nearest.ranking);
+                let label = format!("Join {kind:?} nearest {} by {ranking}", nearest.results);
+                return (label, vec![left, right]);
+            }
+            Relation::Zip { left, right } => return ("Zip".into(), vec![left, right]),
             Relation::LateralView { input, function, arguments, .. } => {
                 (format!("LateralView {}", call(function, &self.all(arguments))), input)
             }

@@ -40,6 +40,11 @@ use operators::{select, transform};
 use shared::Subplans;
 use survey::Survey;
 
+/// About how many rows an optimized plan gives.
+pub fn estimated_rows(plan: &PlanRef, statistics: &dyn Statistics) -> Result<f64> {
+    Ok(estimate::Estimator::new(statistics).of(plan)?.rows)
+}
+
 /// The result has no subquery, DISTINCT aggregate, `Intersect`, `Except` or right join, and the
 /// right input of an inner join is the one to build on. Its output is `plan`'s.
 pub fn optimize(

@@ -163,6 +163,7 @@ pub fn with_operator(plan: &PlanRef, operator: Operator, inputs: Vec<PlanRef>) -
             | Operator::Sort { .. }
             | Operator::Limit { .. }
             | Operator::Replicate { .. }
+            | Operator::Observe(_)
             | Operator::Repartition(_),
             [input],
         ) => LogicalPlan::over(input.clone(), operator),

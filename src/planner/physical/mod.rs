@@ -141,6 +141,7 @@ impl Planner<'_> {
             Logical::Sort { keys, global } => Operator::Sort { keys, global, limit },
             Logical::Limit { offset, count } => Operator::Limit { offset, count },
             Logical::Repartition(partitioning) => Operator::Repartition(partitioning),
+            Logical::Observe(observation) => Operator::Observe(observation),
             Logical::Window(window) => Operator::Window(window),
             Logical::Python(python) => Operator::Python(python),
             Logical::Replicate { times } => {

@@ -20,6 +20,7 @@ from firesteel.sql.dataframe.statistics import DataFrameStatFunctions, Statistic
 from firesteel.sql.group import GroupedData, GroupedInSets
 from firesteel.sql.observation import Observation, observe
 from firesteel.sql.readwriter import DataFrameWriter
+from firesteel.storagelevel import StorageLevel
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
@@ -28,13 +29,13 @@ if TYPE_CHECKING:
     from firesteel._native import Expression
     from firesteel.sql.column import ColumnOrName
 
-__all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions"]
+__all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions", "StorageLevel"]
 
 
 @lacks(
     """
-    dropDuplicatesWithinWatermark mergeInto metadataColumn nearestByJoin pandas_api
-    withWatermark writeTo zip
+    dropDuplicatesWithinWatermark mergeInto metadataColumn pandas_api
+    withWatermark writeTo
     """,
     properties="executionInfo plot writeStream",
 )
@@ -64,8 +65,7 @@ class DataFrame(Reshaping, Rows, Combining, Mapping, Missing, Statistics, Action
 
     def observe(self, observation: Observation | str, *exprs: Column) -> DataFrame:
         """The same rows, of which `observation.get` then gives the aggregates `exprs`."""
-        observe(self, observation, exprs)
-        return self._derive(self._frame)
+        return self._derive(observe(self._frame, observation, exprs))
 
     def _grouping_keys(self, cols: Sequence[object]) -> list[Expression]:
         return [column_expression(self._at_ordinal(key)) for key in unpacked(cols)]

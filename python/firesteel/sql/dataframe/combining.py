@@ -49,6 +49,29 @@ class Combining(Base):
         condition = None if on is None else checked("on", on, Column)._expression
         return self._derive(self._frame.lateral_join(_frame_of(other), how, condition))
 
+    def nearestByJoin(
+        self,
+        other: Self,
+        rankingExpression: Column,
+        numResults: int,
+        mode: str,
+        direction: str,
+        *,
+        joinType: str = "inner",
+    ) -> Self:
+        """Pairs each row with the `numResults` rows of `other` that rank best for it.
+
+        The least `distance` or the greatest `similarity` is best, as `direction` says. Every pair
+        is ranked, whether `mode` is `exact` or `approx`. `joinType` is `inner` or `leftouter`.
+        """
+        ranking = checked("rankingExpression", rankingExpression, Column)._expression
+        words = (joinType, mode, direction)
+        return self._derive(self._frame.nearest_join(_frame_of(other), words, ranking, numResults))
+
+    def zip(self, other: Self) -> Self:
+        """The columns of both side by side. Both must only select from the same rows."""
+        return self._derive(self._frame.zip(_frame_of(other)))
+
     def crossJoin(self, other: Self) -> Self:
         """Pairs every row with every row of `other`."""
         return self.join(other)

@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+_FEW_ROWS = 1000
+"""A result this short is handed over in one piece, however many partitions it came from."""
+
 
 def _is_a(data: object, module: str, class_name: str) -> bool:
     """An object cannot come from a library that nothing has imported."""
@@ -85,7 +88,8 @@ def to_pandas(session: _native.Session, frame: _native.Frame) -> pd.DataFrame:
 def to_arrow(frame: _native.Frame) -> pa.Table:
     import pyarrow as pa
 
-    return pa.table(_native.arrow_table(frame, views=False))
+    table = pa.table(_native.arrow_table(frame, views=False))
+    return table.combine_chunks() if table.num_rows <= _FEW_ROWS else table
 
 
 def arrow_c_stream(frame: _native.Frame, requested_schema: object | None) -> object:
