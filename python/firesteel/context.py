@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
+import weakref
 from _thread import RLock
 
 from firesteel import SPARK_VERSION, _native
@@ -114,7 +115,6 @@ class SparkContext(Sources, JobControl):
         self.sparkHome = self._options.get("spark.home")
         self._batchSize = batchSize
         self._local = ThreadProperties()
-        self._on_stop: list[Callable[[], object]] = []
         with SparkContext._lock:
             if SparkContext._active is not None:
                 raise ValueError(
@@ -122,6 +122,7 @@ class SparkContext(Sources, JobControl):
                     "or use `getOrCreate`."
                 )
             self._engine = _native.Session(self._options)
+            weakref.finalize(self, self._engine.remove_block_files)
             self._add_configured_files(pyFiles or [])
             SparkContext._active = self
 
@@ -282,8 +283,6 @@ class SparkContext(Sources, JobControl):
         if self._own_scheduler:
             self._own_scheduler.cancel(lambda job: True, "because SparkContext was shut down")
         self._engine.stop()
-        while self._on_stop:
-            self._on_stop.pop()()
         if self._own_files:
             self._own_files.close()
         if SparkContext._active is self:

@@ -52,6 +52,10 @@ impl PySession {
         self.0.stop();
     }
 
+    fn remove_block_files(&self) {
+        self.0.remove_block_files();
+    }
+
     fn parallelism(&self) -> usize {
         self.settings().parallelism
     }

@@ -23,6 +23,7 @@ pub fn morsels(
         Source::Memory(rows) => Ok(memory::morsels(rows, columns)),
         Source::Range(numbers) => Ok(range::morsels(numbers)),
         Source::Rdd(rdd) => memory::rdd_morsels(rdd, columns),
+        Source::Cached(rows) => Ok(crate::cached::morsels(rows, columns)),
         Source::Files(files) => file_morsels(files, columns, settings),
     }
 }
@@ -33,6 +34,7 @@ pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
         Source::Memory(memory) => counted(memory.rows() as f64),
         Source::Range(range) => counted(range.rows() as f64),
         Source::Rdd(_) => counted(RDD_ROWS),
+        Source::Cached(cached) => return Ok(cached.statistics.clone()),
         Source::Files(files) if files.format == FileFormat::Parquet => {
             let mut statistics = parquet::statistics(files)?;
             if !statistics.columns.is_empty() {
@@ -52,6 +54,7 @@ pub fn partition_count(source: &Source, settings: &Settings) -> Result<u32> {
     Ok(match source {
         Source::Memory(memory) => memory.partitions as u32,
         Source::Rdd(rdd) => rdd.partitions,
+        Source::Cached(cached) => cached.partitions,
         Source::Range(range) if range.rows() == 0 => 0,
         Source::Range(range) => range.partitions as u32,
         Source::Files(files) => {
@@ -84,6 +87,7 @@ fn file_morsels(
         FileFormat::Csv => csv::morsels(files, &splits, &stored, settings)?,
         FileFormat::Json => json::morsels(files, &splits, &stored, settings)?,
         FileFormat::Text => lines::morsels(files, &splits, settings)?,
+        FileFormat::Xml | FileFormat::Orc | FileFormat::Avro | FileFormat::Binary => return Err(firesteel_types::Error::not_implemented("This format")),
     };
     if stored.len() == columns.len() {
         return Ok(by_split.into_iter().flatten().collect());

@@ -23,6 +23,7 @@ pub mod recursion;
 pub mod reshaping;
 pub mod routines;
 mod source;
+pub mod tables;
 pub mod unresolved;
 pub mod window;
 

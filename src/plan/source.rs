@@ -18,6 +18,8 @@ pub enum Source {
     /// It lives in the driver, so a plan that reads it cannot be shipped.
     #[serde(skip)]
     Rdd(RddSource),
+    #[serde(skip)]
+    Cached(crate::CachedSource),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +28,10 @@ pub enum FileFormat {
     Csv,
     Json,
     Text,
+    Xml,
+    Orc,
+    Avro,
+    Binary,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +46,16 @@ pub struct FileSource {
     /// the last, and still has the folder's value.
     pub folder_columns: Vec<usize>,
     pub files: Vec<DataFile>,
+    pub provenance: Provenance,
+}
+
+/// What was asked for, so that the cache can tell a source again and list its files anew.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Provenance {
+    /// Absolute, and perhaps patterns.
+    pub paths: Vec<std::path::PathBuf>,
+    /// The database and the name of a table of the catalog.
+    pub table: Option<[Arc<str>; 2]>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -112,6 +128,7 @@ impl Source {
             Self::Files(files) => files.schema.clone(),
             Self::Memory(memory) => memory.schema.clone(),
             Self::Rdd(rdd) => rdd.schema.clone(),
+            Self::Cached(cached) => cached.schema.clone(),
             Self::Range(_) => Arc::new([Field::new("id", DataType::Long, false)]),
         }
     }

@@ -81,7 +81,7 @@ pub(crate) struct State<W> {
 impl StorageLevel {
     /// Every level holds records as bytes, since a task must not be able to change them, and one
     /// machine has no use for replicas.
-    pub(crate) fn retention(self) -> Option<Retention> {
+    pub fn retention(self) -> Option<Retention> {
         match (self.memory, self.disk) {
             (true, true) => Some(Retention::MemoryThenDisk),
             (true, false) => Some(Retention::Memory),

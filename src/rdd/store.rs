@@ -1,7 +1,8 @@
 //! The block store: bytes in memory while they fit, then in private files or nowhere.
 //!
 //! The store owns no block. A block lasts as long as someone holds it, and gives back its memory
-//! or removes its file when it goes. To make room, the least recently used blocks leave memory.
+//! or removes its file when it goes. To make room, the least recently used blocks leave memory,
+//! and they do the same for a query that is short of it.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -10,8 +11,9 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
+use arrow_buffer::{Buffer, MutableBuffer};
 use firesteel_types::{Condition, Error, ErrorClass, Result};
-use firesteel_vector::{MemoryPool, Reservation};
+use firesteel_vector::{MemoryPool, Reclaim, Reservation};
 use parking_lot::Mutex;
 use tempfile::{Builder, NamedTempFile, TempDir, TempPath};
 
@@ -62,7 +64,8 @@ pub struct Block {
 
 enum Place {
     Memory {
-        bytes: Vec<u8>,
+        /// Aligned for values of any width.
+        bytes: Buffer,
         last_use: u64,
         _reservation: Reservation,
     },
@@ -73,7 +76,7 @@ enum Place {
 }
 
 fn failure(path: &Path, error: io::Error) -> Error {
-    BLOCK_FILE_FAILED.error(format!("Cannot keep RDD data in {}: {error}.", path.display()))
+    BLOCK_FILE_FAILED.error(format!("Cannot keep stored data in {}: {error}.", path.display()))
 }
 
 impl Residents {
@@ -88,7 +91,10 @@ impl Store {
     /// A store that makes a folder of its own under `root` when it first needs the disk.
     pub fn new(pool: Arc<MemoryPool>, capacity: usize, root: PathBuf) -> Arc<Self> {
         let (folder, process) = (Mutex::new(Folder::Unmade), std::process::id());
-        Arc::new(Self { pool, capacity, root, folder, residents: Mutex::default(), process })
+        let residents = Mutex::default();
+        let store = Arc::new(Self { pool, capacity, root, folder, residents, process });
+        store.pool.reclaim_from(Arc::<Self>::downgrade(&store));
+        store
     }
 
     /// Stores `parts`, end to end. The block is lost at once if it may go nowhere that has room.
@@ -97,9 +103,10 @@ impl Store {
         let room = if retention == Retention::Disk { None } else { self.make_room(block.length)? };
         let mut place = block.place.lock();
         if let Some(_reservation) = room {
-            let bytes = parts.concat();
+            let mut bytes = MutableBuffer::with_capacity(block.length);
+            parts.iter().for_each(|part| bytes.extend_from_slice(part));
             let last_use = self.residents.lock().enter(Arc::downgrade(&block));
-            *place = Place::Memory { bytes, last_use, _reservation };
+            *place = Place::Memory { bytes: bytes.into(), last_use, _reservation };
         } else if retention != Retention::Memory {
             *place = Place::Spilled(self.spill(parts)?);
         }
@@ -142,11 +149,12 @@ impl Store {
         if length > self.capacity {
             return Ok(None);
         }
-        let mut reservation = self.pool.reservation("stored RDD data");
+        let mut reservation = self.pool.reservation("stored data");
         let mut unseen = 0;
         loop {
             let mut residents = self.residents.lock();
-            if residents.bytes + length <= self.capacity && reservation.grow(length).is_ok() {
+            if residents.bytes + length <= self.capacity && reservation.grow_if_free(length).is_ok()
+            {
                 residents.bytes += length;
                 return Ok(Some(reservation));
             }
@@ -156,7 +164,7 @@ impl Store {
             let oldest = oldest.clone();
             drop(residents);
             unseen = last_use + 1;
-            oldest.upgrade().map_or(Ok(()), Block::evict)?;
+            oldest.upgrade().map_or(Ok(()), |block| block.evict(false))?;
         }
     }
 
@@ -194,6 +202,14 @@ impl Store {
     }
 }
 
+impl Reclaim for Store {
+    fn reclaim(&self) -> Result<bool> {
+        let oldest = self.residents.lock().by_use.values().next().cloned();
+        oldest.as_ref().and_then(Weak::upgrade).map_or(Ok(()), |block| block.evict(true))?;
+        Ok(oldest.is_some())
+    }
+}
+
 impl Drop for Store {
     fn drop(&mut self) {
         self.close();
@@ -221,15 +237,30 @@ impl Block {
         (!matches!(*place, Place::Lost)).then(|| self.clone())
     }
 
+    /// The bytes of `range`, without a copy if they are in memory.
+    pub fn share(self: &Arc<Self>, range: Range<usize>) -> Result<Buffer> {
+        if let Place::Memory { bytes, last_use, .. } = &mut *self.place.lock() {
+            self.touch(last_use);
+            return Ok(bytes.slice_with_length(range.start, range.len()));
+        }
+        let mut bytes = MutableBuffer::from_len_zeroed(range.len());
+        self.read(range, &mut bytes)?;
+        Ok(bytes.into())
+    }
+
+    fn touch(self: &Arc<Self>, last_use: &mut u64) {
+        let mut residents = self.store.residents.lock();
+        residents.by_use.remove(last_use);
+        *last_use = residents.enter(Arc::downgrade(self));
+    }
+
     /// Fills `target`, which is as long as `range`.
     pub fn read(self: &Arc<Self>, range: Range<usize>, target: &mut [u8]) -> Result<()> {
         let mut place = self.place.lock();
         let path: &Path = match &mut *place {
             Place::Memory { bytes, last_use, .. } => {
                 target.copy_from_slice(&bytes[range]);
-                let mut residents = self.store.residents.lock();
-                residents.by_use.remove(last_use);
-                *last_use = residents.enter(Arc::downgrade(self));
+                self.touch(last_use);
                 return Ok(());
             }
             Place::Spilled(path) => path,
@@ -243,13 +274,15 @@ impl Block {
         read.map_err(|error| failure(path, error))
     }
 
-    fn evict(self: Arc<Self>) -> Result<()> {
+    /// A block that is in use and meant for memory only stays there, unless the need is `urgent`.
+    fn evict(self: Arc<Self>, urgent: bool) -> Result<()> {
         let mut place = self.place.lock();
         let Place::Memory { bytes, .. } = &*place else { return Ok(()) };
+        // Its owner and this call are two holders. A third is a task that counts on it.
+        let is_in_use = Arc::strong_count(&self) > 2;
         let new = match self.retention {
-            // Its owner and this call are two holders. A third is a task that counts on it.
-            Retention::Memory if Arc::strong_count(&self) > 2 => return Ok(()),
-            Retention::Memory => Place::Lost,
+            Retention::Memory if !is_in_use => Place::Lost,
+            Retention::Memory if !urgent => return Ok(()),
             _ => Place::Spilled(self.store.spill(&[bytes])?),
         };
         self.store.relocate(&mut place, new);

@@ -1,14 +1,17 @@
 //! What the sessions of one application share: threads, memory and global views.
 
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use firesteel_exec::Runtime;
+use firesteel_rdd::Store as Blocks;
 use firesteel_types::{Error, Result};
 use parking_lot::Mutex;
 use sysinfo::{MemoryRefreshKind, System};
 
+use crate::cache::Cache;
 use crate::catalog::Views;
 use crate::catalog::store::Store;
 use crate::conditions::{SESSION_STOPPED, illegal_argument};
@@ -19,6 +22,8 @@ pub struct Application {
     pub configuration: Configuration,
     pub global_views: Views,
     pub store: Store,
+    pub cache: Cache,
+    blocks: Mutex<Option<Arc<Blocks>>>,
     /// Made by the first query, with the id of the process that it was made in.
     runtime: Mutex<Option<(u32, Arc<Runtime>)>>,
     stopped: AtomicBool,
@@ -26,10 +31,10 @@ pub struct Application {
 
 impl Application {
     pub fn new(configuration: Configuration) -> Self {
-        let (global_views, runtime, stopped) = Default::default();
+        let (global_views, cache, blocks, runtime, stopped) = Default::default();
         let store =
             Store::new(configuration.warehouse().into(), configuration.has_lasting_catalog());
-        Self { store, configuration, global_views, runtime, stopped }
+        Self { store, configuration, global_views, cache, blocks, runtime, stopped }
     }
 
     pub fn runtime(&self) -> Result<Arc<Runtime>> {
@@ -49,10 +54,26 @@ impl Application {
         Ok(runtime)
     }
 
+    /// Where RDDs and cached rows are kept. It may take half of the memory.
+    pub fn blocks(&self) -> Result<Arc<Blocks>> {
+        let pool = self.runtime()?.memory().clone();
+        let folders = self.configuration.get_if_set("spark.local.dir").unwrap_or_default();
+        let first = folders.split(',').next().filter(|folder| !folder.is_empty());
+        let folder = std::path::absolute(first.map_or_else(std::env::temp_dir, PathBuf::from));
+        let (capacity, folder) = (pool.limit() / 2, folder.map_err(Error::internal)?);
+        Ok(self.blocks.lock().get_or_insert_with(|| Blocks::new(pool, capacity, folder)).clone())
+    }
+
+    pub fn remove_block_files(&self) {
+        self.blocks.lock().iter().for_each(|blocks| blocks.close());
+    }
+
     pub fn stop(&self) {
         self.stopped.store(true, Ordering::Relaxed);
         self.runtime.lock().take_if(|(owner, _)| *owner == std::process::id());
         self.global_views.clear();
+        self.cache.clear();
+        self.remove_block_files();
     }
 }
 

@@ -17,7 +17,9 @@ use crate::catalog::model::DEFAULT_DATABASE;
 use crate::catalog::{Bindings, Lookup, Views};
 use crate::conditions::illegal_argument;
 use crate::python_tables::PythonClasses;
+use crate::sql_functions::SqlFunctions;
 use crate::udfs::Udfs;
+use crate::variables::Variables;
 use crate::{Configuration, Frame, partition_count};
 
 pub struct Session {
@@ -25,6 +27,8 @@ pub struct Session {
     pub(crate) views: Views,
     pub(crate) current_database: RwLock<String>,
     pub(crate) udfs: Udfs,
+    pub(crate) sql_functions: SqlFunctions,
+    pub(crate) variables: Variables,
     pub(crate) table_functions: PythonClasses,
     pub(crate) data_sources: PythonClasses,
     configuration: RwLock<Configuration>,
@@ -48,6 +52,8 @@ impl Session {
             views: Views::default(),
             current_database: RwLock::new(DEFAULT_DATABASE.into()),
             udfs: Udfs::default(),
+            sql_functions: SqlFunctions::default(),
+            variables: Variables::default(),
             table_functions: PythonClasses::default(),
             data_sources: PythonClasses::default(),
             configuration,
@@ -60,9 +66,14 @@ impl Session {
         self.views.clear();
     }
 
-    /// The budget that queries and stored RDD data share.
-    pub fn memory(&self) -> Result<Arc<firesteel_vector::MemoryPool>> {
-        Ok(self.application.runtime()?.memory().clone())
+    /// The store that RDDs share with cached rows.
+    pub fn blocks(&self) -> Result<Arc<firesteel_rdd::Store>> {
+        self.application.blocks()
+    }
+
+    /// For a process that ends without stopping its application.
+    pub fn remove_block_files(&self) {
+        self.application.remove_block_files();
     }
 
     pub fn configuration(&self) -> impl Deref<Target = Configuration> {

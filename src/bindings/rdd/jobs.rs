@@ -1,6 +1,5 @@
 //! The block store, and the stages of a job for Python to run.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use firesteel_rdd::{Instruction, Job, Purpose, Stage, Store};
@@ -31,20 +30,13 @@ struct PyStage(Stage<Work>);
 
 #[pymethods]
 impl PyBlockStore {
-    /// A store that may take half of the session's memory.
     #[new]
-    fn new(session: &PySession, folder: PathBuf) -> PyResult<Self> {
-        let pool = engine(|| session.0.memory())?;
-        let capacity = pool.limit() / 2;
-        Ok(Self(Store::new(pool, capacity, folder)))
+    fn new(session: &PySession) -> PyResult<Self> {
+        engine(|| session.0.blocks()).map(Self)
     }
 
     fn stages(&self, node: &PyLineage, partitions: Vec<i64>) -> PyResult<PyStages> {
         engine(|| Job::new(self.0.clone(), node.0.clone(), &partitions)).map(PyStages)
-    }
-
-    fn close(&self) {
-        self.0.close();
     }
 }
 

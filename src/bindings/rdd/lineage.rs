@@ -3,16 +3,14 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use firesteel_rdd::{Checkpoint, Node, Origin, Retention, StorageLevel};
+use firesteel_rdd::{Checkpoint, Node, Origin, Retention};
 use pyo3::prelude::*;
 
 use super::jobs::PyBlockStore;
+use crate::cache::{Level, level_arguments, storage_level};
 use crate::errors::engine;
 
 pub type Work = Arc<Py<PyAny>>;
-
-/// The arguments of Python's `StorageLevel`.
-type Level = (bool, bool, bool, bool, u32);
 
 type Parents<'py> = Vec<Bound<'py, PyLineage>>;
 
@@ -82,14 +80,11 @@ impl PyLineage {
     }
 
     fn level(&self) -> Option<Level> {
-        let StorageLevel { disk, memory, off_heap, deserialized, replication } = self.0.level()?;
-        Some((disk, memory, off_heap, deserialized, replication))
+        self.0.level().map(level_arguments)
     }
 
     fn set_level(&self, level: Option<Level>) {
-        self.0.set_level(level.map(|(disk, memory, off_heap, deserialized, replication)| {
-            StorageLevel { disk, memory, off_heap, deserialized, replication }
-        }));
+        self.0.set_level(level.map(storage_level));
     }
 
     /// Without a folder, the checkpoint is local.

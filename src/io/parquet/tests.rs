@@ -88,6 +88,7 @@ fn sample(
     let schema = super::infer_schema(&files, &options, &settings)?;
     let (partition_columns, folder_columns) = (0, Vec::new());
     let source = FileSource {
+        provenance: Default::default(),
         format,
         options,
         schema: schema.clone(),

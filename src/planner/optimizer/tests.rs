@@ -45,6 +45,7 @@ static SOURCES: LazyLock<Vec<Arc<Source>>> = LazyLock::new(|| {
         let Ok(DataType::Struct(schema)) = parse_schema(schema) else { panic!("not a schema") };
         let file = DataFile { path: Path::new(name).into(), bytes: 0, partition_values: vec![] };
         Arc::new(Source::Files(FileSource {
+            provenance: Default::default(),
             format: FileFormat::Parquet,
             options: Options::new(),
             schema,

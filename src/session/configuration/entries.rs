@@ -109,6 +109,7 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     (CASE_SENSITIVE, "false", Boolean),
     (CATALOG_IMPLEMENTATION, "in-memory", Text),
     (DEFAULT_FORMAT, "parquet", Text),
+    ("spark.sql.defaultCacheStorageLevel", "MEMORY_AND_DISK", Text),
     (MAP_KEY_POLICY, "EXCEPTION", Text),
     (MAX_PARTITION_BYTES, "134217728b", Bytes),
     (READ_LIKE_SPARK, "false", Boolean),

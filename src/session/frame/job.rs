@@ -16,6 +16,8 @@ use firesteel_vector::{BATCH_ROWS, Batch};
 use rayon::prelude::*;
 
 use super::Frame;
+use crate::Session;
+use crate::cache::Substitution;
 
 /// Asked now and then, on the caller's thread, whether the user wants the query to end.
 pub type Interrupted<'a> = &'a mut dyn FnMut() -> bool;
@@ -33,7 +35,7 @@ pub struct Job {
     pub(super) runtime: Arc<Runtime>,
 }
 
-struct SourceStatistics;
+pub(super) struct SourceStatistics;
 
 impl Statistics for SourceStatistics {
     fn of(&self, source: &Source) -> Result<Arc<TableStatistics>> {
@@ -42,15 +44,22 @@ impl Statistics for SourceStatistics {
 }
 
 impl Frame {
-    pub(crate) fn job(&self) -> Result<Job> {
-        let (runtime, settings) = (self.session.application.runtime()?, self.session.settings());
-        let optimized = optimize(&self.resolved()?.analyzed.plan, &SourceStatistics, &settings)?;
-        let physical = plan_physically(&optimized, &SourceStatistics, &settings)?;
-        Ok(Job { settings, optimized, physical, runtime })
+    /// Computes any cached rows that the query is the first to need, and plans it over them.
+    pub(crate) fn job(&self, interrupted: Interrupted<'_>) -> Result<Job> {
+        let mut substitution = Substitution::new(&self.session, Some(&mut *interrupted));
+        Job::new(&self.session, &substitution.apply(&self.resolved()?.analyzed.plan)?)
+    }
+
+    /// Plans the query and runs nothing. Also tells whether the job is only for show, since it
+    /// lacks cached rows that are yet to be computed.
+    pub(super) fn draft_job(&self) -> Result<(Job, bool)> {
+        let mut substitution = Substitution::new(&self.session, None);
+        let plan = substitution.apply(&self.resolved()?.analyzed.plan)?;
+        Ok((Job::new(&self.session, &plan)?, substitution.is_provisional))
     }
 
     pub fn collect(&self, interrupted: Interrupted<'_>) -> Result<Vec<Batch>> {
-        let job = self.job()?;
+        let job = self.job(interrupted)?;
         job.run(interrupted, |stop| job.runtime.collect(&job.physical, &job.settings, stop))
     }
 
@@ -80,6 +89,13 @@ impl Frame {
 }
 
 impl Job {
+    pub fn new(session: &Session, plan: &PlanRef) -> Result<Self> {
+        let (runtime, settings) = (session.application.runtime()?, session.settings());
+        let optimized = optimize(plan, &SourceStatistics, &settings)?;
+        let physical = plan_physically(&optimized, &SourceStatistics, &settings)?;
+        Ok(Self { settings, optimized, physical, runtime })
+    }
+
     pub fn write(&self, writer: &dyn TableWriter, interrupted: Interrupted<'_>) -> Result<()> {
         self.run(interrupted, |stop| {
             self.runtime.write(&self.physical, &self.settings, stop, writer)
@@ -121,6 +137,7 @@ fn most_rows(plan: &PhysicalPlan) -> u64 {
         Operator::Scan(scan) => match &*scan.source {
             Source::Memory(memory) => memory.rows() as u64,
             Source::Range(range) => range.rows(),
+            Source::Cached(cached) => cached.statistics.rows as u64,
             Source::Files(_) | Source::Rdd(_) => u64::MAX,
         },
         Operator::Values(rows) => rows.len() as u64,

@@ -1,6 +1,6 @@
 //! A frame as the source of an RDD. Nothing runs until its rows or their partitions are needed.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use firesteel_exec::{Partitions, planned_partitions};
 use firesteel_plan::physical::{Operator, PhysicalPlan};
@@ -12,13 +12,17 @@ use super::job::Job;
 use super::{Frame, Interrupted};
 
 pub struct FramePartitions {
-    job: Job,
+    draft: Job,
+    /// The frame, if the draft lacks cached rows, and the job that has them.
+    unplanned: Option<(Frame, OnceLock<Job>)>,
     opened: Mutex<Option<Arc<Partitions>>>,
 }
 
 impl Frame {
     pub fn partitions(&self) -> Result<FramePartitions> {
-        Ok(FramePartitions { job: self.job()?, opened: Mutex::default() })
+        let (draft, is_provisional) = self.draft_job()?;
+        let unplanned = is_provisional.then(|| (self.clone(), OnceLock::new()));
+        Ok(FramePartitions { draft, unplanned, opened: Mutex::default() })
     }
 }
 
@@ -36,8 +40,18 @@ fn estimated_rows(plan: &PhysicalPlan) -> Result<f64> {
 }
 
 impl FramePartitions {
+    fn job(&self, interrupted: Interrupted<'_>) -> Result<&Job> {
+        let Some((frame, job)) = &self.unplanned else { return Ok(&self.draft) };
+        let Some(planned) = job.get() else {
+            let planned = frame.job(interrupted)?;
+            return Ok(job.get_or_init(|| planned));
+        };
+        Ok(planned)
+    }
+
     pub fn count(&self, interrupted: Interrupted<'_>) -> Result<u32> {
-        match planned_partitions(&self.job.physical, &self.job.settings) {
+        let job = self.job(interrupted)?;
+        match planned_partitions(&job.physical, &job.settings) {
             Some(count) => Ok(count),
             None => Ok(self.open(interrupted)?.count()),
         }
@@ -45,16 +59,17 @@ impl FramePartitions {
 
     /// About how many rows there are in all.
     pub fn rows(&self) -> Result<f64> {
-        estimated_rows(&self.job.physical)
+        let planned = self.unplanned.as_ref().and_then(|(_, job)| job.get());
+        estimated_rows(&planned.unwrap_or(&self.draft).physical)
     }
 
     pub fn read(&self, partition: u32, interrupted: Interrupted<'_>) -> Result<Vec<Batch>> {
-        let (job, partitions) = (&self.job, self.open(interrupted)?);
+        let (job, partitions) = (self.job(interrupted)?, self.open(interrupted)?);
         job.run(interrupted, |stop| partitions.read(&job.runtime, partition, &job.settings, stop))
     }
 
     fn open(&self, interrupted: Interrupted<'_>) -> Result<Arc<Partitions>> {
-        let (job, mut opened) = (&self.job, self.opened.lock());
+        let (job, mut opened) = (self.job(interrupted)?, self.opened.lock());
         let open = |stop: &_| Partitions::open(&job.runtime, &job.physical, &job.settings, stop);
         let partitions = match opened.take() {
             Some(partitions) => partitions,

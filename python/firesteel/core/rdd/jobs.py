@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
-import tempfile
-import weakref
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -22,8 +19,6 @@ _LARGE_STAGE = 1 << 18
 
 _WIDE_STAGE = 64
 """From this many tasks, those that would do nothing are left out."""
-
-_stores: weakref.WeakKeyDictionary[SparkContext, _native.BlockStore] = weakref.WeakKeyDictionary()
 
 
 class Work(NamedTuple):
@@ -43,14 +38,7 @@ class Work(NamedTuple):
 def block_store(context: SparkContext) -> _native.BlockStore:
     """The context's store, whose files go when the context stops or the process ends."""
     context._assert_on_driver()
-    if context not in _stores:
-        folder = context._options.get("spark.local.dir", "").partition(",")[0]
-        store = _native.BlockStore(
-            context._engine, os.path.abspath(folder or tempfile.gettempdir())
-        )
-        if _stores.setdefault(context, store) is store:
-            context._on_stop.append(weakref.finalize(context, store.close))
-    return _stores[context]
+    return _native.BlockStore(context._engine)
 
 
 @functools.cache

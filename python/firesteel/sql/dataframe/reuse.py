@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+
+from firesteel import _native
 from firesteel.errors import PySparkException
 from firesteel.sql.arguments import checked
 from firesteel.sql.dataframe.base import Base
-from firesteel.sql.interchange import to_arrow
 from firesteel.storagelevel import StorageLevel
 
 TYPE_CHECKING = False
@@ -15,7 +17,6 @@ if TYPE_CHECKING:
 
 class Reuse(Base):
     is_cached = False
-    storageLevel = StorageLevel.NONE
 
     def createTempView(self, name: str) -> None:
         """Names this DataFrame for the session's SQL. The name must be free."""
@@ -39,28 +40,38 @@ class Reuse(Base):
         self._frame.create_view(checked("name", name, str), is_global, replace)
 
     def cache(self) -> Self:
-        """As `persist`."""
-        return self.persist()
+        """`persist` at the level of the setting `spark.sql.defaultCacheStorageLevel`."""
+        _native.persist(self._frame, None)
+        self.is_cached = True
+        return self
 
     def persist(self, storageLevel: StorageLevel = StorageLevel.MEMORY_AND_DISK_DESER) -> Self:
-        """Records the storage level. No rows are kept: each action computes them again."""
-        self.storageLevel = checked("storageLevel", storageLevel, StorageLevel)
+        """Has the first action that needs these rows keep them, for every equal query after it."""
+        level = checked("storageLevel", storageLevel, StorageLevel)
+        _native.persist(self._frame, level._arguments())
         self.is_cached = True
         return self
 
     def unpersist(self, blocking: bool = False) -> Self:
-        """Undoes `persist`."""
-        self.storageLevel, self.is_cached = StorageLevel.NONE, False
+        """Frees what `persist` kept. What was cached of later queries stays."""
+        _native.unpersist(self._frame)
+        self.is_cached = False
         return self
 
+    @property
+    def storageLevel(self) -> StorageLevel:
+        """The level at which this query, or an equal one, is cached."""
+        return StorageLevel(*_native.persisted_level(self._frame) or StorageLevel.NONE._arguments())
+
     def localCheckpoint(self, eager: bool = True, storageLevel: StorageLevel | None = None) -> Self:
-        """The same rows, computed now and held in memory, under a plan that starts afresh."""
-        numbered = self._frame.alias(None, [*map(str, range(len(self.columns)))])
-        rows = self._session.createDataFrame(to_arrow(numbered), numbered.schema())
-        return self._derive(rows._frame.alias(None, self.columns))
+        """The same rows, computed now and kept as cached rows are, under a fresh plan."""
+        level = storageLevel and checked("storageLevel", storageLevel, StorageLevel)._arguments()
+        return self._derive(_native.checkpoint(self._frame, None, level))
 
     def checkpoint(self, eager: bool = True) -> Self:
-        """As `localCheckpoint`, once `SparkContext.setCheckpointDir` has been called."""
-        if self._session.sparkContext.getCheckpointDir() is None:
+        """As `localCheckpoint`, in files under the folder of `SparkContext.setCheckpointDir`."""
+        context = self._session.sparkContext
+        if context._checkpoint_folder is None:
             raise PySparkException("Call `SparkContext.setCheckpointDir` before `checkpoint`.")
-        return self.localCheckpoint()
+        folder = os.path.join(context._checkpoint_folder, f"frame-{os.urandom(8).hex()}")
+        return self._derive(_native.checkpoint(self._frame, folder, None))
