@@ -11,6 +11,7 @@ use crate::grouping_sets::GroupingSets;
 use crate::python::Udf;
 use crate::python_tables::{PythonRelation, TableArgument};
 use crate::reshaping::Reshaping;
+use crate::routines::{FunctionStatement, VariableStatement};
 use crate::window::{Over, Specification};
 use crate::{Attribute, SortOrder};
 
@@ -19,6 +20,8 @@ pub type Name = Arc<str>;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Statement {
     Query(Relation),
+    Variable(VariableStatement),
+    Function(FunctionStatement),
     Explain {
         query: Relation,
         mode: ExplainMode,
@@ -124,6 +127,17 @@ pub enum Relation {
         right: Box<Relation>,
         kind: JoinKind,
         condition: Option<Expression>,
+    },
+    NearestJoin {
+        left: Box<Relation>,
+        right: Box<Relation>,
+        kind: JoinKind,
+        nearest: crate::nearest::Nearest,
+    },
+    /// The columns of two projections of the same rows.
+    Zip {
+        left: Box<Relation>,
+        right: Box<Relation>,
     },
     /// `input LATERAL VIEW OUTER function(arguments) name AS columns`
     LateralView {

@@ -17,8 +17,13 @@ use crate::{Frame, Session};
 
 impl Session {
     pub fn sql(self: &Arc<Self>, text: &str, bindings: Bindings) -> Result<Frame> {
-        let text = self.configuration().substitute(text)?;
-        match parse_statement(&text)? {
+        match self.parse(text, &bindings)? {
+            Statement::Variable(statement) => {
+                if let Some(result) = self.run_variable_statement(statement, &bindings)? {
+                    return Ok(result);
+                }
+            }
+            Statement::Function(statement) => self.run_function_statement(statement)?,
             Statement::Query(query) => return self.analyze(query, &bindings),
             Statement::Explain { query, mode } => {
                 let plan = self.analyze(query, &bindings)?.explain(mode)?;
@@ -26,6 +31,7 @@ impl Session {
             }
             Statement::Set { key, value } => {
                 if value.is_some() {
+                    self.check_not_variable(&key)?;
                     for key in [Some(&*key), key.strip_prefix("hivevar:")].into_iter().flatten() {
                         self.configure(key, value.as_deref())?;
                     }
@@ -49,6 +55,17 @@ impl Session {
             }
         }
         Ok(self.frame_of(LogicalPlan::new(Operator::Values(Vec::new()), Vec::new(), [])))
+    }
+
+    /// The statement, with settings, parameters and identifiers written into its text.
+    pub(crate) fn parse(&self, text: &str, bindings: &Bindings) -> Result<Statement> {
+        let text = self.configuration().substitute(text)?;
+        let text = firesteel_sql::with_parameters(&text, &bindings.parameters)?;
+        let evaluate = |argument: &_| match self.constant(argument, bindings) {
+            Err(error) if error.condition().name.starts_with("UNRESOLVED_COLUMN") => Ok(None),
+            value => value,
+        };
+        parse_statement(&firesteel_sql::with_identifiers(&text, &evaluate)?)
     }
 
     /// One row of named strings.

@@ -1,5 +1,6 @@
 //! Type names, and schemas written as `name type, name type`.
 
+use firesteel_plan::tables::StringLength;
 use firesteel_types::{
     Condition, DataType, DayTimeField, DecimalType, Error, Field, Result, YearMonthField,
 };
@@ -55,7 +56,7 @@ impl Parser<'_> {
         Ok(DataType::Struct(self.list(Self::field)?.into()))
     }
 
-    fn field(&mut self) -> Result<Field> {
+    pub fn field(&mut self) -> Result<Field> {
         let name = self.whole_identifier()?;
         self.eat(":");
         let data_type = self.data_type()?;
@@ -113,8 +114,8 @@ impl Parser<'_> {
     fn simple_type(&mut self) -> Result<DataType> {
         let start = self.start();
         let name = self.identifier()?.to_ascii_uppercase();
-        if matches!(&*name, "VARIANT" | "GEOMETRY" | "GEOGRAPHY") {
-            return Err(self.lacks(&format!("The type {name}")));
+        if matches!(&*name, "GEOMETRY" | "GEOGRAPHY") && self.at("(") {
+            return self.spatial_type(name == "GEOGRAPHY");
         }
         let sizes = if self.at("(") { self.arguments(Self::size)? } else { Vec::new() };
         let data_type = match (&*name, &sizes[..]) {
@@ -130,6 +131,10 @@ impl Parser<'_> {
                 self.decimal_type(start, *precision, *scale)?
             }
             ("STRING", []) | ("CHAR" | "CHARACTER" | "VARCHAR", [_]) => {
+                let length = sizes.first().map(|&size| size.min(i32::MAX as u64) as u32);
+                let limit =
+                    if name == "VARCHAR" { StringLength::AtMost } else { StringLength::Exactly };
+                self.string_lengths.push(length.map_or(StringLength::Any, limit));
                 self.eat("COLLATE UTF8_BINARY");
                 self.refuse(&["COLLATE"])?;
                 DataType::String
@@ -146,6 +151,7 @@ impl Parser<'_> {
             ("TIMESTAMP", [] | [6]) if self.eat("WITH LOCAL TIME ZONE") => DataType::Timestamp,
             ("TIMESTAMP" | "TIMESTAMP_LTZ", [] | [6]) => DataType::Timestamp,
             ("TIMESTAMP_NTZ", [] | [6]) => DataType::TimestampNtz,
+            ("VARIANT", []) => DataType::Variant,
             ("VOID", []) => DataType::Null,
             _ => {
                 let written = self.text[start..self.origin(start).end].to_uppercase();

@@ -8,6 +8,7 @@
 mod calls;
 mod conditions;
 mod data_types;
+mod functions;
 mod grouping_sets;
 mod hints;
 mod intervals;
@@ -15,6 +16,7 @@ mod json_types;
 mod lateral;
 mod literals;
 mod names;
+mod nearest;
 mod operands;
 mod operators;
 mod parser;
@@ -23,19 +25,25 @@ mod queries;
 mod relations;
 mod reshaping;
 mod statements;
+mod substitution;
 mod table_arguments;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod variables;
+mod variants;
 mod windows;
 mod within_group;
 
+use firesteel_plan::tables::StringLength;
 use firesteel_plan::unresolved::{Expression, Name, Statement};
 use firesteel_types::{DataType, Result};
 
 pub use json_types::parse_json_type;
 use parser::parse;
 pub use parser::{MAX_HEIGHT, MAX_NESTING};
+pub use substitution::{has_named_parameters, with_identifiers, with_parameters};
 
 /// One statement, which semicolons may follow.
 pub fn parse_statement(text: &str) -> Result<Statement> {
@@ -50,6 +58,11 @@ pub fn parse_expression(text: &str) -> Result<Expression> {
 /// A type, such as `array<decimal(10, 2)>`.
 pub fn parse_data_type(text: &str) -> Result<DataType> {
     parse(text, |parser| parser.data_type())
+}
+
+/// What a type, such as `map<char(2), string>`, says of each of its strings, from left to right.
+pub fn parse_string_lengths(text: &str) -> Result<Vec<StringLength>> {
+    parse(text, |parser| parser.data_type().map(|_| std::mem::take(&mut parser.string_lengths)))
 }
 
 /// The struct of `a int, b string`, or a bare type.

@@ -36,7 +36,6 @@ impl Parser<'_> {
         let source = self.source(0);
         let name = match self.kind(0) {
             Kind::QuotedName => source[1..source.len() - 1].replace("``", "`").into(),
-            Kind::Word if self.at("IDENTIFIER (") => return Err(self.lacks("IDENTIFIER(...)")),
             Kind::Word if source.is_ascii() => source.into(),
             Kind::Word => return Err(self.needs_backticks(self.start(), source)),
             _ => return Err(self.unexpected()),
@@ -90,6 +89,8 @@ impl Parser<'_> {
         match self.key(ahead) {
             "ORDER" | "GROUP" | "SORT" | "CLUSTER" | "DISTRIBUTE" => following == "BY",
             "|>" => true,
+            "INSERT" => self.opens_insert(ahead),
+            "APPROX" | "EXACT" => following == "NEAREST",
             "LATERAL" => following == "VIEW",
             "WINDOW" => self.key(ahead + 2) == "AS",
             "FROM" | "WHERE" | "HAVING" | "QUALIFY" | "LIMIT" | "OFFSET" | "UNION" | "EXCEPT"
@@ -128,6 +129,13 @@ impl Parser<'_> {
         }
         if explicit { Err(self.unexpected()) } else { Ok(None) }
     }
+}
+
+/// The name in lower case and with dots, where `builtin.abs` is plain `abs`.
+pub fn function_name(parts: &[Name]) -> String {
+    let name = parts.join(".").to_lowercase();
+    let built_in = name.strip_prefix("system.").unwrap_or(&name).strip_prefix("builtin.");
+    built_in.map(str::to_owned).unwrap_or(name)
 }
 
 /// A column as `col` takes it: any characters, where dots separate and backticks quote.

@@ -4,6 +4,7 @@ use firesteel_plan::unresolved::{Expression, Name, Syntax};
 use firesteel_types::{DataType, Result, Value};
 
 use crate::conditions::MIXED_QUERY_PARAMETERS;
+use crate::names::function_name;
 use crate::parser::Parser;
 use crate::tokens::Kind;
 
@@ -26,7 +27,8 @@ impl Parser<'_> {
             } else if self.at("COLLATE") && !self.ends_operand(1) {
                 return Err(self.lacks("COLLATE"));
             } else if self.at(":") && (self.is_name(1) || self.key(1) == "[") {
-                return Err(self.lacks("Extraction from a variant with ':'"));
+                self.advance(1);
+                self.variant_path(start, base)?
             } else {
                 return Ok(base);
             };
@@ -91,7 +93,7 @@ impl Parser<'_> {
             parts.push(self.identifier()?);
         }
         if self.at("(") {
-            return self.function_call(start, &parts.join(".").to_lowercase());
+            return self.function_call(start, &function_name(&parts));
         }
         Ok(Syntax::Name(parts))
     }

@@ -6,6 +6,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use firesteel_plan::tables::StringLength;
 use firesteel_plan::unresolved::{Expression, Syntax};
 use firesteel_types::{Condition, Error, Origin, Result, recurse};
 
@@ -13,6 +14,7 @@ use crate::conditions::{
     FAILED_TO_PARSE_TOO_COMPLEX, PARSE_EMPTY_STATEMENT, PARSE_SYNTAX_ERROR,
     UNCLOSED_BRACKETED_COMMENT,
 };
+use crate::substitution::{literal_value, with_identifiers};
 use crate::tokens::{Kind, Token, tokenize};
 
 /// How deep parentheses, calls, subqueries and types may nest.
@@ -34,10 +36,20 @@ pub struct Parser<'a> {
     height: usize,
     pub positional_parameters: usize,
     pub has_named_parameters: bool,
+    /// What the types so far have said of their strings.
+    pub string_lengths: Vec<StringLength>,
 }
 
 /// Applies a rule to the whole of a text.
 pub fn parse<T>(text: &str, rule: impl FnOnce(&mut Parser<'_>) -> Result<T>) -> Result<T> {
+    parse_as_written(&with_identifiers(text, &literal_value)?, rule)
+}
+
+/// The same, where `IDENTIFIER` is a word like any other.
+pub fn parse_as_written<T>(
+    text: &str,
+    rule: impl FnOnce(&mut Parser<'_>) -> Result<T>,
+) -> Result<T> {
     let (text, capitals) = (Arc::from(text), text.to_ascii_uppercase());
     Parser::new(&text, &capitals, 0..text.len()).complete(rule)
 }
@@ -65,6 +77,7 @@ impl<'a> Parser<'a> {
             height: 0,
             positional_parameters: 0,
             has_named_parameters: false,
+            string_lengths: Vec::new(),
         }
     }
 

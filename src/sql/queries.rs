@@ -34,7 +34,7 @@ impl Parser<'_> {
         depth > 0 && self.opens_query(depth) && (1..depth).rev().all(continues_query)
     }
 
-    fn opens_query(&self, ahead: usize) -> bool {
+    pub fn opens_query(&self, ahead: usize) -> bool {
         match self.key(ahead) {
             "SELECT" => !self.ends_item(ahead + 1),
             _ if self.ends_item(ahead + 1) || self.is_operator(ahead + 1) => false,
@@ -73,7 +73,7 @@ impl Parser<'_> {
         })
     }
 
-    fn definitions(&mut self) -> Result<Vec<(Name, Relation)>> {
+    pub fn definitions(&mut self) -> Result<Vec<(Name, Relation)>> {
         let recursive = self.is_name(1) && self.key(1) != "AS" && self.eat("RECURSIVE");
         let mut seen = HashSet::new();
         self.list(|parser| {
@@ -120,6 +120,14 @@ impl Parser<'_> {
             return Err(self.unexpected());
         }
         self.select_clauses(list, input)
+    }
+
+    /// The rest of a query whose FROM clause stood before an INSERT.
+    pub fn select_from(&mut self, input: Relation) -> Result<Relation> {
+        let list = self.select_list()?;
+        let query = self.select_clauses(list, input)?;
+        let query = self.ordering(query)?;
+        self.limit(query)
     }
 
     fn further_operands(

@@ -5,9 +5,8 @@ use std::str::FromStr;
 use firesteel_plan::unresolved::{Expression, JoinCriteria, JoinKind, Relation, Sampling};
 use firesteel_types::Result;
 
-use crate::conditions::{
-    INCOMPATIBLE_JOIN_TYPES, INVALID_TABLESAMPLE_FRACTION, UNRESOLVABLE_TABLE_VALUED_FUNCTION,
-};
+use crate::conditions::{INCOMPATIBLE_JOIN_TYPES, INVALID_TABLESAMPLE_FRACTION};
+use crate::names::function_name;
 use crate::parser::Parser;
 
 const JOINS: [(&str, JoinKind); 13] = [
@@ -63,6 +62,10 @@ impl Parser<'_> {
                 }
                 is_lateral = self.lateral()?;
                 let right = self.branch(Self::relation)?;
+                if !natural && self.at_nearest() {
+                    left = self.nearest_join(start, [left, right], (phrase, kind), is_lateral)?;
+                    continue;
+                }
                 (kind, right, if natural { JoinCriteria::Natural } else { self.join_criteria()? })
             };
             self.lengthen_chain()?;
@@ -152,14 +155,8 @@ impl Parser<'_> {
             }
             return Ok(Relation::Table { name, origin: Some(self.origin(start)) });
         }
-        let [name] = &name[..] else {
-            let name = format!("`{}`", name.join("`.`"));
-            let message = format!("There is no table function {name}.");
-            let error = self.error(UNRESOLVABLE_TABLE_VALUED_FUNCTION, start, message);
-            return Err(error.with("name", name));
-        };
         let arguments = self.arguments(Self::argument)?;
-        let name = name.to_lowercase().into();
+        let name = function_name(&name).into();
         Ok(Relation::TableFunction { name, arguments, origin: Some(self.origin(start)) })
     }
 

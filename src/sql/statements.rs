@@ -40,6 +40,10 @@ impl<'a> Parser<'a> {
     pub fn statement(&mut self) -> Result<Statement> {
         let statement = if self.eat("EXPLAIN") {
             self.explain()?
+        } else if let Some(statement) = self.variable_statement()? {
+            Statement::Variable(statement)
+        } else if let Some(statement) = self.function_statement()? {
+            Statement::Function(statement)
         } else if let Some(words) = self.eat_any(&CREATE_TEMPORARY_VIEW) {
             self.temporary_view(words.contains("REPLACE"), words.contains("GLOBAL"))?
         } else if self.eat("DROP VIEW") {
@@ -130,7 +134,7 @@ impl<'a> Parser<'a> {
 
     fn set(&mut self) -> Result<Statement> {
         let names_a_feature = self.kind(2) != Kind::Symbol && self.kind(2) != Kind::End;
-        if names_a_feature && matches!(self.key(1), "VAR" | "VARIABLE" | "CATALOG" | "PATH") {
+        if names_a_feature && matches!(self.key(1), "CATALOG" | "PATH") {
             return Err(self.lacks(&format!("The statement SET {}", self.key(1))));
         }
         let start = self.start();

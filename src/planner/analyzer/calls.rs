@@ -13,6 +13,7 @@ use super::conditions::{
     UNRESOLVED_ROUTINE, did_you_mean, quote,
 };
 use super::grouping_sets::is_grouping_function;
+use super::named_arguments::{has_names, positional};
 use super::scope::{Clause, Scope};
 use super::star::is_star;
 use super::windows::without_over;
@@ -52,6 +53,9 @@ impl Scope<'_> {
         filter: Option<&Expression>,
     ) -> Result<Expr> {
         let udf = self.context.analyzer.catalog.udf(name);
+        if udf.is_none() && has_names(arguments) && is_spark_function(name) {
+            return self.call(call, name, &positional(name, arguments)?, distinct, filter);
+        }
         if udf.is_none() && !distinct && filter.is_none() {
             if let Some(resolved) = self.higher_order(name, arguments)? {
                 return Ok(resolved);
@@ -73,7 +77,9 @@ impl Scope<'_> {
         if udf.is_none() && is_grouping_function(name) && !distinct && filter.is_none() {
             return self.grouping_call(call, name, arguments);
         }
-        if function.is_none() && udf.is_none() {
+        let is_known = function.is_some() || udf.is_some();
+        let routine = if is_known { None } else { self.context.routine(name)? };
+        if !is_known && routine.is_none() {
             self.context.refuse_table_function(name)?;
             return Err(without_over(name).unwrap_or_else(|| unknown_function(name)));
         }
@@ -83,6 +89,9 @@ impl Scope<'_> {
                 .error(format!("The function `{name}` does not support {syntax}."))
                 .with("prettyName", quote([name]))
                 .with("syntax", syntax));
+        }
+        if let Some(routine) = routine {
+            return self.sql_function(&routine, arguments);
         }
         if let Some(udf) = udf {
             return self.udf_call(call, &udf, arguments);
@@ -100,6 +109,11 @@ impl Scope<'_> {
         if &**name == "shuffle" && arguments.len() == 1 {
             arguments.push(Expr::literal(Value::Integer(new_seed()), DataType::Long));
         }
+        if arguments.is_empty() && matches!(&**name, "current_database" | "current_schema") {
+            let database = self.context.analyzer.catalog.current_database();
+            return Ok(Expr::literal(Value::string(&database), DataType::String));
+        }
+        self.pad_comparands(name, &mut arguments)?;
         super::schemas::parse_schema_argument(name, &mut arguments)?;
         self.context.analyzer.catalog.check_call(name, &arguments)?;
         build::call(name, arguments, self.context.semantics())
@@ -245,7 +259,7 @@ fn unknown_function(name: &str) -> Error {
         return Error::not_implemented(format!("The function `{name}`"));
     }
     let suggestion = did_you_mean(name, SPARK_FUNCTIONS.split_whitespace());
-    let name = quote([name]);
+    let name = quote(name.split('.'));
     UNRESOLVED_ROUTINE
         .error(format!("Cannot resolve routine {name}.{suggestion}"))
         .with("routineName", name)

@@ -153,8 +153,20 @@ impl Scope<'_> {
         {
             return self.resolve(&Expression::call("grouping_id", Vec::new()));
         }
+        if let Reference::Name(parts) = reference
+            && let Some(variable) = self.context.session_variable(parts)?
+        {
+            let value = self.variable_value(variable.value, &variable.data_type)?;
+            return self.variable_field(value, variable.fields);
+        }
         let rows = self.ungrouped().filter(|_| self.in_aggregate.get());
         Err(not_found(rows.unwrap_or(self.input), reference))
+    }
+
+    /// A variable may be null, and unlike a bare literal it does not narrow beside a decimal.
+    pub fn variable_value(&self, value: Value, data_type: &DataType) -> Result<Expr> {
+        let literal = Expr::new(ExprKind::Literal(value), Vec::new(), data_type.clone(), true);
+        build::cast_with_mode(literal, data_type, CastMode::Ansi, self.context.semantics())
     }
 
     fn zoned_literal(&self, text: &str, data_type: &DataType) -> Result<Expr> {

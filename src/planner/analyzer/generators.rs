@@ -17,11 +17,11 @@ use firesteel_types::{Condition, Error, ErrorClass, Field, Result};
 use super::Context;
 use super::aggregation::Aggregation;
 use super::conditions::quote;
+use super::named_arguments::positional;
 use super::scope::{Clause, Scope};
 use super::select::{Item, pass_through, project_rows};
 use super::subquery::columns_read;
 use super::tables::one_row;
-use super::udf_calls::split_keywords;
 use crate::build::generators::{self, Generated, is_generator};
 
 const fn condition(name: &'static str, state: &'static str) -> Condition {
@@ -37,7 +37,6 @@ const NOT_GENERATOR: Condition = condition("UNSUPPORTED_GENERATOR.NOT_GENERATOR"
 const OUTSIDE_SELECT: Condition = condition("UNSUPPORTED_GENERATOR.OUTSIDE_SELECT", "42K0E");
 const ROUTINE_NOT_FOUND: Condition = condition("ROUTINE_NOT_FOUND", "42883");
 const TABLE_ALIASES_MISMATCH: Condition = condition("NUM_TABLE_VALUE_ALIASES_MISMATCH", "42826");
-const UNRECOGNIZED_PARAMETER_NAME: Condition = condition("UNRECOGNIZED_PARAMETER_NAME", "4274K");
 
 impl Generated {
     fn named(mut self, names: &[Name]) -> Result<Self> {
@@ -207,18 +206,8 @@ impl Scope<'_> {
     }
 
     fn generator(&self, name: &str, arguments: &[Expression], outer: bool) -> Result<Generated> {
-        let (values, keywords) = split_keywords(name, arguments)?;
-        let resolved = self.arguments(&values)?;
-        let generated = generators::call(name, &resolved, outer, self.context.semantics())
-            .map_err(|error| self.locate(error, &Expression::call(name, values)))?;
-        let Some(unknown) = keywords.iter().find(|own| Some(&***own) != generated.keyword) else {
-            return Ok(generated);
-        };
-        let (name, unknown) = (quote([name]), quote([unknown]));
-        Err(UNRECOGNIZED_PARAMETER_NAME
-            .error(format!("{name} has no parameter named {unknown}."))
-            .with("routineName", name)
-            .with("argumentName", unknown)
-            .with("proposal", quote(generated.keyword)))
+        let values = positional(name, arguments)?;
+        generators::call(name, &self.arguments(&values)?, outer, self.context.semantics())
+            .map_err(|error| self.locate(error, &Expression::call(name, values.into())))
     }
 }

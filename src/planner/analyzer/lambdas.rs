@@ -81,6 +81,10 @@ impl Scope<'_> {
         Call { scope: self, name, written, arguments }.resolve().map(Some)
     }
 
+    pub fn is_in_lambda(&self) -> bool {
+        !self.lambdas.borrow().bound.is_empty()
+    }
+
     /// The variable that a name starts with, if any.
     pub fn variable(&self, parts: &[Name]) -> Option<Expr> {
         let (name, lambdas) = (parts.first()?, self.lambdas.borrow());

@@ -8,6 +8,7 @@ mod calls;
 mod columns;
 mod conditions;
 mod expression;
+mod fixed_width;
 mod generators;
 mod grouping;
 mod grouping_sets;
@@ -16,6 +17,8 @@ mod lambdas;
 mod lateral;
 mod lookup;
 mod missing;
+mod named_arguments;
+mod nearest;
 mod nested;
 mod pipes;
 mod pivot;
@@ -26,8 +29,10 @@ mod rows;
 mod schemas;
 mod scope;
 mod select;
+mod session_objects;
 mod set_operation;
 mod spelling;
+mod sql_functions;
 mod star;
 mod subquery;
 mod summary;
@@ -39,22 +44,26 @@ mod time_windows;
 mod udf_calls;
 mod unpivot;
 mod windows;
+mod zip;
 
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 pub use calls::is_spark_function;
+pub use conditions::ASSIGNMENT_ARITY_MISMATCH;
 use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::reshaping::Reshaping;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
 use firesteel_plan::window::Specification;
 use firesteel_plan::{Attribute, Expr};
-use firesteel_types::{Result, Semantics, Settings, recurse};
+use firesteel_types::{DataType, Result, Semantics, Settings, Value, recurse};
 pub use lateral::awaits_outer_query;
 pub(crate) use renumber::Renumbering;
 use scope::{Clause, Scope};
+pub use session_objects::session_object;
 pub use spelling::spell;
+pub use sql_functions::Routine;
 pub(crate) use subquery::outer_columns;
 use tables::CommonTable;
 
@@ -72,8 +81,27 @@ pub trait Catalog {
         None
     }
 
+    /// The function in SQL that has this name, which a built-in one hides.
+    fn sql_function(&self, _name: &[Name]) -> Result<Option<Arc<Routine>>> {
+        Ok(None)
+    }
+
+    /// The value of a session variable.
+    fn variable(&self, _name: &str) -> Option<(Value, DataType)> {
+        None
+    }
+
     fn recursion_limits(&self) -> Result<RecursionLimits> {
         Ok(RecursionLimits::default())
+    }
+
+    /// The database that holds the table of this name. A temporary view is in none.
+    fn database_of(&self, _table: &[Name]) -> Option<Name> {
+        None
+    }
+
+    fn current_database(&self) -> String {
+        "default".into()
     }
 
     /// What to suggest for a name that is not found.
@@ -100,6 +128,9 @@ struct Progress {
     /// Aggregates that a subquery takes over its enclosing query's rows, each with the column that
     /// stands for it until that query lifts it.
     outer_aggregates: RefCell<Vec<(Attribute, Expr)>>,
+    /// The SQL functions whose bodies are being analyzed, each with its database if it is stored.
+    calling: RefCell<Vec<(String, Option<Name>)>>,
+    reads_table: Cell<bool>,
 }
 
 /// What surrounds a relation.
@@ -118,6 +149,14 @@ struct Context<'a> {
 impl Analyzer<'_> {
     pub fn analyze(&self, relation: &Relation) -> Result<Arc<Analyzed>> {
         self.context(&Progress::default()).relation(relation)
+    }
+
+    /// Resolves an expression of the statement `operator`, which has no rows to read.
+    pub fn value(&self, expression: &Expression, operator: &str) -> Result<Expr> {
+        let (progress, nothing) = (Progress::default(), tables::one_row());
+        let scope = Scope::new(self.context(&progress), &nothing, Clause::Select);
+        let value = scope.resolve(expression)?;
+        scope.forbid_aggregates(operator).map(|()| value)
     }
 
     /// `frame[name]`: a reference that keeps to that frame's column through later joins.
@@ -193,6 +232,10 @@ impl<'a> Context<'a> {
             Relation::LateralJoin { left, right, kind, condition } => {
                 self.lateral_join(&of(left)?, right, *kind, condition.as_ref())
             }
+            Relation::NearestJoin { left, right, kind, nearest } => {
+                self.nearest_join(&of(left)?, &of(right)?, *kind, nearest)
+            }
+            Relation::Zip { left, right } => zip::zip(&of(left)?, &of(right)?),
             Relation::LateralView { input, function, arguments, outer, name, columns } => {
                 self.lateral_view(&of(input)?, (function, arguments), *outer, (name, columns))
             }

@@ -183,7 +183,9 @@ impl Scope<'_> {
     fn column_item(&self, expression: &Expression) -> Result<Option<Item>> {
         let Some(reference) = as_reference(expression) else { return Ok(None) };
         let item = || {
-            let Some(found) = self.use_column(reference)? else { return Ok(None) };
+            let Some(found) = self.use_column(reference)? else {
+                return self.variable_item(expression);
+            };
             let (expr, attribute) =
                 (self.read(&found.column, reference)?, found.as_written(reference));
             Ok(Some(match found.column.fields(reference) {
@@ -198,6 +200,13 @@ impl Scope<'_> {
             }))
         };
         item().map_err(|error| self.locate(error, expression))
+    }
+
+    fn variable_item(&self, expression: &Expression) -> Result<Option<Item>> {
+        let Syntax::Name(parts) = &*expression.syntax else { return Ok(None) };
+        let name = self.context.session_variable(parts)?.and(parts.last());
+        name.map(|name| Ok(Item::computed(self.resolve(expression)?, name.clone(), None)))
+            .transpose()
     }
 
     fn field_at<'f>(&self, column: &'f Field, path: &[Name]) -> Option<&'f Field> {

@@ -16,6 +16,7 @@ use super::calls::counts_rows;
 use super::expression::bare_function;
 use super::lambdas::{VARIABLE, higher_order_arity};
 use super::lookup::Reference;
+use super::named_arguments::{has_names, positional};
 use super::nested::{named_fields, spell_edit};
 use super::scope::{Place, Scope};
 use super::star::is_star;
@@ -133,7 +134,14 @@ impl Speller<'_> {
             return Self::fields(scope, variable, VARIABLE.into(), &parts[1..]);
         }
         let Some(found) = scope.find(reference).ok()? else {
-            return bare_function(parts).map(|call| self.spell(&call));
+            return bare_function(parts).map(|call| self.spell(&call)).or_else(|| {
+                let variable = scope.context.session_variable(parts).ok()??;
+                let value = self.sql_literal(&variable.value, &variable.data_type);
+                let name = scope.context.name_key(variable.name);
+                let spelled = format!("variablereference(system.session.{name}={value})");
+                let value = Expr::literal(variable.value, variable.data_type);
+                Self::fields(scope, value, spelled, variable.fields)
+            });
         };
         let mut spelled = found.as_written(reference).name().to_string();
         if found.depth > 0 {
@@ -163,6 +171,11 @@ impl Speller<'_> {
         if let Some(udf) = self.scope.and_then(|scope| scope.context.analyzer.catalog.udf(name)) {
             return self.udf(&udf, arguments);
         }
+        if has_names(arguments)
+            && let Ok(arguments) = positional(name, arguments)
+        {
+            return self.call(name, &arguments, distinct);
+        }
         if let Some((values, _)) = higher_order_arity(name).filter(|_| arguments.len() > 1) {
             return self.higher_order(name, arguments, values);
         }
@@ -175,6 +188,9 @@ impl Speller<'_> {
         }
         if counts_rows(name, arguments, distinct) {
             return "count(1)".into();
+        }
+        if let Some(spelled) = self.sql_function(name, arguments) {
+            return spelled;
         }
         let mut spelled: Vec<_> = arguments.iter().flat_map(|own| self.argument(own)).collect();
         if self.in_udf && name == "struct" {
@@ -190,6 +206,15 @@ impl Speller<'_> {
             Some(function) => function.spell(name, &spelled),
             None => format!("{name}({})", spelled.join(", ")),
         }
+    }
+
+    fn sql_function(self, name: &str, arguments: &[Expression]) -> Option<String> {
+        let scope =
+            self.scope.filter(|_| lookup(name).is_none() && !super::is_spark_function(name))?;
+        let function = scope.context.routine(name).ok()??;
+        let arranged = has_names(arguments).then(|| function.arguments(arguments).ok()).flatten();
+        let spelled = arranged.as_deref().unwrap_or(arguments).iter().map(|own| self.spell(own));
+        Some(format!("{}({})", function.name(), Vec::from_iter(spelled).join(", ")))
     }
 
     fn higher_order(self, name: &str, arguments: &[Expression], values: usize) -> String {
@@ -280,6 +305,35 @@ impl Speller<'_> {
             (_, DataType::Time(_)) => format!("TIME '{}'", text()),
             (_, DataType::CalendarInterval) => format!("INTERVAL '{}'", text()),
             _ => text(),
+        }
+    }
+
+    /// A value as SQL that would give it, with its quotes or its suffix.
+    fn sql_literal(self, value: &Value, data_type: &DataType) -> String {
+        let plain = || self.literal(value, data_type);
+        match (value, data_type) {
+            (Value::Null, DataType::Null) => plain(),
+            (Value::Null, _) => format!("CAST(NULL AS {})", data_type.sql()),
+            (_, DataType::String) => {
+                format!("'{}'", plain().replace('\\', "\\\\").replace('\'', "\\'"))
+            }
+            (_, DataType::Byte) => plain() + "Y",
+            (_, DataType::Short) => plain() + "S",
+            (_, DataType::Long) => plain() + "L",
+            (_, DataType::Float) => format!("CAST('{}' AS FLOAT)", plain()),
+            (_, DataType::Double) => plain() + "D",
+            (_, DataType::Decimal(_)) => plain() + "BD",
+            (Value::List(items), DataType::Array { element, .. }) => {
+                let items = items.iter().map(|item| self.sql_literal(item, element));
+                format!("ARRAY({})", Vec::from_iter(items).join(", "))
+            }
+            (Value::List(members), DataType::Struct(fields)) => {
+                let pairs = fields.iter().zip(members.iter()).map(|(field, member)| {
+                    format!("'{}', {}", field.name, self.sql_literal(member, &field.data_type))
+                });
+                format!("NAMED_STRUCT({})", Vec::from_iter(pairs).join(", "))
+            }
+            _ => plain(),
         }
     }
 

@@ -12,7 +12,7 @@ use firesteel_types::{DataType, Error, Field, Result, recurse};
 
 use super::Context;
 use super::calls::{has_aggregate, is_spark_function};
-use super::columns::qualified;
+use super::columns::{in_database, qualified};
 use super::conditions::{
     CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE, FAILED_FUNCTION_CALL,
     INCOMPATIBLE_TYPES_IN_INLINE_TABLE, INVALID_RECURSIVE_CTE, NON_FOLDABLE_ARGUMENT,
@@ -95,8 +95,10 @@ impl Context<'_> {
         let table = match self.common_tables.iter().rfind(is_named) {
             Some(table) => Arc::new(table.instance()?),
             None => {
-                let view = self.analyzer.catalog.table(name)?;
-                self.adopt(&view.ok_or_else(|| self.table_not_found(name))?)?
+                let view = self.catalog_table(name)?;
+                let table = self.adopt(&view.ok_or_else(|| self.table_not_found(name))?)?;
+                let database = self.analyzer.catalog.database_of(name);
+                return Ok(in_database(table, database, name.last()));
             }
         };
         Ok(qualified(table, name.last()))
@@ -120,13 +122,17 @@ impl Context<'_> {
         }
         let name = name.to_lowercase();
         if name == "range" {
+            let arguments = &super::named_arguments::positional(&name, arguments)?;
             let source = Source::Range(self.range(arguments)?);
             return Ok(Analyzed::new(LogicalPlan::scan(Arc::new(source))));
         }
         if build::generators::is_generator(&name) {
             return self.generator_table(&name, arguments);
         }
-        let quoted = quote([&name]);
+        if let Some(function) = self.routine(&name)? {
+            return self.sql_table_function(&function, arguments);
+        }
+        let quoted = quote(name.split('.'));
         if is_spark_function(&name) {
             return Err(Error::not_implemented(format!("The table-valued function {quoted}")));
         }

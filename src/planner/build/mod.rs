@@ -3,6 +3,7 @@
 mod constants;
 pub mod generators;
 pub mod python;
+pub mod sharing;
 
 use constants::fold;
 pub use constants::{evaluate, is_constant};
@@ -41,7 +42,11 @@ pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Resu
     let site = CallSite { name, arguments: &described, semantics };
     let (function_name, owned) = (canonical.into(), semantics.clone());
     let (kind, signature) = match function.body {
-        Body::Rewrite(rewrite) => return expand(&rewrite(&site)?, &arguments, semantics),
+        Body::Rewrite(rewrite) => {
+            let template = rewrite(&site)?;
+            let expand = |arguments: &[Expr]| expand(&template, arguments, semantics);
+            return sharing::with_shared(&arguments, semantics, expand);
+        }
         Body::Generator(_) => return Err(Error::internal("a generator has no one value")),
         Body::Scalar(bind) => {
             (ExprKind::Call { function: function_name, semantics: owned }, bind(&site)?.signature)

@@ -12,7 +12,7 @@ use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
 use firesteel_plan::{Attribute, ColumnId, Expr, Options, Source};
-use firesteel_planner::analyzer::{Analyzer, Catalog};
+use firesteel_planner::analyzer::{Analyzer, Catalog, Routine};
 use firesteel_planner::build;
 use firesteel_sql::parse_table_name;
 use firesteel_types::{Error, Field, Fields, Result, Settings, recurse};
@@ -89,7 +89,7 @@ impl Session {
         }
     }
 
-    fn view_key(&self, name: &str) -> String {
+    pub(crate) fn view_key(&self, name: &str) -> String {
         if self.settings().case_sensitive { name.into() } else { name.to_lowercase() }
     }
 
@@ -230,6 +230,14 @@ impl Catalog for Lookup<'_> {
 
     fn udf(&self, name: &str) -> Option<Arc<Udf>> {
         self.session.udf(name)
+    }
+
+    fn sql_function(&self, name: &[Name]) -> Result<Option<Arc<Routine>>> {
+        self.session.sql_function(name)
+    }
+
+    fn variable(&self, name: &str) -> Option<(firesteel_types::Value, firesteel_types::DataType)> {
+        self.session.variable(name)
     }
 
     fn recursion_limits(&self) -> Result<RecursionLimits> {
