@@ -6,15 +6,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use bytes::Bytes;
 use firesteel_types::DataType;
 use firesteel_vector::{BooleanBuffer, Builder, Flat, Selection, Strings, Values, Vector, simd};
 use parquet::basic::Encoding;
-use parquet::column::page::{Page, PageReader};
 use parquet::file::metadata::ColumnChunkMetaData;
-use parquet::file::serialized_reader::SerializedPageReader;
 
 use super::hybrid::Hybrid;
+use super::pages::{Page, Pages, split_prefixed};
 use super::plain::Plain;
 use super::storage::Storage;
 use super::{Decoded, corrupt};
@@ -23,7 +21,7 @@ use super::{Decoded, corrupt};
 const SPARSE: usize = 12;
 
 pub(super) struct ColumnDecoder {
-    pages: SerializedPageReader<Storage>,
+    pages: Pages,
     plain: Plain,
     data_type: DataType,
     optional: bool,
@@ -72,12 +70,7 @@ impl ColumnDecoder {
         data_type: DataType,
     ) -> Decoded<Self> {
         Ok(Self {
-            pages: SerializedPageReader::new(
-                storage.into(),
-                chunk,
-                chunk.num_values() as usize,
-                None,
-            )?,
+            pages: Pages::new(storage, chunk)?,
             plain,
             data_type,
             optional: chunk.column_descr().max_def_level() > 0,
@@ -180,16 +173,14 @@ impl ColumnDecoder {
 
     /// Makes the page that holds `row` the current one.
     fn seek(&mut self, row: usize) -> Decoded<()> {
-        let missing = || corrupt("a column holds fewer rows than its row group");
         while self.page_rows.end <= row {
-            let header = self.pages.peek_next_page()?.ok_or_else(missing)?;
-            let (start, rows) = (self.page_rows.end, header.num_levels.unwrap_or_default());
-            self.page_rows = start..start + rows;
+            let rows = self.pages.rows_of_next()?;
+            self.page_rows = self.page_rows.end..self.page_rows.end + rows.unwrap_or_default();
             self.content = Content::Skipped;
-            if !header.is_dict && self.page_rows.end <= row {
-                self.pages.skip_next_page()?;
+            if rows.is_some() && self.page_rows.end <= row {
+                self.pages.skip()?;
             } else {
-                let page = self.pages.get_next_page()?.ok_or_else(missing)?;
+                let page = self.pages.read()?;
                 self.load(page)?;
             }
         }
@@ -197,18 +188,10 @@ impl ColumnDecoder {
     }
 
     fn load(&mut self, page: Page) -> Decoded<()> {
-        let (rows, encoding) = (page.num_values() as usize, page.encoding());
-        let (levels, values) = match page {
-            Page::DictionaryPage { buf, .. } => {
-                self.dictionary = Some(Arc::new(self.plain.decode(buf, rows)?));
-                return Ok(());
-            }
-            Page::DataPage { buf, .. } if !self.optional => (Bytes::new(), buf),
-            Page::DataPage { buf, .. } => split_prefixed(buf)?,
-            Page::DataPageV2 { buf, rep_levels_byte_len, def_levels_byte_len, .. } => {
-                let (start, length) = (rep_levels_byte_len as usize, def_levels_byte_len as usize);
-                split(split(buf, start)?.1, length)?
-            }
+        let Page { rows, encoding, levels, values } = page;
+        let Some(levels) = levels else {
+            self.dictionary = Some(Arc::new(self.plain.decode(values, rows)?));
+            return Ok(());
         };
         let validity = if self.optional { Hybrid::new(levels, 1, rows)?.validity() } else { None };
         let count = validity.as_ref().map_or(rows, BooleanBuffer::count_set_bits);
@@ -274,17 +257,4 @@ fn spread<T: Copy>(values: &[T], validity: &BooleanBuffer, filler: T) -> Vec<T> 
         spread[row as usize] = value;
     }
     spread
-}
-
-fn split(mut bytes: Bytes, length: usize) -> Decoded<(Bytes, Bytes)> {
-    if length > bytes.len() {
-        return Err(corrupt("a page is shorter than its header says"));
-    }
-    Ok((bytes.split_to(length), bytes))
-}
-
-/// Splits off a part that starts with its own length.
-fn split_prefixed(bytes: Bytes) -> Decoded<(Bytes, Bytes)> {
-    let (length, rest) = split(bytes, 4)?;
-    split(rest, bytemuck::pod_read_unaligned::<u32>(&length) as usize)
 }
