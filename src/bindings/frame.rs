@@ -85,6 +85,10 @@ impl PyFrame {
         engine(|| self.0.column(name)).map(Into::into)
     }
 
+    fn metadata_column(&self, name: &str) -> PyResult<PyExpression> {
+        engine(|| self.0.metadata_column(name)).map(Into::into)
+    }
+
     fn input_files(&self) -> Vec<String> {
         self.0.input_files()
     }

@@ -53,7 +53,7 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     Function {
         names: &["current_schema", "current_database"],
         python: &["current_schema()", "current_database()"],
-        doc: "The name of the session's one database.",
+        doc: "The name of the current database.",
         example: ("current_schema()", "default"),
         notation: Notation::Custom(|_, _| "current_schema()".into()),
         ..Function::rewrite(|site| text(site, "default"))
@@ -64,6 +64,28 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         doc: "The name of the session's one catalog.",
         example: ("current_catalog()", "spark_catalog"),
         ..Function::rewrite(|site| text(site, "spark_catalog"))
+    },
+    // The analyzer makes columns of these three where the rows do come from files.
+    Function {
+        names: &["input_file_name"],
+        python: &["input_file_name()"],
+        doc: "The URI of the file that a row was read from, or an empty string.",
+        example: ("length(input_file_name())", "0"),
+        ..Function::rewrite(|site| text(site, ""))
+    },
+    Function {
+        names: &["input_file_block_start"],
+        python: &["input_file_block_start()"],
+        doc: "The offset in its file of the split that a row was read from, or -1.",
+        example: ("input_file_block_start()", "-1"),
+        ..Function::rewrite(|site| site.arity(0..=0).map(|()| Literal(Value::Integer(-1), Long)))
+    },
+    Function {
+        names: &["input_file_block_length"],
+        python: &["input_file_block_length()"],
+        doc: "The length in bytes of the split that a row was read from, or -1.",
+        example: ("input_file_block_length()", "-1"),
+        ..Function::rewrite(|site| site.arity(0..=0).map(|()| Literal(Value::Integer(-1), Long)))
     },
     Function {
         names: &["version"],

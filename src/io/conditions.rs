@@ -12,6 +12,11 @@ const fn analysis(name: &'static str, sql_state: &'static str) -> Condition {
 
 pub(crate) const ALL_PARTITION_COLUMNS_NOT_ALLOWED: Condition =
     analysis("ALL_PARTITION_COLUMNS_NOT_ALLOWED", "KD005");
+pub(crate) const BINARY_WRITE: Condition = Condition::new(
+    ErrorClass::UnsupportedOperation,
+    "UNSUPPORTED_FEATURE.WRITE_FOR_BINARY_SOURCE",
+    "0A000",
+);
 pub(crate) const CONFLICTING_DIRECTORY_STRUCTURES: Condition =
     Condition::new(ErrorClass::Runtime, "CONFLICTING_DIRECTORY_STRUCTURES", "KD009");
 pub(crate) const CONFLICTING_PARTITION_COLUMN_NAMES: Condition =
@@ -62,6 +67,14 @@ pub(crate) fn path_not_found(path: &Path) -> Error {
         .with("path", url(path))
 }
 
+pub(crate) fn invalid_time(option: &str, text: &str) -> Error {
+    analysis("INVALID_OPTION_VALUE", "22023")
+        .error(format!(
+            "The timestamp of `{option}` is '{text}', and must be like 2024-01-31T13:00:00."
+        ))
+        .with("option", option)
+}
+
 pub(crate) fn path_already_exists(path: &Path) -> Error {
     let path = url(path);
     analysis("PATH_ALREADY_EXISTS", "42K04")
@@ -87,12 +100,16 @@ pub(crate) fn nested_input(path: &Path) -> Error {
     unreadable(path, "It is a directory. End the path in `/*` to read the folders of a folder.")
 }
 
-pub(crate) fn format_name(format: FileFormat) -> &'static str {
+pub fn format_name(format: FileFormat) -> &'static str {
     match format {
         FileFormat::Parquet => "Parquet",
         FileFormat::Csv => "CSV",
         FileFormat::Json => "JSON",
         FileFormat::Text => "Text",
+        FileFormat::Xml => "XML",
+        FileFormat::Orc => "ORC",
+        FileFormat::Avro => "Avro",
+        FileFormat::Binary => "binaryFile",
     }
 }
 

@@ -1,14 +1,13 @@
-//! Lists the morsels of any source, and adds the columns that folders give.
+//! Lists the morsels of any source.
 
 use std::sync::Arc;
 
 use firesteel_plan::{ColumnStatistics, FileFormat, FileSource, Source, TableStatistics};
-use firesteel_types::{DataType, Result, Settings, Value};
-use firesteel_vector::{Selection, Vector};
+use firesteel_types::{Result, Settings};
 use rayon::prelude::*;
 
-use crate::files::{Split, splits};
-use crate::{Morsel, MorselReader, csv, json, lines, memory, parquet, range, text};
+use crate::files::{Split, Tolerance, known, splits};
+use crate::{Morsel, avro, binary, csv, json, lines, memory, orc, parquet, range, text, xml};
 
 /// A guess, since the rows of an RDD are counted only by computing them.
 const RDD_ROWS: f64 = 100_000.0;
@@ -36,7 +35,8 @@ pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
         Source::Rdd(_) => counted(RDD_ROWS),
         Source::Cached(cached) => return Ok(cached.statistics.clone()),
         Source::Files(files) if files.format == FileFormat::Parquet => {
-            let mut statistics = parquet::statistics(files)?;
+            // An estimate needs no error: the scan reports a file that cannot be read.
+            let mut statistics = parquet::statistics(files).unwrap_or_default();
             if !statistics.columns.is_empty() {
                 statistics.columns.resize(files.schema.len(), ColumnStatistics::default());
                 for &column in &files.folder_columns {
@@ -45,7 +45,13 @@ pub fn statistics(source: &Source) -> Result<Arc<TableStatistics>> {
             }
             statistics
         }
-        Source::Files(files) => counted(text::estimate_rows(files)),
+        Source::Files(files) => counted(match files.format {
+            FileFormat::Binary => files.files.len() as f64,
+            FileFormat::Orc | FileFormat::Avro => {
+                files.files.iter().map(|file| file.bytes.div_ceil(avro::RECORD_BYTES) as f64).sum()
+            }
+            _ => text::estimate_rows(files),
+        }),
     }))
 }
 
@@ -65,8 +71,10 @@ pub fn partition_count(source: &Source, settings: &Settings) -> Result<u32> {
 
 fn file_splits(files: &FileSource, settings: &Settings) -> Result<Vec<Split>> {
     let is_whole = files.format == FileFormat::Text && lines::is_whole(&files.options)?;
-    let can_cut = |file: &_| {
-        files.format == FileFormat::Parquet || !is_whole && text::can_cut(file, &files.options)
+    let can_cut = |file: &_| match files.format {
+        FileFormat::Parquet | FileFormat::Orc | FileFormat::Avro => true,
+        FileFormat::Xml | FileFormat::Binary => false,
+        _ => !is_whole && text::can_cut(file, &files.options),
     };
     Ok(splits(&files.files, can_cut, settings))
 }
@@ -76,92 +84,37 @@ fn file_morsels(
     columns: &[usize],
     settings: &Settings,
 ) -> Result<Vec<Box<dyn Morsel>>> {
-    let key_of = |column: &usize| files.folder_columns.iter().position(|key| key == column);
-    let stored: Vec<usize> = columns.iter().copied().filter(|it| key_of(it).is_none()).collect();
-    let splits = file_splits(files, settings)?;
-    let by_split = match files.format {
+    let stored = columns.iter().copied().filter(|&column| known::is_stored(files, column));
+    let (stored, splits) = (Vec::from_iter(stored), file_splits(files, settings)?);
+    let list = |splits: &[Split]| stored_morsels(files, splits, &stored, settings);
+    let by_split = match Tolerance::of(files.format, &files.options)? {
+        None => list(&splits)?,
+        Some(tolerance) => tolerance.morsels(&files.files, &splits, stored.len(), list)?,
+    };
+    Ok(match stored.len() == columns.len() {
+        true => by_split.into_iter().flatten().collect(),
+        false => known::complete(files, columns, &splits, by_split),
+    })
+}
+
+/// Each split's morsels, with columns that the files hold.
+fn stored_morsels(
+    files: &FileSource,
+    splits: &[Split],
+    stored: &[usize],
+    settings: &Settings,
+) -> Result<Vec<Vec<Box<dyn Morsel>>>> {
+    Ok(match files.format {
         FileFormat::Parquet => {
-            let list = |split| parquet::morsels(files, split, &stored, settings);
+            let list = |split| parquet::morsels(files, split, stored, settings);
             splits.par_iter().with_min_len(8).map(list).collect::<Result<_>>()?
         }
-        FileFormat::Csv => csv::morsels(files, &splits, &stored, settings)?,
-        FileFormat::Json => json::morsels(files, &splits, &stored, settings)?,
-        FileFormat::Text => lines::morsels(files, &splits, settings)?,
-        FileFormat::Xml | FileFormat::Orc | FileFormat::Avro | FileFormat::Binary => return Err(firesteel_types::Error::not_implemented("This format")),
-    };
-    if stored.len() == columns.len() {
-        return Ok(by_split.into_iter().flatten().collect());
-    }
-    let with_folders = |(split, morsels): (&Split, Vec<Box<dyn Morsel>>)| {
-        let values = &files.files[split.file].partition_values;
-        let mut next_stored = 0..;
-        let origin = |&column: &usize| match key_of(&column) {
-            Some(key) => {
-                Origin::Folder(values[key].clone(), files.schema[column].data_type.clone())
-            }
-            None => Origin::Stored(next_stored.next().unwrap_or_default()),
-        };
-        let origins: Arc<[Origin]> = columns.iter().map(origin).collect();
-        morsels.into_iter().map(move |stored| {
-            Box::new(PartitionedMorsel { stored, origins: origins.clone() }) as Box<dyn Morsel>
-        })
-    };
-    Ok(splits.iter().zip(by_split).flat_map(with_folders).collect())
-}
-
-/// Where a column of the scan comes from.
-enum Origin {
-    Stored(usize),
-    Folder(Value, DataType),
-}
-
-struct PartitionedMorsel {
-    stored: Box<dyn Morsel>,
-    origins: Arc<[Origin]>,
-}
-
-struct PartitionedReader<'a> {
-    stored: Box<dyn MorselReader + 'a>,
-    origins: &'a [Origin],
-    window: usize,
-}
-
-impl Morsel for PartitionedMorsel {
-    fn partition(&self) -> u32 {
-        self.stored.partition()
-    }
-
-    fn rows(&self) -> usize {
-        self.stored.rows()
-    }
-
-    fn bounds(&self, column: usize) -> Option<(Value, Value)> {
-        match &self.origins[column] {
-            Origin::Stored(column) => self.stored.bounds(*column),
-            Origin::Folder(Value::Null, _) => None,
-            Origin::Folder(value, _) => Some((value.clone(), value.clone())),
-        }
-    }
-
-    fn open(&self) -> Result<Box<dyn MorselReader + '_>> {
-        let stored = self.stored.open()?;
-        Ok(Box::new(PartitionedReader { stored, origins: &self.origins, window: 0 }))
-    }
-}
-
-impl MorselReader for PartitionedReader<'_> {
-    fn advance(&mut self) -> Result<Option<usize>> {
-        let window = self.stored.advance()?;
-        self.window = window.unwrap_or(0);
-        Ok(window)
-    }
-
-    fn read(&mut self, column: usize, rows: Option<&Selection>) -> Result<Vector> {
-        match &self.origins[column] {
-            Origin::Stored(column) => self.stored.read(*column, rows),
-            Origin::Folder(value, data_type) => {
-                Vector::constant(value, data_type, rows.map_or(self.window, |rows| rows.len()))
-            }
-        }
-    }
+        FileFormat::Csv => csv::morsels(files, splits, stored, settings)?,
+        FileFormat::Json => json::morsels(files, splits, stored, settings)?,
+        FileFormat::Text => lines::morsels(files, splits, settings)?,
+        FileFormat::Xml => xml::morsels(files, splits, stored, settings)?,
+        FileFormat::Orc => orc::morsels(files, splits, stored, settings)?,
+        FileFormat::Avro => avro::morsels(files, splits, stored, settings)?,
+        FileFormat::Binary => binary::morsels(files, splits, stored)?,
+    })
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use foldhash::HashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::file_facts::FileColumn;
 use crate::logical::PlanRef;
 use crate::unresolved::Name;
 use crate::{Attribute, ColumnId};
@@ -22,6 +23,9 @@ pub struct Analyzed {
     pub derivation: Derivation,
     /// The relations that this one was made from.
     pub inputs: Vec<Arc<Analyzed>>,
+    /// Listed when a query first asks about the files under the plan.
+    #[serde(skip)]
+    pub file_columns: OnceLock<Vec<FileColumn>>,
     #[serde(skip)]
     index: LazyIndex,
 }
@@ -31,6 +35,8 @@ pub struct Analyzed {
 pub struct Label {
     /// The `t` of `t.a`.
     pub qualifier: Option<Name>,
+    /// The `db` of `db.t.a`.
+    pub database: Option<Name>,
     /// What `df["a"]` looks for, where that is not the column's id: it outlasts the new ids that a
     /// union gives its output and that a join gives its right side.
     pub identity: Option<ColumnId>,
@@ -70,7 +76,7 @@ struct Index {
 const NARROW_COLUMNS: usize = 32;
 const SEARCHES_BEFORE_INDEXING: u32 = 32;
 
-static NO_LABEL: Label = Label { qualifier: None, identity: None, copy_of: None };
+static NO_LABEL: Label = Label { qualifier: None, database: None, identity: None, copy_of: None };
 
 impl Label {
     pub fn is_default(&self) -> bool {
@@ -94,7 +100,8 @@ impl Analyzed {
         derivation: Derivation,
         inputs: Vec<Arc<Analyzed>>,
     ) -> Self {
-        Self { plan, labels, hidden: Vec::new(), derivation, inputs, index: LazyIndex::default() }
+        let (hidden, file_columns, index) = Default::default();
+        Self { plan, labels, hidden, derivation, inputs, file_columns, index }
     }
 
     pub fn with_hidden(mut self, hidden: Vec<(Attribute, Label)>) -> Self {

@@ -9,6 +9,7 @@ mod attribute;
 mod cached;
 pub mod explain;
 mod expr;
+pub mod file_facts;
 pub mod fingerprint;
 pub mod generator;
 pub mod grouping_sets;

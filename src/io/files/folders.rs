@@ -36,6 +36,13 @@ pub fn partition_folder(column: &str, value: Option<&str>) -> String {
     folder_name(column, value.filter(|value| !value.is_empty()).unwrap_or(NULL_NAME).as_bytes())
 }
 
+/// The column and the value that a folder's name gives, if it is a partition's.
+pub fn partition_key(folder: &str) -> Option<(String, Option<String>)> {
+    let plain = |text: &str| String::from_utf8_lossy(&unescape(text.as_bytes())).into_owned();
+    let (column, value) = folder.split_once('=').filter(|(_, value)| !value.is_empty())?;
+    Some((plain(column), (value != NULL_NAME).then(|| plain(value))))
+}
+
 fn escape(text: &[u8], out: &mut Vec<u8>) {
     for chunk in text.utf8_chunks() {
         for byte in chunk.valid().bytes() {
@@ -194,7 +201,8 @@ fn type_of(value: &[u8]) -> DataType {
     }
 }
 
-fn convert(texts: &[Option<&[u8]>], column: &Field, settings: &Settings) -> Result<Vec<Value>> {
+/// The values of a partition column, from their texts.
+pub fn convert(texts: &[Option<&[u8]>], column: &Field, settings: &Settings) -> Result<Vec<Value>> {
     let values = texts.iter().map(|text| text.map_or(Value::Null, |it| Value::Bytes(it.into())));
     let (values, data_type): (Vec<_>, _) = (values.collect(), &column.data_type);
     if matches!(data_type, DataType::String | DataType::Null) {

@@ -6,11 +6,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use firesteel_codecs::options::{OptionReader, invalid_option};
+use firesteel_codecs::text::{Zone, parse_timestamp};
 use firesteel_plan::Options;
-use firesteel_types::Result;
+use firesteel_types::{Result, Settings};
 
+use super::known::modified_micros;
 use super::paths;
-use crate::conditions::{path_not_found, unreadable};
+use crate::conditions::{invalid_time, path_not_found, unreadable};
 use crate::write::{RECORD, Turn};
 
 pub(super) struct Listing {
@@ -24,14 +26,21 @@ pub(super) struct Listing {
 pub(super) struct Listed {
     pub path: PathBuf,
     pub bytes: u64,
+    modified: i64,
     /// Whether it lies deeper than directly in a folder that was named.
     pub nested: bool,
 }
 
-pub(super) fn list(texts: &[String], options: &Options) -> Result<Listing> {
+impl Listed {
+    fn new(path: PathBuf, metadata: &fs::Metadata, nested: bool) -> Self {
+        Self { path, bytes: metadata.len(), modified: modified_micros(metadata), nested }
+    }
+}
+
+pub(super) fn list(texts: &[String], options: &Options, settings: &Settings) -> Result<Listing> {
     let options = OptionReader::new(options);
-    options.refuse(&["modifiedBefore", "modifiedAfter"])?;
-    options.refuse_true(&["ignoreCorruptFiles", "ignoreMissingFiles"])?;
+    let after = time_option(options, "modifiedAfter", settings)?.unwrap_or(i64::MIN);
+    let before = time_option(options, "modifiedBefore", settings)?.unwrap_or(i64::MAX);
     let recursive = options.flag("recursiveFileLookup")?.unwrap_or(false);
     let mut listing = Listing { files: Vec::new(), bases: Vec::new(), recursive };
     for text in texts {
@@ -43,7 +52,7 @@ pub(super) fn list(texts: &[String], options: &Options) -> Result<Listing> {
                 listing.bases.push(root);
             } else {
                 listing.bases.extend(root.parent().map(Path::to_owned));
-                listing.files.push(Listed { path: root, bytes: metadata.len(), nested: false });
+                listing.files.push(Listed::new(root, &metadata, false));
             }
         }
     }
@@ -61,7 +70,16 @@ pub(super) fn list(texts: &[String], options: &Options) -> Result<Listing> {
             patterns.iter().any(|pattern| pattern.matches(&name))
         });
     }
+    listing.files.retain(|file| after < file.modified && file.modified < before);
     Ok(listing)
+}
+
+fn time_option(options: OptionReader, name: &str, settings: &Settings) -> Result<Option<i64>> {
+    let parse = |text: &str| {
+        let zone = Zone::parse(options.text("timeZone").unwrap_or(&settings.semantics.time_zone))?;
+        parse_timestamp(text.as_bytes(), &zone).ok_or_else(|| invalid_time(name, text))
+    };
+    options.text(name).map(parse).transpose()
 }
 
 /// The files and folders that one path stands for. No commit changes them while the turn is held.
@@ -80,6 +98,12 @@ pub(super) fn roots(text: &str) -> Result<(Vec<PathBuf>, Option<Turn>)> {
         Err(cause) if cause.kind() != ErrorKind::NotADirectory => Err(unreadable(&path, cause)),
         _ => Err(path_not_found(&path)),
     }
+}
+
+/// Whether a table's or a partition's folder is there, once any commit to the table is finished.
+pub fn exists(folder: &Path) -> Result<bool> {
+    let _turn = table_of(folder).map(list_in_turn).transpose()?;
+    folder.try_exists().map_err(|cause| unreadable(folder, cause))
 }
 
 /// The folder that a path or a pattern reads all of, or some partitions or files of.
@@ -115,11 +139,15 @@ pub(super) fn names_in(folder: &Path) -> Result<Vec<OsString>> {
 fn walk(folder: &Path, nested: bool, files: &mut Vec<Listed>) -> Result<()> {
     for name in names_in(folder)?.iter().filter(|name| !is_hidden(name)) {
         let path = folder.join(name);
-        let metadata = fs::metadata(&path).map_err(|cause| unreadable(&path, cause))?;
+        let metadata = match fs::metadata(&path) {
+            // Another program has just removed it. A link to nothing is still an error.
+            Err(cause) if cause.kind() == ErrorKind::NotFound && !path.is_symlink() => continue,
+            found => found.map_err(|cause| unreadable(&path, cause))?,
+        };
         if metadata.is_dir() {
             walk(&path, true, files)?;
         } else {
-            files.push(Listed { path, bytes: metadata.len(), nested });
+            files.push(Listed::new(path, &metadata, nested));
         }
     }
     Ok(())

@@ -1,6 +1,7 @@
 //! Footers, kept between queries for as long as their file stays the same.
 
 use std::fs::{File, Metadata};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, OnceLock};
 use std::time::SystemTime;
@@ -38,7 +39,6 @@ struct Version {
     length: u64,
     modified: Option<SystemTime>,
     /// Catches a file that was replaced by one of the same length and time.
-    #[cfg(unix)]
     identity: (u64, i64, i64),
 }
 
@@ -50,12 +50,9 @@ struct Cache {
 
 impl From<Metadata> for Version {
     fn from(metadata: Metadata) -> Self {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
         Self {
             length: metadata.len(),
             modified: metadata.modified().ok(),
-            #[cfg(unix)]
             identity: (metadata.ino(), metadata.ctime(), metadata.ctime_nsec()),
         }
     }
@@ -110,7 +107,9 @@ impl Footer {
     /// Opens the file, which must still be the one that this footer describes.
     pub(super) fn storage(&self) -> Decoded<Storage> {
         let (storage, version) = open(&self.path)?;
-        if version != self.version {
+        // A new link to it, as an append makes, changes only the time in its identity.
+        let content = |it: &Version| (it.length, it.modified, it.identity.0);
+        if content(&version) != content(&self.version) {
             return Err(corrupt("the file changed while the query ran"));
         }
         Ok(storage)

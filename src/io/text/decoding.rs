@@ -51,7 +51,7 @@ impl Decoding {
     }
 }
 
-fn encoding_named(label: &str) -> Result<&'static Encoding> {
+pub(crate) fn encoding_named(label: &str) -> Result<&'static Encoding> {
     let is_utf_32 = label.to_lowercase().starts_with("utf-32");
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| match is_utf_32 {
         true => Error::not_implemented(format!("The encoding {label}")),

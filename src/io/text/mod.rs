@@ -9,7 +9,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use decoding::Decoding;
+pub(crate) use decoding::{Decoding, encoding_named};
 pub(crate) use file::SplitText;
 use file::{Chunks, Piece};
 use firesteel_codecs::options::OptionReader;
@@ -76,6 +76,8 @@ pub(crate) trait TextScan: TextFormat {
 pub(crate) struct Chunk {
     pub text: Vec<u8>,
     pub start: usize,
+    /// Whether nothing follows it in the file.
+    pub ends_file: bool,
 }
 
 /// Whether Spark would cut this file into several splits.

@@ -7,12 +7,16 @@ use std::path::PathBuf;
 use firesteel_codecs::options::OptionReader;
 use firesteel_codecs::{csv, json};
 use firesteel_plan::FileFormat;
-use firesteel_types::{Error, Fields, Result, Settings};
+use firesteel_types::{Fields, Result, Settings};
 use firesteel_vector::Batch;
 
+use super::avro::AvroEncoding;
+use super::charset::Charset;
+use super::orc::OrcEncoding;
 use super::parquet::ParquetEncoding;
+use super::xml::XmlEncoding;
 use crate::compression::{Codec, Compressor};
-use crate::conditions::unwritable;
+use crate::conditions::{BINARY_WRITE, unwritable};
 use crate::lines;
 
 const BUFFER_BYTES: usize = 1 << 20;
@@ -20,7 +24,14 @@ const BUFFER_BYTES: usize = 1 << 20;
 /// A format with its options, from which the files of a write are made.
 pub(super) enum Encoding {
     Parquet(Box<ParquetEncoding>),
-    Text { writer: TextWriter, codec: Codec },
+    Text { writer: TextWriter, codec: Codec, charset: Option<Charset> },
+    Other(Box<dyn FileEncoding>),
+}
+
+pub(super) trait FileEncoding: Send + Sync {
+    fn extension(&self) -> String;
+
+    fn create(&self, output: Output) -> Result<Box<dyn Encoder + '_>>;
 }
 
 pub(super) enum TextWriter {
@@ -53,21 +64,29 @@ impl Encoding {
             FileFormat::Csv => TextWriter::Csv(csv::Writer::new(columns, options, zone)?.into()),
             FileFormat::Json => TextWriter::Json(json::Writer::new(columns, options, zone)?.into()),
             FileFormat::Text => TextWriter::Lines(lines::Writer::new(&columns, options)?),
+            FileFormat::Xml => {
+                return Ok(Self::Other(Box::new(XmlEncoding::new(columns, options, zone)?)));
+            }
+            FileFormat::Orc => {
+                return Ok(Self::Other(Box::new(OrcEncoding::new(columns, options)?)));
+            }
+            FileFormat::Avro => {
+                return Ok(Self::Other(Box::new(AvroEncoding::new(columns, options)?)));
+            }
+            FileFormat::Binary => {
+                return Err(BINARY_WRITE.error("The format binaryFile is for reading only."));
+            }
         };
         options.refuse(&["extension"])?;
-        if let Some(label) = options.text("encoding").or(options.text("charset"))
-            && encoding_rs::Encoding::for_label(label.as_bytes()) != Some(encoding_rs::UTF_8)
-        {
-            return Err(Error::not_implemented(format!("Writing with the `encoding` {label}")));
-        }
         let codec = options.text("compression").or(options.text("codec")).unwrap_or("none");
-        Ok(Self::Text { writer, codec: Codec::named(codec)? })
+        Ok(Self::Text { writer, codec: Codec::named(codec)?, charset: Charset::of(options)? })
     }
 
     pub fn extension(&self) -> String {
         match self {
+            Self::Other(other) => other.extension(),
             Self::Parquet(parquet) => format!("{}.parquet", parquet.codec_extension),
-            Self::Text { writer, codec } => {
+            Self::Text { writer, codec, .. } => {
                 let format = match writer {
                     TextWriter::Csv(_) => ".csv",
                     TextWriter::Json(_) => ".json",
@@ -82,15 +101,18 @@ impl Encoding {
         File::create_new(&path).map_err(|cause| unwritable(&path, cause))?;
         let output = Output { path, buffer: Vec::new() };
         match self {
+            Self::Other(other) => other.create(output),
             Self::Parquet(parquet) => parquet.create(output),
-            Self::Text { writer, codec } => {
+            Self::Text { writer, codec, charset } => {
                 let mut text = Vec::new();
                 if let TextWriter::Csv(csv) = writer {
                     csv.header(&mut text);
                 }
                 let path = output.path.clone();
-                let output = codec.compressor(output).map_err(|cause| unwritable(&path, cause))?;
-                Ok(Box::new(TextEncoder { writer, text, path, output }))
+                let failed = |cause| unwritable(&path, cause);
+                let mut output = codec.compressor(output).map_err(failed)?;
+                output.write_all(charset.map_or(&[], Charset::mark)).map_err(failed)?;
+                Ok(Box::new(TextEncoder { writer, charset: *charset, text, path, output }))
             }
         }
     }
@@ -128,6 +150,7 @@ impl Write for Output {
 
 struct TextEncoder<'a> {
     writer: &'a TextWriter,
+    charset: Option<Charset>,
     text: Vec<u8>,
     path: PathBuf,
     output: Compressor<Output>,
@@ -135,6 +158,9 @@ struct TextEncoder<'a> {
 
 impl TextEncoder<'_> {
     fn pass_on(&mut self) -> Result<()> {
+        if let Some(charset) = self.charset {
+            self.text = charset.encode(&self.text);
+        }
         self.output.write_all(&self.text).map_err(|cause| unwritable(&self.path, cause))?;
         self.text.clear();
         Ok(())

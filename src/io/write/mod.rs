@@ -1,18 +1,23 @@
 //! Writing a table as a folder of files, in Spark's layout and all or nothing.
 
+mod annotations;
+mod avro;
+mod charset;
 mod commit;
 mod encoder;
+mod orc;
 mod parquet;
 mod partition;
 mod parts;
+mod xml;
 
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::PathBuf;
 
-pub use commit::check_removable;
 use commit::{Existing, Staging};
 pub(crate) use commit::{RECORD, Turn};
+pub use commit::{check_removable, exchange};
 use encoder::Encoding;
 use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_plan::{FileFormat, Options};
@@ -93,6 +98,10 @@ impl Write {
             return Err(EMPTY_SCHEMA.error(message).with("format", format));
         }
         check_columns(format, &columns, settings)?;
+        let variant = columns.iter().find(|column| column.data_type == DataType::Variant);
+        if let (FileFormat::Csv, Some(column)) = (format, variant) {
+            return Err(crate::conditions::unsupported_column(format, column));
+        }
         let encoding = Encoding::new(format, columns, options, settings)?;
         let rows_per_file = options.number::<i64>("maxRecordsPerFile")?.filter(|&rows| rows > 0);
         let time_zone = options.text("timeZone").unwrap_or(&settings.semantics.time_zone);
@@ -131,6 +140,16 @@ impl Write {
         Ok(Some(write))
     }
 
+    /// The partition folders that have been written so far.
+    pub fn partitions(&self) -> Vec<PathBuf> {
+        self.written.lock().iter().cloned().collect()
+    }
+
+    /// Whether it replaces those folders and no others.
+    pub fn is_dynamic(&self) -> bool {
+        self.dynamic
+    }
+
     /// Gives the partition folders that were written, such as `a=1/b=x`, in order of name.
     pub fn commit(self) -> Result<Vec<PathBuf>> {
         let folder = &self.staging.folder;
@@ -162,7 +181,8 @@ impl Write {
 
     fn file_name(&self, partition: u32, bucket: Option<i32>, number: usize) -> String {
         let bucket = bucket.map_or(String::new(), |bucket| format!("_{bucket:05}"));
-        let (joint, extension) = (if self.is_plain() { '-' } else { '.' }, self.encoding.extension());
+        let (joint, extension) =
+            (if self.is_plain() { '-' } else { '.' }, self.encoding.extension());
         format!("part-{partition:05}-{}{bucket}{joint}c{number:03}{extension}", self.id)
     }
 }
@@ -192,7 +212,8 @@ fn overwrites_dynamically(options: OptionReader) -> Result<bool> {
     }
 }
 
-fn key_columns(schema: &Fields, names: &[String], settings: &Settings) -> Result<Vec<usize>> {
+/// The positions of the partition columns, which must be able to name folders.
+pub fn key_columns(schema: &Fields, names: &[String], settings: &Settings) -> Result<Vec<usize>> {
     let find = |name: &String| {
         let found = schema.iter().position(|field| settings.same_name(&field.name, name));
         let position = found.ok_or_else(|| {
@@ -203,7 +224,10 @@ fn key_columns(schema: &Fields, names: &[String], settings: &Settings) -> Result
                 .with("schema", schema)
         })?;
         let data_type = &schema[position].data_type;
-        if data_type.is_nested() || *data_type == DataType::CalendarInterval {
+        if data_type.is_nested()
+            || data_type.is_opaque()
+            || *data_type == DataType::CalendarInterval
+        {
             return Err(INVALID_PARTITION_COLUMN_DATA_TYPE
                 .error(format!("Cannot use {} for partition column.", data_type.quoted()))
                 .with("type", data_type.quoted()));

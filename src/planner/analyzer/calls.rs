@@ -2,15 +2,16 @@
 
 use firesteel_functions::conditions::WRONG_NUM_ARGS;
 use firesteel_functions::{Body, Function, lookup, new_seed};
-use firesteel_plan::unresolved::{Expression, Name, Syntax};
+use firesteel_plan::unresolved::{Expression, Name, ROW_VALUE, SPELLED_AS, Syntax};
 use firesteel_plan::{Attribute, Expr, ExprKind};
-use firesteel_types::{DataType, Error, Field, Result, Value};
+use firesteel_types::{Condition, DataType, Error, Field, Result, Value};
 
 use super::conditions::{
-    AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES, CONTAINS_AGGREGATE, CORRELATED_REFERENCE,
+    AGGREGATE_FUNCTION_MIXED_OUTER_LOCAL_REFERENCES,
+    AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION, CONTAINS_AGGREGATE, CORRELATED_REFERENCE,
     FUNCTION_WITH_UNSUPPORTED_SYNTAX, INVALID_USAGE_OF_STAR_WITH_TABLE_IDENTIFIER_IN_COUNT,
-    LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC, NESTED_AGGREGATE_FUNCTION, NOT_BOOLEAN, SEARCH_PATH,
-    UNRESOLVED_ROUTINE, did_you_mean, quote,
+    LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC, NESTED_AGGREGATE_FUNCTION, NON_DETERMINISTIC,
+    NOT_A_SCALAR_FUNCTION, NOT_BOOLEAN, SEARCH_PATH, UNRESOLVED_ROUTINE, did_you_mean, quote,
 };
 use super::grouping_sets::is_grouping_function;
 use super::named_arguments::{has_names, positional};
@@ -52,6 +53,11 @@ impl Scope<'_> {
         distinct: bool,
         filter: Option<&Expression>,
     ) -> Result<Expr> {
+        match (&**name, arguments) {
+            (ROW_VALUE, _) => return self.make_struct(arguments),
+            (SPELLED_AS, [value, _]) => return self.resolve(value),
+            _ => {}
+        }
         let udf = self.context.analyzer.catalog.udf(name);
         if udf.is_none() && has_names(arguments) && is_spark_function(name) {
             return self.call(call, name, &positional(name, arguments)?, distinct, filter);
@@ -95,6 +101,11 @@ impl Scope<'_> {
         }
         if let Some(udf) = udf {
             return self.udf_call(call, &udf, arguments);
+        }
+        if arguments.is_empty()
+            && let Some(fact) = self.input_file(name)?
+        {
+            return Ok(fact);
         }
         if &**name == "struct" {
             return self.make_struct(arguments);
@@ -148,6 +159,12 @@ impl Scope<'_> {
         if distinct && &**name == "listagg ordered" {
             check_distinct_order(&arguments)?;
         }
+        if !arguments.iter().all(Expr::is_deterministic) {
+            let spelled = self.quoted(call);
+            return Err(AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION
+                .error(format!("{spelled} aggregates a random value. Select that first."))
+                .with("sqlExpr", spelled));
+        }
         let bound = build::call(name, arguments, self.context.semantics())?;
         let (mut kind, mut arguments) = (bound.kind.clone(), bound.arguments.clone());
         if let ExprKind::Aggregate { distinct: is_distinct, filtered, .. } = &mut kind {
@@ -182,11 +199,7 @@ impl Scope<'_> {
             return Ok(Vec::new());
         }
         if name == "count" && arguments.is_empty() {
-            return Err(WRONG_NUM_ARGS
-                .error("`count` requires an argument. To count rows, write count(*).")
-                .with("functionName", "`count`")
-                .with("expectedNum", " >= 1")
-                .with("actualNum", 0));
+            return Err(count_of_nothing());
         }
         if let ("count", [star]) = (name, arguments)
             && let Syntax::Star { qualifier, .. } = &*star.syntax
@@ -211,6 +224,8 @@ impl Scope<'_> {
         let condition = self.resolve(filter)?;
         let (problem, advice) = if condition.data_type != DataType::Boolean {
             (NOT_BOOLEAN, "must be a boolean")
+        } else if !condition.is_deterministic() {
+            (NON_DETERMINISTIC, "cannot be random")
         } else if has_aggregate(&condition) {
             (CONTAINS_AGGREGATE, "cannot hold an aggregate function")
         } else {
@@ -244,6 +259,14 @@ impl Scope<'_> {
     }
 }
 
+pub fn count_of_nothing() -> Error {
+    Condition { name: "WRONG_NUM_ARGS.WITH_SUGGESTION", ..WRONG_NUM_ARGS }
+        .error("`count` requires an argument. To count rows, write count(*).")
+        .with("functionName", "`count`")
+        .with("expectedNum", " >= 1")
+        .with("actualNum", 0)
+}
+
 /// Different values have one order only if they are their own sort keys.
 fn check_distinct_order(arguments: &[Expr]) -> Result<()> {
     if arguments.iter().step_by(2).all(|key| *key == arguments[0]) {
@@ -255,6 +278,10 @@ fn check_distinct_order(arguments: &[Expr]) -> Result<()> {
 }
 
 fn unknown_function(name: &str) -> Error {
+    if matches!(name, "range" | "sql_keywords" | "collations") {
+        let message = format!("`{name}` is a table function. Call it in the FROM clause.");
+        return NOT_A_SCALAR_FUNCTION.error(message).with("functionName", quote([name]));
+    }
     if is_spark_function(name) {
         return Error::not_implemented(format!("The function `{name}`"));
     }

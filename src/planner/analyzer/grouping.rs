@@ -5,16 +5,16 @@ use std::sync::Arc;
 use firesteel_plan::grouping_sets::GroupingSets;
 use firesteel_plan::logical::PlanRef;
 use firesteel_plan::unresolved::{Analyzed, Derivation, Expression, Grouping, Syntax};
-use firesteel_plan::{Attribute, Expr, ExprKind};
+use firesteel_plan::{Attribute, Expr};
 use firesteel_types::{Error, Result};
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::Context;
 use super::aggregation::{Aggregation, aggregation_under, with_aggregation};
 use super::calls::has_aggregate;
 use super::conditions::{
     GROUP_BY_AGGREGATE, GROUP_BY_POS_AGGREGATE, GROUP_BY_POS_OUT_OF_RANGE,
-    LATERAL_COLUMN_ALIAS_IN_GROUP_BY, MISSING_AGGREGATION, MISSING_GROUP_BY,
+    LATERAL_COLUMN_ALIAS_IN_GROUP_BY, MISSING_AGGREGATION, MISSING_GROUP_BY, STAR_GROUP_BY_POS,
     UNRESOLVED_ALL_IN_GROUP_BY,
 };
 use super::grouping_sets::{expand, with_nullable_columns};
@@ -23,6 +23,7 @@ use super::scope::{Clause, Scope};
 use super::select::{Item, project};
 use super::star::is_star;
 use super::subquery::columns_read;
+use crate::optimizer::expressions::has_subquery;
 
 impl Context<'_> {
     pub(super) fn aggregate(
@@ -42,16 +43,27 @@ impl Context<'_> {
         let input = &if sets.is_some() { with_nullable_columns(input) } else { input.clone() };
         let mut scope = Scope::new(self, input, Clause::Select);
         let items = scope.items(list)?;
+        let all = Syntax::Name(vec!["all".into()]);
+        let names_all = || {
+            let mut aliases = scope.aliases.iter().map(|alias| alias.attribute.name());
+            !self.positions_named(input, "all").is_empty()
+                || aliases.any(|name| self.same_name(name, "all"))
+        };
         let mut keys = match grouping {
-            Grouping::Keys(keys) => scope.keys(keys, &items)?,
+            Grouping::Keys(keys) => scope.keys(&with_positions(keys, list, &items)?, &items)?,
             Grouping::Sets { keys, .. } => {
                 keys.iter().map(|key| scope.key(key, &items)).collect::<Result<_>>()?
             }
-            Grouping::All if self.positions_named(input, "all").is_empty() => {
+            Grouping::All if !names_all() => {
                 let is_key = |expr: &&Expr| !has_aggregate(expr) && !scope.uses_alias(expr);
+                if !items.iter().any(|item| has_aggregate(&item.expr))
+                    && items.iter().any(|item| scope.uses_alias(&item.expr))
+                {
+                    return Err(alias_as_key());
+                }
                 scope.before_generators(&items).iter().filter(is_key).cloned().collect()
             }
-            Grouping::All => vec![scope.resolve(&Syntax::Name(vec!["all".into()]).into())?],
+            Grouping::All => vec![scope.key(&all.into(), &items)?],
         };
         scope.keep_windows_out_of(&mut keys, matches!(grouping, Grouping::All))?;
         scope.with_windows(items, &keys.clone(), |scope, items| {
@@ -94,6 +106,7 @@ impl Scope<'_> {
                 None => item.expr = aggregation.lift(&item.expr)?,
             }
         }
+        self.check_subqueries_over_groups(&items)?;
         if let Some(column) = aggregation.ungrouped {
             return Err(not_grouped(&column, without_keys));
         }
@@ -112,7 +125,10 @@ impl Scope<'_> {
         else {
             return Ok(plan.clone());
         };
-        let mut aggregation = Aggregation::reopen(self.context, groups, rows)?;
+        let file_columns = std::mem::take(&mut notes.file_columns);
+        let groups =
+            groups.map_inputs(|rows| self.context.with_file_columns(rows, &file_columns))?;
+        let mut aggregation = Aggregation::reopen(self.context, &groups, rows)?;
         for expr in exprs {
             *expr = aggregation.lift(expr)?;
         }
@@ -151,8 +167,7 @@ impl Scope<'_> {
                 .with("sqlExpr", spelled));
         }
         if self.uses_alias(&expr) {
-            return Err(LATERAL_COLUMN_ALIAS_IN_GROUP_BY
-                .error("GROUP BY cannot name an item that uses a lateral column alias."));
+            return Err(alias_as_key());
         }
         Ok(expr)
     }
@@ -164,9 +179,6 @@ impl Scope<'_> {
             return Ok(expr);
         }
         expr.transform(&mut |node| {
-            if let ExprKind::Subquery(_) = node.kind {
-                return Err(Error::not_implemented("An alias beside a subquery in GROUP BY"));
-            }
             let alias = self.aliases.iter().find(|own| node.as_column() == Some(own.attribute.id));
             Ok(alias.map_or(node, |alias| alias.expr.clone()))
         })
@@ -179,6 +191,44 @@ impl Scope<'_> {
             aliases.iter().any(|alias| read.contains(&alias.id))
         }
     }
+}
+
+fn alias_as_key() -> Error {
+    LATERAL_COLUMN_ALIAS_IN_GROUP_BY
+        .error("GROUP BY cannot name an item that uses a lateral column alias.")
+}
+
+/// `keys`, where one that repeats the text of an item with a subquery is that item's position.
+/// Analyzed by itself, it would be another plan and so no match for the item.
+fn with_positions(
+    keys: &[Expression],
+    list: &[Expression],
+    items: &[Item],
+) -> Result<Vec<Expression>> {
+    if list.iter().any(is_star) {
+        if keys.iter().any(|key| matches!(*key.syntax, Syntax::Ordinal(_))) {
+            return Err(
+                STAR_GROUP_BY_POS.error("GROUP BY cannot count positions in a list with *.")
+            );
+        }
+        return Ok(keys.to_vec());
+    }
+    let words = |expression: &Expression| {
+        let origin = match &*expression.syntax {
+            Syntax::Alias { input, .. } => input.origin.as_ref()?,
+            _ => expression.origin.as_ref()?,
+        };
+        Some(firesteel_sql::normalized(&origin.text[origin.start..origin.end]))
+    };
+    let with_subquery =
+        list.iter().zip(items).zip(1..).filter(|((_, own), _)| has_subquery(&own.expr));
+    let positions: HashMap<_, _> = with_subquery
+        .filter(|_| list.len() == items.len())
+        .filter_map(|((written, _), position)| Some((words(written)?, position)))
+        .collect();
+    let position = |key| positions.get(&words(key)?).map(|at| Syntax::Ordinal(*at).into());
+    let replaced = |key| (!positions.is_empty()).then(|| position(key)).flatten();
+    Ok(keys.iter().map(|key| replaced(key).unwrap_or_else(|| Expression::clone(key))).collect())
 }
 
 fn item_at(items: &[Item], position: i64) -> Result<Expr> {

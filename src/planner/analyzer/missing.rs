@@ -23,6 +23,7 @@ impl Scope<'_> {
     /// may get new ids on the way up, which `exprs` then read instead.
     pub fn supply_columns(&self, exprs: &mut [Expr]) -> Result<PlanRef> {
         let plan = self.lift_into_input(exprs)?;
+        let plan = self.context.with_file_columns(&plan, &self.notes.borrow().file_columns)?;
         let mut missing = self.notes.borrow().missing.clone();
         missing.sort_unstable();
         missing.dedup();

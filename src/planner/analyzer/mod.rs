@@ -7,8 +7,10 @@ mod aggregation;
 mod calls;
 mod columns;
 mod conditions;
+mod correlation;
 mod expression;
 mod fixed_width;
+mod file_columns;
 mod generators;
 mod grouping;
 mod grouping_sets;
@@ -25,6 +27,7 @@ mod pivot;
 mod python_tables;
 mod recursion;
 mod renumber;
+mod rewritten_names;
 mod rows;
 mod schemas;
 mod scope;
@@ -173,6 +176,11 @@ impl Analyzer<'_> {
         }
     }
 
+    /// `frame.metadataColumn(name)`
+    pub fn metadata_column(&self, frame: &Arc<Analyzed>, name: &str) -> Result<Expression> {
+        self.context(&Progress::default()).metadata_column(frame, name)
+    }
+
     fn context<'a>(&'a self, progress: &'a Progress) -> Context<'a> {
         Context { analyzer: self, progress, outer: None, common_tables: &[], windows: &[] }
     }
@@ -201,7 +209,11 @@ impl<'a> Context<'a> {
             Relation::Recursive { name, columns, query, levels } => {
                 return self.recursive(name, columns, query, *levels);
             }
-            Relation::Pipe { input, step } => self.pipe(&of(input)?, step),
+            Relation::Pipe { input, step } => {
+                // A WINDOW clause reaches no further back than its own pipe operator.
+                let rows = recurse(|| Context { windows: &[], ..self }.relation(input))?;
+                self.pipe(&rows, step)
+            }
             Relation::Reshape { input, reshaping } => match &**reshaping {
                 Reshaping::Pivot(pivot) => self.pivot(&of(input)?, pivot),
                 Reshaping::Unpivot(unpivot) => self.unpivot(&of(input)?, unpivot),

@@ -156,7 +156,7 @@ impl Scope<'_> {
         build::call("edit_struct", arguments, self.context.semantics())
     }
 
-    fn field_name(&self, argument: &Expression) -> Option<Name> {
+    pub fn field_name(&self, argument: &Expression) -> Option<Name> {
         match &*argument.syntax {
             Syntax::Alias { name, .. } => Some(name.clone()),
             Syntax::Name(parts) => parts.last().cloned(),
@@ -220,7 +220,7 @@ impl Context<'_> {
         Ok(Item::computed(rebuilt, original.attribute.name().clone(), None))
     }
 
-    fn named_struct(self, fields: Vec<Item>) -> Result<Expr> {
+    pub(super) fn named_struct(self, fields: Vec<Item>) -> Result<Expr> {
         let pair = |Item { attribute, expr, .. }| {
             [Expr::literal(Value::string(attribute.name()), DataType::String), expr]
         };

@@ -1,14 +1,15 @@
 //! What the names in one clause can refer to, and in which order they are tried.
 //!
 //! First come the input's columns; then, in a select list, the aliases to the left; in a filter or
-//! a sort, the columns that earlier steps dropped; and last the scopes of enclosing queries.
+//! a sort, the columns that earlier steps dropped; and last the query right around this one.
 
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
 use std::sync::Arc;
 
+use firesteel_plan::file_facts::FileColumn;
 use firesteel_plan::unresolved::{Analyzed, Derivation, Expression, Name, Syntax};
-use firesteel_plan::{Attribute, ColumnId};
+use firesteel_plan::{Attribute, ColumnId, Expr};
 use firesteel_types::{Field, Result};
 
 use super::Context;
@@ -50,6 +51,8 @@ pub enum Clause {
 pub struct Notes {
     /// Columns that the input has to pass up from below its output.
     pub missing: Vec<ColumnId>,
+    /// Those that its scans have to add, such as `_metadata`.
+    pub file_columns: Vec<FileColumn>,
     /// Whether a column from before the input's aggregation was used.
     pub ungrouped: bool,
     /// The first aggregate function.
@@ -62,7 +65,8 @@ pub struct Notes {
     pub outer_uses: usize,
     pub used_aliases: Vec<Attribute>,
     /// The names by which the subquery being analyzed has reached into this scope.
-    pub correlated: Vec<Name>,
+    pub correlated: Vec<(ColumnId, Name)>,
+    pub correlated_scalars: Vec<Expr>,
     /// Those names for each finished subquery, since they are part of how it is spelled.
     pub correlations: Vec<(*const Syntax, Vec<Name>)>,
 }
@@ -74,6 +78,8 @@ pub enum Place {
     Below,
     /// In the rows that an earlier step grouped.
     Ungrouped,
+    /// Not in the plan until its scan is asked for it.
+    File,
     Alias,
 }
 
@@ -116,6 +122,9 @@ impl<'a> Scope<'a> {
     pub fn use_column(&self, reference: Reference) -> Result<Option<Found<'_>>> {
         let Some(found) = self.find(reference)? else { return Ok(None) };
         for (depth, scope) in self.outwards().enumerate().take(found.depth + 1) {
+            if depth == found.depth && found.place != Place::Output {
+                scope.note_file_column(found.column.attribute.id);
+            }
             let mut notes = scope.notes.borrow_mut();
             if depth < found.depth {
                 notes.outer_uses += 1;
@@ -123,21 +132,31 @@ impl<'a> Scope<'a> {
             }
             notes.local_uses += 1;
             match found.place {
-                Place::Output => {}
+                Place::Output | Place::File => {}
                 Place::Below => notes.missing.push(found.column.attribute.id),
                 Place::Ungrouped => notes.ungrouped = true,
                 Place::Alias => notes.used_aliases.push(found.column.attribute.clone()),
             }
             if depth > 0 {
-                notes.correlated.push(found.as_written(reference).name().clone());
+                let written = found.as_written(reference);
+                notes.correlated.push((written.id, written.name().clone()));
             }
         }
         Ok(Some(found))
     }
 
     pub fn find(&self, reference: Reference) -> Result<Option<Found<'_>>> {
-        for (depth, scope) in self.outwards().enumerate() {
-            if let Some((column, place)) = scope.find_locally(reference, self.in_aggregate.get())? {
+        let queries = if self.context.limits_correlation() { 2 } else { usize::MAX };
+        for (depth, scope) in self.outwards().enumerate().take(queries) {
+            match scope.find_locally(reference, self.in_aggregate.get())? {
+                Some((_, Place::Alias)) if depth > 0 => {}
+                Some((column, place)) => return Ok(Some(Found { column, place, depth })),
+                None => {}
+            }
+            if let Some((FileColumn { attribute, label, .. }, parts, place)) =
+                scope.find_metadata(reference)?
+            {
+                let column = Match { attribute, label, parts, hidden: true };
                 return Ok(Some(Found { column, place, depth }));
             }
         }

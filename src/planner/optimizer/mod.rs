@@ -17,6 +17,7 @@ pub(crate) mod operators;
 mod outer_joins;
 mod partial_aggregates;
 mod prune_columns;
+mod prune_partitions;
 mod push_filters;
 mod push_limits;
 mod python_calls;
@@ -73,6 +74,9 @@ pub fn optimize(
         }
         if survey.filters || survey.joins {
             plan = push_filters::rewrite(&plan, subplans)?;
+        }
+        if survey.partitioned_files {
+            plan = transform(&plan, &mut prune_partitions::rewrite)?;
         }
         if survey.python_sources {
             plan = python_sources::rewrite(&plan, settings)?;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::python::PythonOperator;
-use firesteel_plan::{AggregateCall, Expr};
+use firesteel_plan::{AggregateCall, Expr, Source};
 use firesteel_types::recurse;
 use foldhash::HashMap;
 
@@ -26,6 +26,7 @@ pub struct Survey {
     pub subqueries: bool,
     pub python: bool,
     pub python_sources: bool,
+    pub partitioned_files: bool,
     /// Also those that other operators will become.
     pub joins: bool,
     uses: HashMap<Identity, usize>,
@@ -70,6 +71,9 @@ impl Survey {
         }
         match &plan.operator {
             Operator::Filter(_) => self.filters = true,
+            Operator::Scan { source, .. } if let Source::Files(files) = &**source => {
+                self.partitioned_files |= !files.folder_columns.is_empty();
+            }
             Operator::Python(PythonOperator::Read(_)) => self.python_sources = true,
             Operator::LateralJoin { .. } => self.subqueries = true,
             Operator::Sort { .. } => self.sorts = true,

@@ -11,6 +11,7 @@ mod show;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use firesteel_plan::file_facts::uri_path;
 use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::unresolved::{Analyzed, Expression, Relation, SortItem, Syntax};
 use firesteel_plan::{Attribute, SortOrder, Source};
@@ -90,6 +91,13 @@ impl Frame {
             .resolve_column(&self.resolved()?.analyzed, name)
     }
 
+    pub fn metadata_column(&self, name: &str) -> Result<Expression> {
+        let bindings = Bindings::default();
+        Lookup::new(&self.session, &bindings)
+            .analyzer()
+            .metadata_column(&self.resolved()?.analyzed, name)
+    }
+
     /// A reference to one of the output's columns, whatever others have its name.
     fn reference(&self, attribute: &Attribute) -> Expression {
         Syntax::Attribute { attribute: attribute.clone(), frame: self.analyzed() }.into()
@@ -135,7 +143,7 @@ impl Frame {
                 && let Source::Files(source) = &**source
             {
                 paths.extend(
-                    source.files.iter().map(|file| format!("file://{}", file.path.display())),
+                    source.files.iter().map(|file| format!("file://{}", uri_path(&file.path))),
                 );
             }
         }

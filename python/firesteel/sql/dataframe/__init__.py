@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, overload
 
 from firesteel._unimplemented import lacks
 from firesteel.errors import PySparkAssertionError, PySparkAttributeError, PySparkIndexError
-from firesteel.sql.arguments import unpacked, wrong_type
+from firesteel.sql.arguments import checked, unpacked, wrong_type
 from firesteel.sql.column import Column, column_expression
 from firesteel.sql.dataframe.actions import Actions
 from firesteel.sql.dataframe.combining import Combining
@@ -34,7 +34,7 @@ __all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions", "Stora
 
 @lacks(
     """
-    dropDuplicatesWithinWatermark mergeInto metadataColumn pandas_api
+    dropDuplicatesWithinWatermark mergeInto pandas_api
     withWatermark writeTo
     """,
     properties="executionInfo plot writeStream",
@@ -120,6 +120,10 @@ class DataFrame(Reshaping, Rows, Combining, Mapping, Missing, Statistics, Action
         if isinstance(item, (list, tuple)):
             return self.select(*item)
         raise wrong_type("item", "Column, float, integer, list or string", item)
+
+    def metadataColumn(self, colName: str) -> Column:
+        """The hidden column `_metadata` of files, even if they have a column of that name."""
+        return Column(self._frame.metadata_column(checked("colName", colName, str)))
 
     def __getattr__(self, name: str) -> Column:
         # A copy is asked for attributes before it has a frame.

@@ -22,9 +22,12 @@ from firesteel.sql.functions._math import *
 from firesteel.sql.functions._nested import *
 from firesteel.sql.functions._operator import *
 from firesteel.sql.functions._random import *
+from firesteel.sql.functions._spatial import *
 from firesteel.sql.functions._string import *
 from firesteel.sql.functions._tables import *
 from firesteel.sql.functions._udfs import *
+from firesteel.sql.functions._user_type import *
+from firesteel.sql.functions._variant import *
 from firesteel.sql.functions._window import *
 
 globals().update(_missing.refusals(globals()))

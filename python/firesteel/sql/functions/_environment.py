@@ -15,6 +15,9 @@ __all__ = [
     "current_database",
     "current_schema",
     "current_user",
+    "input_file_block_length",
+    "input_file_block_start",
+    "input_file_name",
     "monotonically_increasing_id",
     "raise_error",
     "session_user",
@@ -42,7 +45,7 @@ def current_catalog() -> Column:
 
 
 def current_database() -> Column:
-    """The name of the session's one database.
+    """The name of the current database.
 
     In SQL, `current_schema()` gives `default`.
     """
@@ -50,7 +53,7 @@ def current_database() -> Column:
 
 
 def current_schema() -> Column:
-    """The name of the session's one database.
+    """The name of the current database.
 
     In SQL, `current_schema()` gives `default`.
     """
@@ -63,6 +66,30 @@ def current_user() -> Column:
     In SQL, `current_user() = user()` gives `true`.
     """
     return call("current_user")
+
+
+def input_file_block_length() -> Column:
+    """The length in bytes of the split that a row was read from, or -1.
+
+    In SQL, `input_file_block_length()` gives `-1`.
+    """
+    return call("input_file_block_length")
+
+
+def input_file_block_start() -> Column:
+    """The offset in its file of the split that a row was read from, or -1.
+
+    In SQL, `input_file_block_start()` gives `-1`.
+    """
+    return call("input_file_block_start")
+
+
+def input_file_name() -> Column:
+    """The URI of the file that a row was read from, or an empty string.
+
+    In SQL, `length(input_file_name())` gives `0`.
+    """
+    return call("input_file_name")
 
 
 def monotonically_increasing_id() -> Column:

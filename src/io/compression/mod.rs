@@ -1,14 +1,18 @@
 //! The codecs of whole files, which Spark knows by a file's extension.
 
+mod bzip2;
+mod hadoop;
+mod lz4;
+
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
 
-use bzip2::read::MultiBzDecoder;
-use bzip2::write::BzEncoder;
-use firesteel_types::{Error, Result};
+use ::bzip2::write::BzEncoder;
+use firesteel_types::Result;
 use flate2::read::{MultiGzDecoder, ZlibDecoder};
 use flate2::write::{GzEncoder, ZlibEncoder};
+use hadoop::{BlockReader, BlockWriter, Chunks};
 
 use crate::conditions::{unknown_codec, unreadable};
 
@@ -20,6 +24,8 @@ pub enum Codec {
     Bzip2,
     Deflate,
     Gzip,
+    Lz4,
+    Snappy,
     Zstd,
 }
 
@@ -34,10 +40,12 @@ impl Codec {
             "deflate" | "default" => Ok(Self::Deflate),
             "gzip" => Ok(Self::Gzip),
             "zstd" | "zstandard" => Ok(Self::Zstd),
-            "lz4" | "snappy" => {
-                Err(Error::not_implemented(format!("Compressing text with {name}")))
-            }
-            _ => Err(unknown_codec(name, "none, uncompressed, bzip2, deflate, gzip, zstd")),
+            "lz4" => Ok(Self::Lz4),
+            "snappy" => Ok(Self::Snappy),
+            _ => Err(unknown_codec(
+                name,
+                "none, uncompressed, bzip2, deflate, gzip, lz4, snappy, zstd",
+            )),
         }
     }
 
@@ -47,6 +55,8 @@ impl Codec {
             Self::Bzip2 => ".bz2",
             Self::Deflate => ".deflate",
             Self::Gzip => ".gz",
+            Self::Lz4 => ".lz4",
+            Self::Snappy => ".snappy",
             Self::Zstd => ".zst",
         }
     }
@@ -54,9 +64,11 @@ impl Codec {
     pub(crate) fn compressor<W: Write>(self, out: W) -> io::Result<Compressor<W>> {
         Ok(match self {
             Self::Plain => Compressor::Plain(out),
-            Self::Bzip2 => Compressor::Bzip2(BzEncoder::new(out, bzip2::Compression::best())),
+            Self::Bzip2 => Compressor::Bzip2(BzEncoder::new(out, ::bzip2::Compression::best())),
             Self::Deflate => Compressor::Deflate(ZlibEncoder::new(out, Default::default())),
             Self::Gzip => Compressor::Gzip(GzEncoder::new(out, Default::default())),
+            Self::Lz4 => Compressor::Blocks(BlockWriter::new(out, Chunks::Lz4)),
+            Self::Snappy => Compressor::Blocks(BlockWriter::new(out, Chunks::Snappy)),
             Self::Zstd => Compressor::Zstd(zstd::Encoder::new(out, 0)?),
         })
     }
@@ -64,6 +76,7 @@ impl Codec {
 
 pub(crate) enum Compressor<W: Write> {
     Plain(W),
+    Blocks(BlockWriter<W>),
     Bzip2(BzEncoder<W>),
     Deflate(ZlibEncoder<W>),
     Gzip(GzEncoder<W>),
@@ -74,6 +87,7 @@ impl<W: Write> Compressor<W> {
     pub fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         match self {
             Self::Plain(out) => out.write_all(bytes),
+            Self::Blocks(out) => out.write_all(bytes),
             Self::Bzip2(out) => out.write_all(bytes),
             Self::Deflate(out) => out.write_all(bytes),
             Self::Gzip(out) => out.write_all(bytes),
@@ -84,6 +98,7 @@ impl<W: Write> Compressor<W> {
     pub fn output(&self) -> &W {
         match self {
             Self::Plain(out) => out,
+            Self::Blocks(blocks) => &blocks.out,
             Self::Bzip2(out) => out.get_ref(),
             Self::Deflate(out) => out.get_ref(),
             Self::Gzip(out) => out.get_ref(),
@@ -94,6 +109,7 @@ impl<W: Write> Compressor<W> {
     pub fn finish(self) -> io::Result<()> {
         let mut out = match self {
             Self::Plain(out) => out,
+            Self::Blocks(out) => out.finish()?,
             Self::Bzip2(out) => out.finish()?,
             Self::Deflate(out) => out.finish()?,
             Self::Gzip(out) => out.finish()?,
@@ -116,11 +132,12 @@ pub(crate) fn open(path: &Path) -> Result<Box<dyn Read + Send>> {
     let failed = |cause| unreadable(path, cause);
     let file = File::open(path).map_err(failed)?;
     match compression(path) {
-        None => Ok(Box::new(file)),
-        Some("bz2") => Ok(Box::new(MultiBzDecoder::new(file))),
+        Some("bz2") => Ok(Box::new(bzip2::Reader::new(file))),
         Some("deflate") => Ok(Box::new(ZlibDecoder::new(file))),
         Some("gz" | "gzip") => Ok(Box::new(MultiGzDecoder::new(file))),
         Some("zst" | "zstd") => Ok(Box::new(zstd::Decoder::new(file).map_err(failed)?)),
-        Some(other) => Err(Error::not_implemented(format!("Reading `.{other}` text files"))),
+        Some("lz4") => lz4::open(file).map_err(failed),
+        Some("snappy") => Ok(Box::new(BlockReader::new(BufReader::new(file), Chunks::Snappy))),
+        _ => Ok(Box::new(file)),
     }
 }
