@@ -71,9 +71,14 @@ impl PyFrame {
         Ok(engine(|| self.0.resolved())?.output().iter().map(|column| &**column.name()).collect())
     }
 
-    fn type_names(&self) -> PyResult<Vec<(&str, String)>> {
+    fn type_names(&self, py: Python<'_>) -> PyResult<Vec<(&str, String)>> {
+        // A user-defined type has its own way of spelling itself.
+        let name = |of: &DataType| match of.contains(&|part| matches!(part, DataType::User(_))) {
+            true => type_to_python(py, of)?.call_method0("simpleString")?.extract(),
+            false => Ok(of.to_string()),
+        };
         let columns = engine(|| self.0.resolved())?.output().iter();
-        Ok(columns.map(|column| (&**column.name(), column.data_type().to_string())).collect())
+        columns.map(|column| Ok((&**column.name(), name(column.data_type())?))).collect()
     }
 
     fn schema<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -89,8 +94,8 @@ impl PyFrame {
         engine(|| self.0.metadata_column(name)).map(Into::into)
     }
 
-    fn input_files(&self) -> Vec<String> {
-        self.0.input_files()
+    fn input_files(&self, py: Python<'_>) -> PyResult<Vec<String>> {
+        engine_detached(py, |_| self.0.input_files())
     }
 
     fn contains(&self, value: &PyExpression) -> PyResult<PyExpression> {
@@ -400,7 +405,8 @@ impl PyFrame {
         partition_by: Vec<String>,
         options: Options,
     ) -> PyResult<()> {
-        let destination = Destination { format, path, mode, partition_by, options, ..Default::default() };
+        let destination =
+            Destination { format, path, mode, partition_by, options, ..Default::default() };
         engine_detached(py, |interrupted| self.0.write(destination, interrupted).map(drop))
     }
 }

@@ -1,6 +1,6 @@
 //! Which type a mix of types widens to, and which casts Spark inserts unasked.
 
-use firesteel_types::{DataType, DecimalType, Field, Fields, recurse};
+use firesteel_types::{DataType, DecimalType, Field, Fields, SpatialType, recurse};
 
 use DataType as T;
 
@@ -48,6 +48,7 @@ pub fn can_cast_implicitly(from: &DataType, to: &DataType, ansi: bool) -> bool {
             from.len() == to.len() && pairs.all(|(from, to)| within(&from.data_type, &to.data_type))
         }
         _ if from.is_nested() || to.is_nested() => false,
+        _ if from.is_opaque() || to.is_opaque() => (from, to) == (&T::Variant, &T::String),
         (T::CalendarInterval, T::String) => ansi,
         (_, T::String) => true,
         (T::String, T::Null | T::CalendarInterval) => false,
@@ -101,7 +102,7 @@ fn wider(left: &DataType, right: &DataType, ansi: bool, strings: bool) -> Option
         }
         _ if left.is_numeric() && right.is_numeric() => wider_number(left, right, ansi),
         (T::String, other) | (other, T::String) if strings => match other {
-            T::CalendarInterval => None,
+            T::CalendarInterval | T::Spatial(_) | T::User(_) => None,
             T::Boolean | T::Binary if !ansi => None,
             _ if !ansi => Some(T::String),
             T::YearMonthInterval(..) | T::DayTimeInterval(..) => None,
@@ -111,6 +112,9 @@ fn wider(left: &DataType, right: &DataType, ansi: bool, strings: bool) -> Option
         },
         (T::Timestamp, other) | (other, T::Timestamp) if has_date(other) => Some(T::Timestamp),
         _ if has_date(left) && has_date(right) => Some(T::TimestampNtz),
+        (T::Spatial(left), T::Spatial(right)) if left.is_geography == right.is_geography => {
+            Some(T::Spatial(SpatialType { srid: None, ..*left }))
+        }
         (T::Time(left), T::Time(right)) => Some(T::Time(*left.max(right))),
         (T::YearMonthInterval(first, last), T::YearMonthInterval(other_first, other_last)) => {
             Some(T::YearMonthInterval(*first.min(other_first), *last.max(other_last)))
@@ -173,6 +177,7 @@ fn wider_nested(left: &DataType, right: &DataType, ansi: bool, strings: bool) ->
 pub fn makes_nulls(from: &DataType, to: &DataType) -> bool {
     match (from, to) {
         _ if from == to => false,
+        (T::Variant, _) => true,
         (T::Null, _) | (_, T::String) | (T::String, T::Binary) => false,
         (T::String, _) => true,
         (T::Timestamp, T::Byte | T::Short | T::Integer) | (T::Time(_), T::Byte | T::Short) => true,

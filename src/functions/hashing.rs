@@ -103,6 +103,11 @@ fn row_hash(site: &CallSite, returns: DataType) -> Result<Signature> {
             .error(format!("{} cannot hash maps, whose order is arbitrary.", site.quoted_name()))
             .with("functionName", site.quoted_name()));
     }
+    if site.data_types().iter().any(DataType::has_variant) {
+        return Err(mismatch("DATATYPE_MISMATCH.HASH_VARIANT_TYPE")
+            .error(format!("{} cannot hash variants.", site.quoted_name()))
+            .with("functionName", site.quoted_name()));
+    }
     Ok(site.casting_to(site.data_types(), returns).with_nullable(false))
 }
 
@@ -141,7 +146,7 @@ fn hash_value(
         let sign_bits = (unscaled ^ unscaled >> 127).leading_zeros() as usize;
         hash(&unscaled.to_be_bytes()[(sign_bits - 1) / 8..], seed)
     };
-    match (flat.values(), data_type) {
+    match (flat.values(), data_type.storage()) {
         (Values::Boolean(bits), _) => integer(bits.value(row).into()),
         (Values::I8(numbers), _) => integer(numbers[row].into()),
         (Values::I16(numbers), _) => integer(numbers[row].into()),

@@ -7,8 +7,11 @@ pub mod cast;
 pub mod coercion;
 mod conditional;
 pub mod conditions;
+mod constants;
 mod conversion;
 pub mod datetime;
+#[cfg(test)]
+mod encryption;
 mod environment;
 mod formats;
 mod function;
@@ -19,7 +22,12 @@ mod math;
 mod nested;
 mod operators;
 mod registry;
+#[cfg(test)]
+mod sketches;
+mod spatial;
 mod strings;
+mod user_types;
+mod variant;
 
 pub use aggregate::{Accumulator, BoundAggregate, Groups};
 pub use function::{
@@ -30,3 +38,4 @@ pub use generators::{BoundGenerator, Part};
 pub use math::{first_bucket, new_seed};
 pub use nested::has_map;
 pub use registry::{families, functions, lookup};
+pub use variant::encode_variant;

@@ -18,7 +18,10 @@ const FAMILIES: &[(&str, &[&[Function]])] = &[
     ("math", crate::math::FAMILIES),
     ("nested", crate::nested::FAMILIES),
     ("operator", crate::operators::FAMILIES),
+    ("spatial", &[crate::spatial::FUNCTIONS]),
     ("string", crate::strings::FAMILIES),
+    ("user_type", &[crate::user_types::FUNCTIONS]),
+    ("variant", crate::variant::FAMILIES),
 ];
 
 pub fn families() -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static Function>)> {

@@ -30,6 +30,7 @@ mod table_arguments;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod time_zones;
 mod tokens;
 mod variables;
 mod variants;
@@ -44,6 +45,7 @@ pub use json_types::parse_json_type;
 use parser::parse;
 pub use parser::{MAX_HEIGHT, MAX_NESTING};
 pub use substitution::{has_named_parameters, with_identifiers, with_parameters};
+pub use tokens::normalized;
 
 /// One statement, which semicolons may follow.
 pub fn parse_statement(text: &str) -> Result<Statement> {

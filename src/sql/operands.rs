@@ -1,6 +1,6 @@
 //! What operators apply to: names, stars, parameters, CASE, parentheses, and their suffixes.
 
-use firesteel_plan::unresolved::{Expression, Name, Syntax};
+use firesteel_plan::unresolved::{Expression, Name, ROW_VALUE, Syntax};
 use firesteel_types::{DataType, Result, Value};
 
 use crate::conditions::MIXED_QUERY_PARAMETERS;
@@ -21,7 +21,10 @@ impl Parser<'_> {
             } else if self.eat(".") {
                 let field_start = self.start();
                 let field = self.identifier()?;
-                Syntax::Extract { base, key: self.text_literal(field_start, &field) }
+                match &*base.syntax {
+                    Syntax::Name(parts) => Syntax::Name([parts, &[field][..]].concat()),
+                    _ => Syntax::Extract { base, key: self.text_literal(field_start, &field) },
+                }
             } else if self.eat("::") {
                 Syntax::Cast { input: base, target: self.data_type()?, try_cast: false }
             } else if self.at("COLLATE") && !self.ends_operand(1) {
@@ -48,7 +51,7 @@ impl Parser<'_> {
             (_, "(") => {
                 let mut items = self.parenthesized(Self::row_items)?;
                 if items.len() > 1 {
-                    return Ok(self.call(start, "struct", items));
+                    return Ok(self.call(start, ROW_VALUE, items));
                 }
                 return items.pop().ok_or_else(|| self.unexpected());
             }

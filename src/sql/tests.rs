@@ -36,7 +36,6 @@ fn missing_syntax_is_named() {
     let cases = [
         ("SELECT * FROM t VERSION AS OF 1", "AS OF"),
         ("SELECT a COLLATE UTF8_LCASE", "COLLATE"),
-        ("SELECT v:a.b", "variant"),
         ("SELECT * FROM IDENTIFIER('t')", "IDENTIFIER"),
         ("SELECT /*+ REPARTITION_BY_RANGE(2, a) */ a FROM t", "REPARTITION_BY_RANGE"),
         ("WITH c AS (SELECT 1) INSERT INTO t TABLE c", "INSERT INTO"),

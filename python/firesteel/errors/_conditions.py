@@ -37,6 +37,9 @@ _MESSAGES = {
     "FIELD_DATA_TYPE_UNACCEPTABLE_WITH_NAME": (
         "{field_name}: {data_type} can not accept object {obj} in type {obj_type}."
     ),
+    "FIELD_TYPE_MISMATCH": "{obj} is not an instance of type {data_type}.",
+    "FIELD_TYPE_MISMATCH_WITH_NAME": "{field_name}: {obj} is not an instance of type {data_type}.",
+    "MALFORMED_VARIANT": "The bytes of a variant are malformed.",
     "FIELD_NOT_NULLABLE": "A row cannot be None.",
     "FIELD_NOT_NULLABLE_WITH_NAME": "{field_name}: the field is not nullable, and holds None.",
     "FIELD_STRUCT_LENGTH_MISMATCH": "A row has {object_length} values for {field_length} fields.",

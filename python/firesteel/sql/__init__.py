@@ -5,9 +5,9 @@ from firesteel.sql.column import Column
 from firesteel.sql.dataframe import DataFrame, DataFrameNaFunctions, DataFrameStatFunctions
 from firesteel.sql.group import GroupedData, PandasCogroupedOps
 from firesteel.sql.observation import Observation
-from firesteel.sql.readwriter import DataFrameReader, DataFrameWriter
+from firesteel.sql.readwriter import DataFrameReader, DataFrameWriter, DataFrameWriterV2
 from firesteel.sql.session import SparkSession
-from firesteel.sql.types import Row
+from firesteel.sql.types import Geography, Geometry, Row, VariantVal
 from firesteel.sql.udf import UDFRegistration
 from firesteel.sql.window import Window, WindowSpec
 
@@ -19,6 +19,9 @@ __all__ = [
     "DataFrameReader",
     "DataFrameStatFunctions",
     "DataFrameWriter",
+    "DataFrameWriterV2",
+    "Geography",
+    "Geometry",
     "GroupedData",
     "Observation",
     "PandasCogroupedOps",
@@ -26,13 +29,14 @@ __all__ = [
     "SQLContext",
     "SparkSession",
     "UDFRegistration",
+    "VariantVal",
     "Window",
     "WindowSpec",
     "is_remote",
 ]
 
 _NOT_IMPLEMENTED = """
-    DataFrameWriterV2 Geography Geometry HiveContext MergeIntoWriter VariantVal
+    HiveContext MergeIntoWriter
 """
 
 

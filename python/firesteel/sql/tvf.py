@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["TableValuedFunction"]
 
 
-@lacks("collations python_worker_logs sql_keywords variant_explode variant_explode_outer")
+@lacks("collations python_worker_logs sql_keywords")
 class TableValuedFunction:
     """Calls table functions. In a `lateralJoin`, their arguments may use `Column.outer`."""
 
@@ -63,6 +63,14 @@ class TableValuedFunction:
     def stack(self, n: Column, *fields: Column) -> DataFrame:
         """Lays `fields` out, row by row, in `n` rows."""
         return self._call("stack", n, *fields)
+
+    def variant_explode(self, input: Column) -> DataFrame:
+        """A row for each member of a variant that is an object or an array."""
+        return self._call("variant_explode", input)
+
+    def variant_explode_outer(self, input: Column) -> DataFrame:
+        """As `variant_explode`, with a row of nulls for a variant without members."""
+        return self._call("variant_explode_outer", input)
 
     def _call(self, name: str, *arguments: Column) -> DataFrame:
         expressions = [column_expression(argument) for argument in arguments]

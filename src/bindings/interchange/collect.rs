@@ -12,7 +12,8 @@ use pyo3::{IntoPyObjectExt, ffi, intern};
 use super::classes::decimal_class;
 use super::clock::{self, DailyOffsets};
 use super::not_implemented;
-use super::types::{class_name, types_module};
+use super::opaque::value_class;
+use super::types::{class_name, type_to_python, types_module};
 use crate::errors::guard;
 use crate::frame::PyFrame;
 
@@ -139,6 +140,18 @@ impl<'py> Boxer<'py> {
         let py = self.py;
         match (flat.values(), data_type) {
             (_, T::Null) => each(py, flat, |_| Ok(py.None().into_bound(py))),
+            (_, T::User(user)) => {
+                let deserialize = type_to_python(py, data_type)?.getattr("deserialize")?;
+                let stored = recurse(|| self.flat(flat, &user.storage))?;
+                each(py, flat, |row| deserialize.call1((&stored[row],)))
+            }
+            (_, T::Variant | T::Spatial(_)) => {
+                let class = value_class(py, data_type)?;
+                let parts = self.members(flat, data_type.storage())?;
+                // A spatial value's class takes the SRID last.
+                let first = usize::from(*data_type != T::Variant);
+                each(py, flat, |row| class.call1((&parts[first][row], &parts[1 - first][row])))
+            }
             (_, T::YearMonthInterval(..) | T::CalendarInterval) => each(py, flat, |_| {
                 Err(not_implemented(py, format!("A Python value for {}", class_name(data_type))))
             }),

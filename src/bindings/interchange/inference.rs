@@ -9,11 +9,11 @@ use firesteel_types::{DataType, Field, Fields, recurse};
 use pyo3::exceptions::PyRecursionError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 
 use super::classes::{Class, members};
-use super::python_error;
 use super::types::class_name;
+use super::{opaque, python_error};
 
 /// Deeper than any real value, and what stops one that contains itself.
 const DEEPEST: usize = 200;
@@ -21,6 +21,8 @@ const DEEPEST: usize = 200;
 enum Shape {
     /// `Null` until a value is seen.
     Atom(DataType),
+    /// A variant, a spatial or a user-defined type, and the class that was last seen to have it.
+    Opaque(DataType, Py<PyType>),
     Array {
         element: Box<Shape>,
         contains_null: bool,
@@ -115,6 +117,22 @@ impl Shape {
         depth: usize,
     ) -> Result<(), Failure> {
         let py = value.py();
+        if matches!(self, Self::Opaque(_, seen) if value.get_type().is(&*seen)) {
+            return Ok(());
+        }
+        if class == Class::Other
+            && let Some(own) = opaque::type_of(value)?
+        {
+            return match self {
+                Self::Atom(known) | Self::Opaque(known, _)
+                    if [&DataType::Null, &own].contains(&&*known) =>
+                {
+                    *self = Self::Opaque(own, value.get_type().unbind());
+                    Ok(())
+                }
+                _ => Err(self.conflict(py, class_name(&own))),
+            };
+        }
         if class == Class::Other && members(value)?.is_none() {
             return Err(Failure::Unsupported);
         }
@@ -152,7 +170,7 @@ impl Shape {
 
     fn class_name(&self) -> &'static str {
         match self {
-            Self::Atom(atom) => class_name(atom),
+            Self::Atom(atom) | Self::Opaque(atom, _) => class_name(atom),
             Self::Array { .. } => "ArrayType",
             Self::Map(_) => "MapType",
             Self::Struct(_) => "StructType",
@@ -168,7 +186,7 @@ impl Shape {
     fn finish(&self) -> Option<DataType> {
         Some(match self {
             Self::Atom(DataType::Null) => return None,
-            Self::Atom(atom) => atom.clone(),
+            Self::Atom(atom) | Self::Opaque(atom, _) => atom.clone(),
             Self::Array { element, contains_null } => {
                 DataType::array(element.finish()?, *contains_null)
             }

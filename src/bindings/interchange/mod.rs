@@ -6,6 +6,7 @@ mod clock;
 mod collect;
 mod inference;
 mod literal;
+mod opaque;
 mod pandas;
 mod partitions;
 mod results;
@@ -22,6 +23,7 @@ pub use results::ResultLoader;
 pub use types::{fields_from_python, type_from_python, type_to_python};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    opaque::register(module)?;
     partitions::register(module)?;
     module.add_function(wrap_pyfunction!(types::parse_ddl, module)?)?;
     module.add_function(wrap_pyfunction!(types::column_ddl, module)?)?;

@@ -55,6 +55,7 @@ pub(super) fn is_plainly(data_type: &DataType, class: Class, value: &Bound<'_, P
         (T::Short, Class::Int) => fits(16),
         (T::Byte, Class::Int) => fits(8),
         (_, Class::None)
+        | (T::Variant | T::Spatial(_) | T::User(_), _)
         | (T::Double | T::Float, Class::Float)
         | (T::String, Class::Str | Class::Int | Class::Bool)
         | (T::Boolean, Class::Bool)

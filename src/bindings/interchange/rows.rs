@@ -1,5 +1,6 @@
 //! Python rows to columns, checking each value against its type on the way.
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -10,6 +11,7 @@ use firesteel_types::{
 };
 use firesteel_vector::arrow::{Layout, arrow_schema, to_record_batch};
 use firesteel_vector::{Batch, Builder, Native};
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyByteArray, PyBytes, PyDict, PyList, PyString, PyTuple};
 
@@ -18,7 +20,7 @@ use super::clock::{self, NaiveZone};
 use super::inference::infer_schema;
 use super::results::is_plainly;
 use super::types::{class_name, type_from_python, type_to_python};
-use super::{not_implemented, python_error};
+use super::{not_implemented, opaque, python_error};
 use crate::errors::{engine, guard, to_python};
 use crate::frame::PyFrame;
 use crate::session::PySession;
@@ -127,6 +129,8 @@ pub(super) struct Column<'a, 'py> {
     keys: Vec<Bound<'py, PyString>>,
     /// What converts a value that is not plainly of the type.
     pub adapter: Option<Bound<'py, PyAny>>,
+    /// A user-defined type, as Python has it.
+    user_type: OnceCell<Py<PyAny>>,
 }
 
 impl<'a, 'py> Column<'a, 'py> {
@@ -149,9 +153,18 @@ impl<'a, 'py> Column<'a, 'py> {
                 };
                 fields.iter().map(member).collect()
             }
+            DataType::User(user) => vec![child(&user.storage, nullable, place)],
             _ => Vec::new(),
         };
-        Self { data_type, nullable, place: place.to_string(), children, keys, adapter: None }
+        Self {
+            data_type,
+            nullable,
+            place: place.to_string(),
+            children,
+            keys,
+            adapter: None,
+            user_type: OnceCell::new(),
+        }
     }
 
     /// PySpark has each condition twice: for a whole row, and for a value with a place.
@@ -253,6 +266,12 @@ impl Loader {
         }
         let pushed = match (column.data_type, class) {
             (_, Class::None) => return column.push_null(py, builder),
+            (T::User(_), _) => return self.push_serialized(builder, column, value),
+            (of @ (T::Variant | T::Spatial(_)), _)
+                if value.is_instance(&opaque::value_class(py, of)?)? =>
+            {
+                return opaque::push(value, of, builder);
+            }
             (T::Long, Class::Int) => builder.push(integer(value, i64::MIN, i64::MAX)?),
             (T::Integer, Class::Int) => builder.push(integer(value, i32::MIN, i32::MAX)?),
             (T::Short, Class::Int) => builder.push(integer(value, i16::MIN, i16::MAX)?),
@@ -291,6 +310,32 @@ impl Loader {
             _ => return column.push_null(py, builder),
         };
         pushed.map_err(to_python)
+    }
+
+    fn push_serialized(
+        &mut self,
+        builder: &mut Builder,
+        column: &Column<'_, '_>,
+        value: &Bound<'_, PyAny>,
+    ) -> PyResult<()> {
+        let py = value.py();
+        let user_type = match column.user_type.get() {
+            Some(known) => known.bind(py),
+            None => {
+                let found = type_to_python(py, column.data_type)?.unbind();
+                column.user_type.get_or_init(|| found).bind(py)
+            }
+        };
+        // PySpark checks the rows that it is given, but not what a UDF returns.
+        if self.verify && column.adapter.is_none() {
+            let own = value.getattr_opt(intern!(py, "__UDT__"))?;
+            if !own.map_or(Ok(false), |own| own.eq(user_type))? {
+                let parts = [("obj", value.to_string()), ("data_type", user_type.to_string())];
+                return Err(column.error(py, "PySparkValueError", "FIELD_TYPE_MISMATCH", &parts));
+            }
+        }
+        let stored = user_type.call_method1(intern!(py, "serialize"), (value,))?;
+        recurse(|| self.push(builder, &column.children[0], &stored))
     }
 
     fn push_parts(

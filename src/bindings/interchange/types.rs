@@ -2,13 +2,14 @@
 
 use firesteel_sql::parse_schema;
 use firesteel_types::{
-    DataType, DayTimeField, DecimalType, Error, Field, Fields, YearMonthField, quote_if_needed,
-    recurse,
+    DataType, DayTimeField, DecimalType, Error, Field, Fields, SpatialType, YearMonthField,
+    quote_if_needed, recurse,
 };
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 
+use super::opaque::{user_type_from_python, user_type_to_python};
 use super::python_error;
 use crate::errors::{engine, to_python};
 
@@ -71,6 +72,9 @@ pub fn type_to_python<'py>(py: Python<'py>, data_type: &DataType) -> PyResult<Bo
     let inner = |data_type: &DataType| recurse(|| type_to_python(py, data_type));
     match data_type {
         DataType::Decimal(decimal) => class.call1((decimal.precision, decimal.scale)),
+        DataType::Spatial(SpatialType { srid: Some(srid), .. }) => class.call1((srid,)),
+        DataType::Spatial(_) => class.call1(("ANY",)),
+        DataType::User(user) => user_type_to_python(&class, user),
         DataType::Time(digits) => class.call1((digits,)),
         DataType::YearMonthInterval(first, last) => class.call1((*first as u8, *last as u8)),
         DataType::DayTimeInterval(first, last) => class.call1((*first as u8, *last as u8)),
@@ -101,6 +105,9 @@ pub fn type_from_python(object: &Bound<'_, PyAny>) -> PyResult<DataType> {
         ];
         return Err(python_error(py, "PySparkTypeError", "NOT_EXPECTED_TYPE", &parameters));
     }
+    if object.is_instance(&types_module(py)?.getattr(intern!(py, "UserDefinedType"))?)? {
+        return user_type_from_python(object);
+    }
     let inner = |name: &str| recurse(|| type_from_python(&object.getattr(name)?));
     let flag = |name: &str| object.getattr(name)?.is_truthy();
     let number = |name: &str| object.getattr(name)?.extract::<i64>();
@@ -120,6 +127,11 @@ pub fn type_from_python(object: &Bound<'_, PyAny>) -> PyResult<DataType> {
         "timestamp_ntz" => Some(DataType::TimestampNtz),
         "interval" => Some(DataType::CalendarInterval),
         "string" => object.getattr("collation")?.eq("UTF8_BINARY")?.then_some(DataType::String),
+        "variant" => Some(DataType::Variant),
+        kind @ ("geometry" | "geography") => {
+            let srid = i32::try_from(number("srid")?).ok().filter(|srid| *srid >= 0);
+            Some(DataType::Spatial(engine(|| SpatialType::new(kind == "geography", srid))?))
+        }
         "decimal" => decimal(number("precision")?, number("scale")?),
         "time" => u8::try_from(number("precision")?).ok().filter(|n| *n <= 6).map(DataType::Time),
         "yearmonthinterval" => span(&YEAR_MONTH, number("startField")?, number("endField")?)

@@ -1,37 +1,40 @@
 //! Turns a column of CSV fields into a vector, by Spark's rules for each type.
 
 use firesteel_types::{Condition, DataType, Error, ErrorClass, Result};
-use firesteel_vector::{Builder, Flat, NullBuffer, StringsBuilder, simd};
+use firesteel_vector::{Builder, Flat, Native, NullBuffer, simd};
 
+use super::column::Column;
+use super::lanes::Lane;
 use super::{Layout, Tokenizer};
 use crate::locale::DecimalMark;
 use crate::options::OptionReader;
 use crate::temporal::TemporalFormats;
+use crate::text::digits::ShortNumber;
 use crate::text;
 
 /// The options that say what a field's text means.
 pub struct Conversion {
-    null_value: Vec<u8>,
-    empty_value: Vec<u8>,
+    pub(super) null_value: Vec<u8>,
+    pub(super) empty_value: Vec<u8>,
     /// The user's words for NaN and the two infinities.
     special_floats: [(Vec<u8>, f64); 3],
     pub(super) locale: Option<DecimalMark>,
     pub(super) temporal: TemporalFormats,
     pub(super) prefer_date: bool,
-}
-
-/// One column of a window.
-pub(super) struct Column<'a> {
-    conversion: &'a Conversion,
-    window: &'a Tokenizer<'a>,
-    column: usize,
-    scratch: Vec<u8>,
+    /// Whether each record is one variant.
+    pub reads_whole_records: bool,
+    /// Whether no option gives digits a meaning other than their number.
+    pub(super) digits_are_numbers: bool,
 }
 
 impl Conversion {
     pub fn new(options: OptionReader, time_zone: &str) -> Result<Self> {
         let word = |name, default: &str| options.text(name).unwrap_or(default).as_bytes().to_vec();
+        let has_digits = |name| word(name, "").iter().any(u8::is_ascii_digit);
+        let words = ["nullValue", "nanValue", "positiveInf", "negativeInf", "quote"];
         Ok(Self {
+            digits_are_numbers: !words.into_iter().any(has_digits)
+                && !matches!(options.text("quote"), Some("-")),
             null_value: word("nullValue", ""),
             empty_value: word("emptyValue", ""),
             special_floats: [
@@ -42,15 +45,13 @@ impl Conversion {
             locale: DecimalMark::of(options)?,
             temporal: TemporalFormats::for_reading(options, time_zone)?,
             prefer_date: options.flag("preferDate")?.unwrap_or(true),
+            reads_whole_records: crate::variant::record_column(options).is_some(),
         })
     }
 
+    #[inline(always)]
     pub fn is_null(&self, text: &[u8]) -> bool {
         text == self.null_value
-    }
-
-    pub(super) fn column<'a>(&'a self, window: &'a Tokenizer, column: usize) -> Column<'a> {
-        Column { conversion: self, window, column, scratch: Vec::new() }
     }
 
     /// A column at `rows` of a window. A field that is not of the type is null, and its row is
@@ -63,26 +64,50 @@ impl Conversion {
         rows: &[u32],
         malformed: &mut Vec<u32>,
     ) -> Result<Flat> {
-        let mut column = self.column(window, column);
+        if *data_type == DataType::Variant {
+            return self.variants(layout, window, column, rows);
+        }
+        let mut column = Column::new(self, window, column);
         let (temporal, mut scratch) = (&self.temporal, Vec::new());
         if layout.has_local_numbers && data_type.is_numeric() {
             return self.local_numbers(layout, column, data_type, rows, malformed);
         }
+        let rows_and_malformed = (rows, malformed);
         macro_rules! numbers {
-            ($parse:expr) => {{
-                let (values, nulls) = column.parse(rows, malformed, $parse);
-                Flat::new(values, nulls)
-            }};
+            ($parse:expr) => {
+                flat(column.values(rows_and_malformed, |_| None, $parse))
+            };
+        }
+        macro_rules! integers {
+            ($type:ty) => {
+                flat(column.numbers(
+                    rows_and_malformed,
+                    #[inline(always)]
+                    |lane| lane.integer(),
+                    ShortNumber::integer,
+                    integer::<$type>,
+                ))
+            };
         }
         Ok(match *data_type {
             DataType::String | DataType::Binary => column.strings(rows),
-            DataType::Byte => numbers!(integer::<i8>),
-            DataType::Short => numbers!(integer::<i16>),
-            DataType::Integer => numbers!(integer::<i32>),
-            DataType::Long => numbers!(text::parse_integer),
+            DataType::Byte => integers!(i8),
+            DataType::Short => integers!(i16),
+            DataType::Integer => integers!(i32),
+            DataType::Long => integers!(i64),
             DataType::Float => numbers!(|field| self.float(field)),
-            DataType::Double => numbers!(|field| self.double(field)),
-            DataType::Date => numbers!(|field| temporal.date(field)),
+            DataType::Double => flat(column.numbers(
+                rows_and_malformed,
+                #[inline(always)]
+                |lane| lane.double(),
+                ShortNumber::double,
+                |field| self.double(field),
+            )),
+            DataType::Date => {
+                let is_iso = self.digits_are_numbers && temporal.dates_are_iso;
+                let raw = |field: &[u8]| text::parse_iso_date(field.try_into().ok().filter(|_| is_iso)?);
+                flat(column.values(rows_and_malformed, raw, |field| temporal.date(field)))
+            }
             DataType::Time(digits) => numbers!(|field| temporal.time(field, digits)),
             DataType::Timestamp => numbers!(|field| temporal.timestamp(field)),
             DataType::TimestampNtz => numbers!(|field| temporal.timestamp_ntz(field)),
@@ -94,13 +119,23 @@ impl Conversion {
             }
             DataType::Decimal(decimal) => {
                 let mark = self.locale.unwrap_or(DecimalMark::Point);
-                let (values, nulls) = column.parse(rows, malformed, |field| {
-                    text::parse_decimal(mark.plain(field, &mut scratch), decimal)
-                });
+                let mut parse =
+                    |field: &[u8]| text::parse_decimal(mark.plain(field, &mut scratch), decimal);
+                let (lane, short) = (Lane::decimal(decimal), |it: ShortNumber| it.decimal(decimal));
+                if mark == DecimalMark::Point && decimal.precision <= 18 {
+                    let narrow = |field: &[u8]| parse(field).map(|unscaled| unscaled as i64);
+                    return Ok(flat(column.numbers(rows_and_malformed, lane, short, narrow)));
+                }
+                let raw = |field: &[u8]| {
+                    let number = ShortNumber::at(field, 0).filter(|it| it.end == field.len())?;
+                    let applies = mark == DecimalMark::Point && self.digits_are_numbers;
+                    short(number).filter(|_| applies).map(i128::from)
+                };
+                let (values, nulls) = column.values(rows_and_malformed, raw, parse);
                 Flat::decimals(values, nulls)
             }
             DataType::Boolean => {
-                let (values, nulls) = column.parse(rows, malformed, boolean);
+                let (values, nulls) = column.values(rows_and_malformed, |_| None, boolean);
                 Flat::new(simd::mask(&values, |value| value), nulls)
             }
             _ => return Err(Error::not_implemented(format!("{} in CSV", data_type.quoted()))),
@@ -160,66 +195,8 @@ impl Conversion {
     }
 }
 
-impl Column<'_> {
-    /// A field's text, or `None` for a null.
-    #[inline(always)]
-    pub(super) fn get(&mut self, row: u32) -> Option<&[u8]> {
-        let field = self.window.field(row as usize, self.column);
-        let content = self.window.dialect.content(field, &mut self.scratch)?;
-        let content = if content.is_empty() { &self.conversion.empty_value } else { content };
-        (!self.conversion.is_null(content)).then_some(content)
-    }
-
-    fn parse<T: Default>(
-        &mut self,
-        rows: &[u32],
-        malformed: &mut Vec<u32>,
-        mut parse: impl FnMut(&[u8]) -> Option<T>,
-    ) -> (Vec<T>, Option<NullBuffer>) {
-        let mut nulls = Nulls::new(rows.len());
-        let value = |(position, &row): (usize, &u32)| match self.get(row).map(&mut parse) {
-            Some(Some(value)) => value,
-            failed => {
-                malformed.extend(failed.map(|_| row));
-                nulls.mark(position);
-                T::default()
-            }
-        };
-        (rows.iter().enumerate().map(value).collect(), nulls.finish())
-    }
-
-    fn strings(&mut self, rows: &[u32]) -> Flat {
-        let mut strings = StringsBuilder::with_capacity(rows.len());
-        let mut nulls = Nulls::new(rows.len());
-        for (position, &row) in rows.iter().enumerate() {
-            strings.push(self.get(row).unwrap_or_else(|| {
-                nulls.mark(position);
-                &[]
-            }));
-        }
-        Flat::new(strings.finish(), nulls.finish())
-    }
-}
-
-/// Validity bits that cost nothing for the rows that are valid.
-struct Nulls {
-    bits: Vec<u8>,
-    rows: usize,
-}
-
-impl Nulls {
-    fn new(rows: usize) -> Self {
-        Self { bits: vec![u8::MAX; rows.div_ceil(8)], rows }
-    }
-
-    #[inline]
-    fn mark(&mut self, row: usize) {
-        self.bits[row / 8] &= !(1 << (row % 8));
-    }
-
-    fn finish(self) -> Option<NullBuffer> {
-        NullBuffer::from_unsliced_buffer(self.bits, self.rows)
-    }
+fn flat<T: Native>((values, nulls): (Vec<T>, Option<NullBuffer>)) -> Flat {
+    Flat::new(values, nulls)
 }
 
 #[inline]
@@ -228,14 +205,14 @@ fn integer<T: TryFrom<i64>>(field: &[u8]) -> Option<T> {
 }
 
 #[inline]
-pub(super) fn boolean(field: &[u8]) -> Option<bool> {
+pub(crate) fn boolean(field: &[u8]) -> Option<bool> {
     let is_true = field.eq_ignore_ascii_case(b"true");
     (is_true || field.eq_ignore_ascii_case(b"false")).then_some(is_true)
 }
 
 /// The trimmed text, unless it is a word that a cast takes and Java does not, such as `nan`.
 #[inline]
-fn java_number(field: &[u8]) -> Option<&[u8]> {
+pub(crate) fn java_number(field: &[u8]) -> Option<&[u8]> {
     let number = text::trim(field);
     let unsigned = if let [b'+' | b'-', rest @ ..] = number { rest } else { number };
     matches!(unsigned, [b'0'..=b'9' | b'.', ..] | b"NaN" | b"Infinity").then_some(number)

@@ -1,9 +1,9 @@
 //! Where the fields and records of CSV text end.
 
-use firesteel_types::{Error, Result};
+use firesteel_types::Result;
 use memchr::{memchr3, memrchr};
 
-use super::quoting::Escaping;
+use super::quoting::{Escaping, StrayQuotes, escape_guard};
 use crate::lines::LineEnds;
 use crate::options::{OptionReader, invalid_option};
 
@@ -22,6 +22,9 @@ pub struct Dialect {
     pub(super) separator: Vec<u8>,
     pub(super) quote: Option<u8>,
     pub(super) escaping: Escaping,
+    /// What makes an escape stand for itself, if that is not another escape.
+    pub(super) guard: Option<u8>,
+    pub(super) stray_quotes: StrayQuotes,
     /// Whether a field that `escaping` cannot close may have doubled quotes instead.
     pub(super) or_doubled: bool,
     pub(super) line_breaks: LineBreaks,
@@ -36,16 +39,18 @@ pub struct Dialect {
 impl Dialect {
     /// With `literal`, an option that is not set has Spark's default whatever the text looks like.
     pub fn new(options: OptionReader, literal: bool) -> Result<Self> {
-        options.refuse(&["charToEscapeQuoteEscaping", "singleVariantColumn"])?;
-        let handling = options.text("unescapedQuoteHandling");
-        if let Some(other) = handling.filter(|it| !it.eq_ignore_ascii_case("STOP_AT_DELIMITER")) {
-            return Err(Error::not_implemented(format!("`unescapedQuoteHandling` of {other}")));
-        }
         let quote = options.character("quote", Some(b'"'))?;
+        let escape = options.character("escape", Some(b'\\'))?;
+        let (stray_quotes, guard) =
+            (StrayQuotes::new(options)?, escape_guard(options, quote, escape)?);
+        // Whoever says what a stray quote means has asked for Spark's view of quotes.
+        let literal = literal || stray_quotes != StrayQuotes::KeepAll || guard.is_some();
         Ok(Self {
             separator: separator(options)?.unwrap_or_else(|| b",".to_vec()),
             quote,
-            escaping: match options.character("escape", Some(b'\\'))? {
+            guard,
+            stray_quotes,
+            escaping: match escape {
                 escape if escape == quote => Escaping::Doubled,
                 Some(escape) => Escaping::With(escape),
                 None => Escaping::None,
@@ -115,7 +120,7 @@ impl Dialect {
                 && self.escaping != Escaping::With(before)
                 && !self.separator.contains(&before)
                 && !self.line_ends.holds(before);
-            if is_ordinary {
+            if is_ordinary && self.stray_quotes != StrayQuotes::ReadOn {
                 return self.line_ends.find(text, last) + 1;
             }
             end = self.line_ends.rfind(&text[..last]).unwrap_or(0);

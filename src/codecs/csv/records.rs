@@ -17,6 +17,7 @@ pub struct RecordParser {
 
 impl RecordParser {
     pub fn new(fields: Fields, options: OptionReader, time_zone: &str) -> Result<Self> {
+        crate::variant::check_record_column(&fields, options)?;
         Ok(Self {
             layout: Layout::of_values(options)?,
             conversion: Conversion::new(options, time_zone)?,
@@ -38,7 +39,8 @@ impl RecordParser {
         while let count @ 1.. = window.advance() {
             let rows = Vec::from_iter(0..count as u32);
             let is_broken = |&row: &u32| {
-                !window.is_whole(row as usize) || window.record(row as usize).is_empty()
+                !(window.is_whole(row as usize) || self.conversion.reads_whole_records)
+                    || window.record(row as usize).is_empty()
             };
             let mut broken = Vec::from_iter(rows.iter().copied().filter(is_broken));
             for (field, column) in (0..columns.len()).filter(|&at| Some(at) != corrupt).enumerate()
@@ -95,6 +97,7 @@ impl RecordParser {
         if i32::try_from(text.len()).is_err() {
             return Err(Error::not_implemented("Parsing over 2 GB of CSV in one batch"));
         }
+        dialect.check_quotes(&text)?;
         Ok(Tokenizer::new(dialect, width, text, 0).keeping_blank_lines())
     }
 }

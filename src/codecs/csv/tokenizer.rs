@@ -1,11 +1,15 @@
 //! Finds the fields of CSV text, a window of records at a time.
 //!
-//! One SIMD pass lists every separator and line end. Records are then cut by walking that list,
-//! passing over the marks inside quotes. Nothing is copied or unquoted until a column is asked for.
+//! SIMD passes list the separators and line ends. A record with just the expected marks is copied
+//! from that list, and any other is cut by walking it and passing over the marks inside quotes.
+//! No text is copied or unquoted until a column is asked for.
 
-use firesteel_vector::{BATCH_ROWS, simd};
+use std::ops::Range;
+
+use firesteel_vector::BATCH_ROWS;
 
 use super::Dialect;
+use super::marks::Marks;
 
 /// A window ends after this much text or this many fields, so that it stays in the cache while
 /// its columns are converted one after the other.
@@ -14,12 +18,12 @@ const WINDOW_FIELDS: usize = 256 << 10;
 
 pub struct Tokenizer<'a> {
     pub(super) dialect: &'a Dialect,
-    width: usize,
+    pub(super) width: usize,
     keeps_blank_lines: bool,
-    text: Vec<u8>,
-    /// The offsets of separators and line ends, and then the length of the text.
-    marks: Vec<u32>,
+    pub(super) text: Vec<u8>,
+    marks: Marks,
     next_mark: usize,
+    next_line_end: usize,
     position: usize,
     /// For each record, the start of its first `width + 1` fields. A missing field has no room
     /// even for the separator after it.
@@ -30,11 +34,10 @@ pub struct Tokenizer<'a> {
 
 impl<'a> Tokenizer<'a> {
     /// Reads the first `width` fields of the records in `text[start..]`, which is below 4 GB.
-    pub fn new(dialect: &'a Dialect, width: usize, text: Vec<u8>, start: usize) -> Self {
-        let (separator, line_ends) = (dialect.separator[0], dialect.line_ends);
-        let mask = simd::mask(&text, move |byte| (byte == separator) | line_ends.holds(byte));
-        let mut marks = simd::set_positions(&mask);
-        marks.push(text.len() as u32);
+    pub fn new(dialect: &'a Dialect, width: usize, mut text: Vec<u8>, start: usize) -> Self {
+        // A quote before the first record must not count.
+        text[..start].fill(dialect.line_ends.bytes()[0]);
+        let marks = Marks::of(dialect, &text);
         let (starts, records) = (Vec::new(), Vec::new());
         Self {
             dialect,
@@ -43,6 +46,7 @@ impl<'a> Tokenizer<'a> {
             text,
             marks,
             next_mark: 0,
+            next_line_end: 0,
             position: start,
             starts,
             records,
@@ -57,14 +61,17 @@ impl<'a> Tokenizer<'a> {
     /// Moves to the next window, and gives its number of records, which is zero at the end.
     pub fn advance(&mut self) -> usize {
         let Self { dialect, width, text, marks, starts, records, .. } = self;
+        let Marks { all: marks, line_ends } = &*marks;
         starts.clear();
         records.clear();
         let (mut position, mut mark) = (self.position, self.next_mark);
+        let mut line_end = self.next_line_end;
         let stop = text.len().min(position + WINDOW_BYTES);
         let most = (WINDOW_FIELDS / (*width + 1)).clamp(1, BATCH_ROWS);
         let gap = dialect.separator.len();
         while position < stop && records.len() < most {
-            if let Some(end) = dialect.ignored_line(text, position)
+            if (text[position] <= b' ' || Some(text[position]) == dialect.comment)
+                && let Some(end) = dialect.ignored_line(text, position)
                 && !self.keeps_blank_lines
             {
                 position = end + 1;
@@ -72,6 +79,27 @@ impl<'a> Tokenizer<'a> {
             }
             let first = starts.len();
             starts.push(position as u32);
+            while line_ends.get(line_end).is_some_and(|&end| (end as usize) < position) {
+                line_end += 1;
+            }
+            while (marks[mark] as usize) < position {
+                mark += 1;
+            }
+            if let Some(ends @ [.., end]) = marks.get(mark..mark + *width)
+                && line_ends.get(line_end) == Some(end)
+            {
+                // Fixed lengths make these copies a few instructions.
+                for offset in (mark..mark + *width).step_by(8) {
+                    match marks[offset..].first_chunk::<8>() {
+                        Some(ends) => starts.extend_from_slice(&ends.map(|end| end + 1)),
+                        None => starts.extend(ends[offset - mark..].iter().map(|end| end + 1)),
+                    }
+                }
+                starts.truncate(first + *width + 1);
+                records.push((*end, *width as u32));
+                (position, mark, line_end) = (*end as usize + 1, mark + *width, line_end + 1);
+                continue;
+            }
             let next_mark = |from| {
                 while (marks[mark] as usize) < from {
                     mark += 1;
@@ -85,7 +113,7 @@ impl<'a> Tokenizer<'a> {
             starts.resize(first + *width + 1, (end + gap) as u32);
             position = end + 1;
         }
-        (self.position, self.next_mark) = (position, mark);
+        (self.position, self.next_mark, self.next_line_end) = (position, mark, line_end);
         self.records.len()
     }
 
@@ -104,11 +132,20 @@ impl<'a> Tokenizer<'a> {
         self.records[row].1 as usize
     }
 
-    /// A field as it was written. One that the record lacks is empty.
+    /// Where in the text each row's field of a column is. One that a record lacks is empty.
+    #[inline(always)]
+    pub(super) fn spans(&self, column: usize) -> impl Fn(u32) -> Range<usize> {
+        let (starts, stride, gap) = (&*self.starts, self.width + 1, self.dialect.separator.len());
+        #[inline(always)]
+        move |row| {
+            let at = row as usize * stride + column;
+            starts[at] as usize..starts[at + 1] as usize - gap
+        }
+    }
+
+    /// A field as it was written.
     #[inline(always)]
     pub(super) fn field(&self, row: usize, column: usize) -> &[u8] {
-        let at = row * (self.width + 1) + column;
-        let (start, next) = (self.starts[at] as usize, self.starts[at + 1] as usize);
-        self.text.get(start..next - self.dialect.separator.len()).unwrap_or_default()
+        self.text.get(self.spans(column)(row as u32)).unwrap_or_default()
     }
 }

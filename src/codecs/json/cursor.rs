@@ -2,7 +2,9 @@
 
 use firesteel_types::{Result, recurse};
 
+use super::names::KnownName;
 use crate::options::OptionReader;
+use crate::text::digits::{ONES, ShortNumber, leading_digits, word_at};
 
 /// How deep values may nest, as in Spark.
 const MOST_DEPTH: usize = 1000;
@@ -68,6 +70,9 @@ impl Syntax {
         any_escape: false,
         control_characters: true,
     };
+
+    pub(super) const STANDARD: Self =
+        Self { single_quotes: false, control_characters: false, ..Self::WITHOUT_OPTIONS };
 
     pub fn new(options: OptionReader) -> Result<Self> {
         let allows = |name, default| options.flag(name).map(|flag| flag.unwrap_or(default));
@@ -157,9 +162,37 @@ impl<'a> Cursor<'a> {
     /// The next name of the open object, whose value is then the next token.
     #[inline(always)]
     pub fn next_name(&mut self) -> Scanned<Option<Escaped<'a>>> {
-        if !self.has_more(b'}')? {
-            return Ok(None);
+        if self.next_member()? { self.name().map(Some) } else { Ok(None) }
+    }
+
+    /// Whether the open object has another member, whose name is then next.
+    #[inline(always)]
+    pub fn next_member(&mut self) -> Scanned<bool> {
+        self.has_more(b'}')
+    }
+
+    /// Moves past the next name and its colon, if they are spelled just as expected.
+    #[inline(always)]
+    pub fn eat_name(&mut self, expected: &KnownName) -> bool {
+        self.peek().is_ok() && expected.end_in(self.text, self.at).map(|end| self.at = end).is_some()
+    }
+
+    /// What `convert` makes of the next value, if that is a short number. Only then is it passed.
+    #[inline(always)]
+    pub fn short_number<T>(&mut self, convert: impl FnOnce(ShortNumber) -> Option<T>) -> Option<T> {
+        let number = ShortNumber::at(self.text, self.at)?;
+        let first = self.at + usize::from(self.text[self.at] == b'-');
+        let has_leading_zero = (self.text[first] == b'0') & (number.whole_digits > 1);
+        if has_leading_zero || matches!(self.text.get(number.end), Some(b'e' | b'E')) {
+            return None;
         }
+        let value = convert(number)?;
+        self.at = number.end;
+        Some(value)
+    }
+
+    #[inline(always)]
+    pub fn name(&mut self) -> Scanned<Escaped<'a>> {
         let name = match self.peek()? {
             b'"' => self.string(b'"')?,
             b'\'' if self.syntax.single_quotes => self.string(b'\'')?,
@@ -169,7 +202,7 @@ impl<'a> Cursor<'a> {
             return Err(Fault::Invalid);
         }
         self.at += 1;
-        Ok(Some(name))
+        Ok(name)
     }
 
     #[cold]
@@ -185,14 +218,14 @@ impl<'a> Cursor<'a> {
     }
 
     /// Moves past the next value.
-    #[inline]
+    #[inline(always)]
     pub fn skip(&mut self) -> Scanned<()> {
         let token = self.token()?;
         self.finish(token)
     }
 
     /// Moves past the rest of the value that began with `token`.
-    #[inline]
+    #[inline(always)]
     pub fn finish(&mut self, token: Token) -> Scanned<()> {
         match token {
             Token::Object | Token::Array => self.skip_members(matches!(token, Token::Object)),
@@ -209,7 +242,7 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn word(&mut self, word: &[u8], token: Token<'a>) -> Scanned<Token<'a>> {
         let rest = &self.text[self.at..];
         if !rest.starts_with(word) {
@@ -228,7 +261,7 @@ impl<'a> Cursor<'a> {
         self.word(word, Token::Float(word))
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Scanned<Token<'a>> {
         let start = self.at;
         let first = start + usize::from(self.text[start] == b'-');
@@ -236,7 +269,7 @@ impl<'a> Cursor<'a> {
             return self.non_numeric_number();
         }
         self.digits(first)?;
-        if self.text[first] == b'0' && self.at > first + 1 && !self.syntax.leading_zeros {
+        if (self.text[first] == b'0') & (self.at > first + 1) && !self.syntax.leading_zeros {
             return Err(Fault::Invalid);
         }
         let whole_end = self.at;
@@ -254,7 +287,14 @@ impl<'a> Cursor<'a> {
     /// Moves past one or more digits that begin at `from`.
     #[inline(always)]
     fn digits(&mut self, from: usize) -> Scanned<()> {
-        self.at = from + self.text[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+        self.at = from;
+        loop {
+            let count = leading_digits(word_at(self.text, self.at));
+            self.at += count;
+            if count < 8 {
+                break;
+            }
+        }
         match self.at > from {
             true => Ok(()),
             false if from == self.text.len() => Err(Fault::Truncated),
@@ -263,7 +303,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline(always)]
-    fn string(&mut self, quote: u8) -> Scanned<Escaped<'a>> {
+    pub fn string(&mut self, quote: u8) -> Scanned<Escaped<'a>> {
         let (start, mut has_escapes) = (self.at + 1, false);
         let mut at = start;
         loop {
@@ -300,13 +340,12 @@ impl<'a> Cursor<'a> {
 pub(super) const NON_NUMERIC_NUMBERS: [&[u8]; 6] =
     [b"NaN", b"Infinity", b"+Infinity", b"-Infinity", b"+INF", b"-INF"];
 
-/// Moves on, eight bytes at a time, to a quote, a backslash, a control character or the last bytes.
+/// Moves on, eight bytes at a time, to a quote, a backslash, a control character or the end.
 #[inline(always)]
 fn skip_ordinary(text: &[u8], mut at: usize, quote: u8) -> usize {
-    const ONES: u64 = u64::MAX / 255;
     let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES << 7);
-    while let Some(bytes) = text[at..].first_chunk() {
-        let word = u64::from_le_bytes(*bytes);
+    loop {
+        let word = word_at(text, at);
         let equal = |byte: u8| below(word ^ (ONES * u64::from(byte)), 1);
         let found = equal(quote) | equal(b'\\') | below(word, 0x20);
         if found != 0 {
@@ -314,7 +353,6 @@ fn skip_ordinary(text: &[u8], mut at: usize, quote: u8) -> usize {
         }
         at += 8;
     }
-    at
 }
 
 fn code_unit(text: &[u8]) -> Option<u16> {

@@ -6,8 +6,10 @@
 mod cursor;
 mod framing;
 mod inference;
+mod names;
 mod parser;
 mod path;
+mod variant;
 mod writer;
 
 pub use cursor::Syntax;
@@ -15,4 +17,6 @@ pub use framing::{Framing, Records};
 pub use inference::{Inference, InferenceRules};
 pub use parser::{DocumentParser, Parser, RowsBuilder};
 pub use path::{Path, array_length, object_members, object_names};
+pub(crate) use variant::exact_decimal;
+pub use variant::parse_variant;
 pub use writer::{Writer, write_string};

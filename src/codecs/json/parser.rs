@@ -1,6 +1,7 @@
 //! Reads JSON records straight into vector builders, by Spark's rules for each type.
 
 mod documents;
+mod variants;
 
 use base64::Engine;
 pub use documents::DocumentParser;
@@ -9,11 +10,14 @@ use firesteel_vector::{Builder, Flat, Native, Values};
 use foldhash::HashMap;
 
 use super::cursor::{Cursor, NON_NUMERIC_NUMBERS, Scanned, Token};
+use super::names::KnownName;
 use super::{Records, Syntax};
 use crate::locale::DecimalMark;
 use crate::options::{OptionReader, ParseMode, malformed_record};
 use crate::temporal::TemporalFormats;
 use crate::text;
+use crate::text::digits::ShortNumber;
+use crate::variant::{Encoder, record_column};
 
 const INVALID_JSON_SCHEMA_MAP_TYPE: Condition =
     Condition::new(ErrorClass::Analysis, "INVALID_JSON_SCHEMA_MAP_TYPE", "22032");
@@ -24,6 +28,8 @@ pub struct Parser {
     root: Members,
     /// Which column takes the text of a malformed record.
     corrupt_record_column: Option<usize>,
+    /// Whether each record is one variant.
+    reads_whole_records: bool,
     mode: ParseMode,
     syntax: Syntax,
     decimal_mark: DecimalMark,
@@ -36,13 +42,15 @@ pub struct RowsBuilder<'a> {
     rows: Builder,
     corrupt_records: Builder,
     scratch: Vec<u8>,
-    /// For each struct, the names of its first object. Files keep to one order of names, though
-    /// it is seldom the schema's, so this spares most look-ups.
-    order: Vec<Vec<KnownName>>,
+    encoder: Encoder,
+    /// For each struct, names in the order that they came in, each with the field that it is if it
+    /// is one. Files keep to one order, though it is seldom the schema's, so this spares look-ups.
+    order: Vec<Vec<(KnownName, Option<usize>)>>,
 }
 
-/// A name, and the field that it is if it is one.
-type KnownName = (Box<[u8]>, Option<usize>);
+/// How many names of a struct are kept in order, and how many in a row an object may lack.
+const MOST_KNOWN_NAMES: usize = 2048;
+const MOST_ABSENT_NAMES: usize = 8;
 
 enum Shape {
     Scalar(DataType),
@@ -69,13 +77,14 @@ enum Fit {
 
 impl Parser {
     pub fn new(columns: &[Field], options: OptionReader, time_zone: &str) -> Result<Self> {
-        options.refuse(&["singleVariantColumn", "explodeEmbeddedArray"])?;
+        options.refuse(&["explodeEmbeddedArray"])?;
         let corrupt = options.corrupt_record_column();
         let mut root = Members::new(columns, &mut 0)?;
         Ok(Self {
             row_type: DataType::Struct(columns.into()),
             corrupt_record_column: root.positions.remove(corrupt.as_bytes()),
             root,
+            reads_whole_records: record_column(options).is_some(),
             mode: options.mode(),
             syntax: Syntax::new(options)?,
             decimal_mark: DecimalMark::of(options)?.unwrap_or(DecimalMark::Point),
@@ -89,6 +98,7 @@ impl Parser {
             rows: Builder::new(&self.row_type),
             corrupt_records: Builder::new(&DataType::String),
             scratch: Vec::new(),
+            encoder: Encoder::default(),
             order: Vec::new(),
         }
     }
@@ -114,6 +124,7 @@ impl Shape {
                 .error(format!("The keys of {} must be strings in JSON.", data_type.quoted()))
                 .with("jsonSchema", data_type.quoted())),
             DataType::Struct(fields) => Members::new(fields, next_id).map(Self::Struct),
+            DataType::User(user) => Self::new(&user.storage, next_id),
             scalar => Ok(Self::Scalar(scalar.clone())),
         })
     }
@@ -165,6 +176,9 @@ impl RowsBuilder<'_> {
     }
 
     fn record(&mut self, cursor: &mut Cursor, rows: &mut Builder) -> Scanned<Fit> {
+        if self.parser.reads_whole_records {
+            return self.variant_record(cursor, rows);
+        }
         let root = &self.parser.root;
         match cursor.token()? {
             Token::Object => self.object(cursor, root, rows),
@@ -188,19 +202,15 @@ impl RowsBuilder<'_> {
             self.order.resize_with(of.id + 1, Vec::new);
         }
         let fields = out.children();
-        while let Some(name) = cursor.next_name()? {
-            let (name, order) = (name.content(&mut self.scratch), &mut self.order[of.id]);
-            let position = match order.get(nth) {
-                Some((likely, position)) if **likely == *name => *position,
-                unlikely => {
-                    let position = of.positions.get(name).copied();
-                    if unlikely.is_none() {
-                        order.push((name.into(), position));
-                    }
-                    position
+        let mut filled = 0;
+        while cursor.next_member()? {
+            let position = match self.order[of.id].get(nth) {
+                Some((expected, position)) if cursor.eat_name(expected) => {
+                    nth += 1;
+                    *position
                 }
+                _ => self.unexpected_name(cursor, of, &mut nth)?,
             };
-            nth += 1;
             let Some(position) = position else {
                 cursor.skip()?;
                 continue;
@@ -209,19 +219,71 @@ impl RowsBuilder<'_> {
             // Of two fields with one name, the later counts.
             if field.len() > row {
                 field.truncate(row);
+                filled -= 1;
             }
-            fit = fit.max(self.value(cursor, &of.shapes[position], field)?.min(Fit::Partly));
+            let fitted = self.value(cursor, &of.shapes[position], field)?;
+            filled += usize::from(fitted != Fit::No);
+            fit = fit.max(fitted.min(Fit::Partly));
         }
-        fields.iter_mut().filter(|field| field.len() == row).for_each(Builder::push_null);
+        if filled < fields.len() {
+            fields.iter_mut().filter(|field| field.len() == row).for_each(Builder::push_null);
+        }
         Ok(if out.end_nested().is_ok() { fit } else { Fit::No })
     }
 
-    #[inline]
+    /// Reads a name and gives its field, moving `nth` to the name that is likely to follow.
+    fn unexpected_name(
+        &mut self,
+        cursor: &mut Cursor,
+        of: &Members,
+        nth: &mut usize,
+    ) -> Scanned<Option<usize>> {
+        let (name, order) = (cursor.name()?.content(&mut self.scratch), &mut self.order[of.id]);
+        let mut ahead = order[*nth..].iter().take(1 + MOST_ABSENT_NAMES);
+        if let Some(absent) = ahead.position(|(known, _)| *known.name == *name) {
+            *nth += absent + 1;
+            return Ok(order[*nth - 1].1);
+        }
+        let position = of.positions.get(name).copied();
+        if order.len() < MOST_KNOWN_NAMES {
+            order.insert(*nth, (KnownName::new(name), position));
+            *nth += 1;
+        }
+        Ok(position)
+    }
+
+    /// Reads the commonest values without making a token of them.
+    #[inline(always)]
     fn value(&mut self, cursor: &mut Cursor, shape: &Shape, out: &mut Builder) -> Scanned<Fit> {
-        cursor.peek()?;
+        let pushed = match (shape, cursor.peek()?) {
+            (Shape::Scalar(DataType::String), b'"') => {
+                Some(out.push_bytes(cursor.string(b'"')?.content(&mut self.scratch)))
+            }
+            (Shape::Scalar(DataType::Long), _) => {
+                cursor.short_number(ShortNumber::integer::<i64>).map(|value| out.push(value))
+            }
+            (Shape::Scalar(DataType::Integer), _) => {
+                cursor.short_number(ShortNumber::integer::<i32>).map(|value| out.push(value))
+            }
+            (Shape::Scalar(DataType::Double), _) => {
+                cursor.short_number(#[inline(always)] |number| number.double()).map(|value| out.push(value))
+            }
+            (Shape::Scalar(DataType::Decimal(decimal)), _) => cursor
+                .short_number(|number| number.decimal(*decimal))
+                .map(|value| out.push_decimal(value.into())),
+            _ => None,
+        };
+        match pushed {
+            Some(pushed) => Ok(if pushed.is_ok() { Fit::Whole } else { Fit::No }),
+            None => self.any_value(cursor, shape, out),
+        }
+    }
+
+    fn any_value(&mut self, cursor: &mut Cursor, shape: &Shape, out: &mut Builder) -> Scanned<Fit> {
         let start = cursor.at;
         let token = cursor.token()?;
         let pushed = match (shape, token) {
+            (Shape::Scalar(DataType::Variant), _) => return self.variant(cursor, token, out),
             (_, Token::Null) => {
                 out.push_null();
                 return Ok(Fit::Whole);

@@ -9,6 +9,7 @@ use firesteel_vector::{Batch, Flat, Values, Vector};
 use crate::options::OptionReader;
 use crate::spelling::{hexadecimal, spell};
 use crate::temporal::TemporalPatterns;
+use crate::variant::Variants;
 
 pub struct Writer {
     columns: Fields,
@@ -51,7 +52,11 @@ impl Writer {
         out: &mut Vec<u8>,
     ) -> Result<()> {
         let start = out.len();
-        self.value(column, of, row, out).map(|()| self.lay_out(start, out))
+        self.value(column, of, row, out).map(|()| {
+            if *of != DataType::Variant {
+                self.lay_out(start, out);
+            }
+        })
     }
 
     fn lay_out(&self, start: usize, out: &mut Vec<u8>) {
@@ -77,6 +82,13 @@ impl Writer {
     fn value(&self, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) -> Result<()> {
         match (column.values(), of) {
             _ if column.is_null(row) => out.extend_from_slice(b"null"),
+            (_, DataType::Variant) => {
+                Variants::of(column)?.get(row).write_json(&self.patterns.zone, out)?;
+            }
+            (_, DataType::User(user)) => self.value(column, &user.storage, row, out)?,
+            (_, DataType::Spatial(_)) => {
+                return Err(Error::not_implemented(format!("{} in JSON", of.quoted())));
+            }
             (Values::Strings(strings), DataType::String) => write_string(strings.get(row), out),
             (Values::Strings(bytes), _) => {
                 let encoded = base64::engine::general_purpose::STANDARD.encode(bytes.get(row));

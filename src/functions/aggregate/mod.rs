@@ -14,10 +14,16 @@ mod pivot;
 mod prepared;
 mod regression;
 mod sum;
+mod summaries;
 mod totals;
+mod unnested;
 
+pub(crate) use collection::list;
 use firesteel_types::Result;
 use firesteel_vector::{Flat, NullBuffer, Vector};
+pub(crate) use percentile::Fractions;
+pub(crate) use prepared::zipped;
+pub(crate) use summaries::{GroupedRows, Summarizer};
 
 use crate::{Function, Signature};
 
@@ -72,7 +78,7 @@ pub trait Accumulator: Send {
 }
 
 impl BoundAggregate {
-    fn new<A: Accumulator + 'static>(
+    pub(crate) fn new<A: Accumulator + 'static>(
         signature: Signature,
         create: impl Fn() -> A + Send + Sync + 'static,
     ) -> Self {
@@ -83,7 +89,7 @@ impl BoundAggregate {
 impl Groups<'_> {
     /// Calls `visit` with the group and the number of each row that is valid.
     #[inline(always)]
-    fn visit(self, valid: Option<&NullBuffer>, mut visit: impl FnMut(usize, usize)) {
+    pub(crate) fn visit(self, valid: Option<&NullBuffer>, mut visit: impl FnMut(usize, usize)) {
         match (self, valid) {
             (Self::Single(rows), None) => (0..rows).for_each(|row| visit(0, row)),
             (Self::Single(_), Some(valid)) => valid.valid_indices().for_each(|row| visit(0, row)),

@@ -15,7 +15,7 @@ const CAST_OVERFLOW: Condition = Condition::new(ErrorClass::Arithmetic, "CAST_OV
 const TOO_MANY_DIGITS: Condition =
     Condition::new(ErrorClass::Arithmetic, "NUMERIC_OUT_OF_SUPPORTED_RANGE", "22003");
 
-pub(super) fn illegal(from: &DataType, to: &DataType, mode: CastMode) -> Error {
+pub(crate) fn illegal(from: &DataType, to: &DataType, mode: CastMode) -> Error {
     let refuse = |name, advice: &str| {
         Condition::new(ErrorClass::Analysis, name, "42K09")
             .error(format!("Cannot cast {} to {}.{advice}", from.quoted(), to.quoted()))

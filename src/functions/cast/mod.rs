@@ -7,19 +7,25 @@ mod failure;
 mod from_string;
 mod nested;
 mod numbers;
+mod opaque;
 mod rules;
 mod temporal;
 #[cfg(test)]
 mod tests;
 mod to_string;
 
+pub(crate) use failure::illegal;
 use firesteel_codecs::text::Zone;
 use firesteel_types::{DataType, Error, Result, recurse};
 use firesteel_vector::{Flat, Vector};
-use rules::{can_cast, keeps_bits};
+pub(crate) use opaque::fits_variant;
+pub(crate) use rules::can_cast;
+pub use rules::is_widening;
+use rules::keeps_bits;
 pub use to_string::display_strings;
 
 use crate::adapters::Call;
+use crate::variant::{Extraction, to_variants};
 use crate::{BoundScalar, CastMode, Signature};
 
 /// Binds a cast. Its signature is nullable if it can give null for a value that is not.
@@ -60,7 +66,10 @@ impl Cast<'_> {
         let call = Call { arguments: &[input.clone().into()], rows: input.len() };
         let output = self.convert(call)?;
         let null_count = |flat: &Flat| flat.nulls().map_or(0, |nulls| nulls.null_count());
-        if null_count(&output) > null_count(input) && rules::can_fail(self.from, self.to, self.mode)
+        // A variant raises by itself, and its null is no failure.
+        if null_count(&output) > null_count(input)
+            && *self.from != DataType::Variant
+            && rules::can_fail(self.from, self.to, self.mode)
         {
             for row in (0..input.len()).filter(|&row| output.is_null(row) && !input.is_null(row)) {
                 self.raise_for(&input.slice(row, 1))?;
@@ -73,6 +82,12 @@ impl Cast<'_> {
         use DataType as T;
         match (self.from, self.to) {
             (T::Null, _) => Ok(self.all_null(call)),
+            (T::Variant, to) => {
+                let raises = self.mode != CastMode::Try;
+                Extraction { zone: self.zone, raises }.cast(call.flat(0), to)
+            }
+            (from, T::Variant) => to_variants(call.flat(0), from),
+            (_, T::Spatial(to)) => opaque::convert_spatial(call.flat(0), *to),
             (_, T::String) => self.write_strings(call),
             (T::String, _) => self.parse_strings(call),
             (_, T::Array { .. } | T::Map { .. } | T::Struct(_)) => {

@@ -41,6 +41,7 @@ pub fn can_cast(from: &DataType, to: &DataType, mode: CastMode) -> bool {
     let legacy = mode == CastMode::Legacy;
     match (from, to) {
         _ if from == to => true,
+        _ if from.is_opaque() || to.is_opaque() => super::opaque::can_cast(from, to),
         (T::Null, _) | (_, T::String) => true,
         (T::String, _) => !to.is_nested() && *to != T::Null,
         (T::Date | T::Timestamp | T::TimestampNtz, T::Date | T::Timestamp | T::TimestampNtz)
@@ -90,14 +91,14 @@ pub(super) fn is_nullable(from: &DataType, to: &DataType, mode: CastMode) -> boo
 }
 
 /// Whether Spark counts a cast as one that loses no value.
-fn is_widening(from: &DataType, to: &DataType) -> bool {
+pub fn is_widening(from: &DataType, to: &DataType) -> bool {
     let rank = |of| {
         [T::Byte, T::Short, T::Integer, T::Long, T::Float, T::Double].iter().position(|t| t == of)
     };
     match (from, to) {
         _ if from == to => true,
         (T::Null, _) | (T::String, T::Binary) => true,
-        (_, T::String) => !from.is_nested(),
+        (_, T::String) => !from.is_nested() && *from != T::Variant,
         (T::Decimal(from), T::Decimal(to)) if from.scale > to.scale => false,
         (_, T::Decimal(to)) => from.is_numeric() && always_fits(from, *to),
         (T::Timestamp, T::Long)
@@ -132,6 +133,8 @@ pub(super) fn can_fail(from: &DataType, to: &DataType, mode: CastMode) -> bool {
     }
     let ansi = mode == CastMode::Ansi;
     match (from, to) {
+        (T::Variant, _) | (_, T::Spatial(_)) => true,
+        (_, T::Variant) => false,
         (T::Null, _) | (_, T::String | T::CalendarInterval) => false,
         // Intervals and the ends of the timestamps' range raise even with ANSI mode off.
         _ if is_ansi_interval(from) || is_ansi_interval(to) => {

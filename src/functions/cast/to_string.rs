@@ -1,6 +1,7 @@
 //! Casts to strings, and the cells that `show` prints.
 
 use firesteel_codecs::text::{self, Zone};
+use firesteel_codecs::variant::Variants;
 use firesteel_types::{CalendarInterval, DataType, Error, Result, recurse};
 use firesteel_vector::{Flat, Native, StringsBuilder, Values, Vector};
 
@@ -89,7 +90,19 @@ impl<'a> Style<'a> {
                 let strings = flat.strings()?;
                 Ok(Box::new(|row, out| out.extend_from_slice(strings.get(row))))
             }
-            T::Variant => Err(Error::not_implemented("A variant as text")),
+            T::Variant => {
+                let (variants, mut json) = (Variants::of(flat)?, Vec::new());
+                let mut texts = StringsBuilder::with_capacity(flat.len());
+                for row in 0..flat.len() {
+                    json.clear();
+                    if !flat.is_null(row) {
+                        variants.get(row).write_json(self.zone, &mut json)?;
+                    }
+                    texts.push(&json);
+                }
+                let texts = texts.finish();
+                Ok(Box::new(move |row, out| out.extend_from_slice(texts.get(row))))
+            }
             T::Spatial(_) | T::User(_) => self.value_writer(flat, data_type.storage()),
             T::Date => numbers(flat, text::write_date),
             T::Time(_) => numbers(flat, text::write_time),

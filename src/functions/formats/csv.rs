@@ -39,7 +39,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
 ];
 
 fn from_csv(site: &CallSite) -> Result<BoundScalar> {
-    let options = parsing_options(site)?;
+    let options = parsing_options(site, 2)?;
     let (options, returns) = (OptionReader::new(&options), site.data_type(1).as_nullable());
     let DataType::Struct(fields) = returns.clone() else {
         return Err(Condition::new(
@@ -70,6 +70,13 @@ fn to_csv(site: &CallSite) -> Result<BoundScalar> {
     let DataType::Struct(fields) = site.data_type(0) else {
         return Err(site.unexpected_type(0, "STRUCT"));
     };
+    if site.data_type(0).contains(&DataType::is_opaque) {
+        let name = site.data_type(0).quoted();
+        return Err(crate::conditions::mismatch("DATATYPE_MISMATCH.UNSUPPORTED_INPUT_TYPE")
+            .error(format!("`to_csv` cannot write the type {name}."))
+            .with("functionName", site.quoted_name())
+            .with("dataType", name));
+    }
     let writer =
         Writer::new(fields.clone(), OptionReader::new(&options), &site.semantics.time_zone)?;
     site.casting_to(site.data_types(), DataType::String).always_nullable().kernel(move |call| {

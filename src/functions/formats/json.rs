@@ -115,9 +115,9 @@ fn invalid_schema(data_type: &DataType) -> Error {
 }
 
 fn from_json(site: &CallSite) -> Result<BoundScalar> {
-    let options = parsing_options(site)?;
+    let options = parsing_options(site, 2)?;
     let (options, returns) = (OptionReader::new(&options), site.data_type(1).as_nullable());
-    if !returns.is_nested() {
+    if !returns.is_nested() && returns != DataType::Variant {
         return Err(invalid_schema(&returns));
     }
     let parser = DocumentParser::new(&returns, options, &site.semantics.time_zone)?;
@@ -130,7 +130,7 @@ fn from_json(site: &CallSite) -> Result<BoundScalar> {
 
 fn to_json(site: &CallSite) -> Result<BoundScalar> {
     let (options, data_type) = (options(site, 1)?, site.data_type(0).clone());
-    if !data_type.is_nested() {
+    if !data_type.is_nested() && data_type != DataType::Variant {
         return Err(invalid_schema(&data_type));
     }
     let writer = Writer::new([].into(), OptionReader::new(&options), &site.semantics.time_zone)?;

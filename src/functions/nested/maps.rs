@@ -139,7 +139,7 @@ pub(super) fn map_type(
     value: &DataType,
     value_contains_null: bool,
 ) -> Result<DataType> {
-    if has_map(key) {
+    if has_map(key) || key.has_variant() {
         return Err(mismatch("DATATYPE_MISMATCH.INVALID_MAP_KEY_TYPE")
             .error(format!("The key of a map cannot be or contain {}.", key.quoted()))
             .with("keyType", key.quoted()));

@@ -32,7 +32,9 @@ fn bind(site: &CallSite) -> Result<BoundScalar> {
     let operand = site.common_type(&types)?;
     site.orderable(&operand)?;
     let items = &site.arguments[1..];
-    let hashable = !operand.is_nested() && !matches!(operand, DataType::Boolean | DataType::Null);
+    let hashable = !operand.is_nested()
+        && !operand.is_opaque()
+        && !matches!(operand, DataType::Boolean | DataType::Null);
     let hashed =
         hashable && items.len() > SHORT_LIST && items.iter().all(|item| item.constant.is_some());
     let signature = site.casting_to(vec![operand.clone(); types.len()], DataType::Boolean);

@@ -59,8 +59,12 @@ impl Scan {
             let field = position - usize::from(corrupt.is_some_and(|corrupt| corrupt < position));
             (Some(position) != corrupt).then(|| (field, stored[position].data_type.clone()))
         };
+        let csv = Csv::new(options, of)?;
         Ok(Self {
-            csv: Csv { is_one_column: names.len() == 1, ..Csv::new(options, of)? },
+            csv: Csv {
+                is_one_column: names.len() == 1 && !csv.conversion.reads_whole_records,
+                ..csv
+            },
             names,
             columns: read.iter().map(column).collect(),
             mode: options.mode(),
@@ -102,7 +106,9 @@ impl TextFormat for Scan {
 
 impl TextScan for Scan {
     fn reader<'a>(&'a self, layout: &'a Layout, chunk: Chunk) -> Box<dyn MorselReader + 'a> {
-        let window = Tokenizer::new(&layout.dialect, self.names.len(), chunk.text, chunk.start);
+        let whole_records = self.csv.conversion.reads_whole_records;
+        let width = if whole_records { layout.first_fields.len() } else { self.names.len() };
+        let window = Tokenizer::new(&layout.dialect, width, chunk.text, chunk.start);
         Box::new(Reader { scan: self, layout, window, rows: Vec::new(), converted: None })
     }
 }
@@ -163,7 +169,8 @@ impl Reader<'_> {
     fn convert_ahead(&mut self) -> Result<usize> {
         let (scan, rows) = (self.scan, &self.rows);
         let mut malformed = Vec::new();
-        if scan.columns.iter().flatten().count() == scan.names.len() {
+        let has_any_width = scan.csv.conversion.reads_whole_records && self.layout.header.is_none();
+        if scan.columns.iter().flatten().count() == scan.names.len() && !has_any_width {
             malformed.extend(rows.iter().filter(|&&row| !self.window.is_whole(row as usize)));
         }
         let corrupt = scan.columns.iter().position(Option::is_none);

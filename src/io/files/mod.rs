@@ -44,7 +44,7 @@ pub fn open_files(
         (None, Some(it)) => infer(&files).or_else(|_| infer(&it.sound_files(&files, infer)))?,
     };
     check_columns(format, &stored, settings)?;
-    if matches!(format, FileFormat::Csv | FileFormat::Json) {
+    if matches!(format, FileFormat::Csv | FileFormat::Json | FileFormat::Xml) {
         variant::check_record_column(&stored, OptionReader::new(&options))?;
     }
     match format {
@@ -90,7 +90,7 @@ fn infer_schema(
         FileFormat::Binary => crate::binary::schema(),
         FileFormat::Avro => crate::avro::infer_schema(files, options)?,
         _ if files.is_empty() => return Err(unable_to_infer_schema(format)),
-        FileFormat::Csv | FileFormat::Json
+        FileFormat::Csv | FileFormat::Json | FileFormat::Xml
             if let Some(column) = variant::record_column(OptionReader::new(options)) =>
         {
             [column].into()
@@ -140,7 +140,7 @@ fn holds(format: FileFormat, data_type: &DataType, settings: &Settings) -> Resul
         }
         DataType::Spatial(spatial) => Ok(format == FileFormat::Parquet && spatial.srid.is_some()),
         DataType::Variant | DataType::User(_)
-            if matches!(format, FileFormat::Parquet | FileFormat::Json) =>
+            if matches!(format, FileFormat::Parquet | FileFormat::Json | FileFormat::Xml) =>
         {
             holds(format, data_type.storage(), settings)
         }

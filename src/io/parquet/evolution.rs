@@ -6,30 +6,35 @@ use firesteel_functions::{CastMode, Rows, cast};
 use firesteel_types::{Condition, DataType, ErrorClass, Field, Fields, Result, Settings};
 use firesteel_vector::{Flat, Values, Vector};
 
+use super::shredding::Shredding;
+
 const CANNOT_MERGE: Condition =
     Condition::new(ErrorClass::Spark, "CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE", "42825");
 
 /// How stored values become the wanted ones.
-pub(super) enum Conversion {
+pub(crate) enum Conversion {
     None,
     Cast {
         from: DataType,
         to: DataType,
     },
+    Variant(Shredding),
+    /// Gives WKB this SRID.
+    Spatial(i32),
     Items(Box<Conversion>),
     /// For each wanted field, its type and, unless the file lacks it, its stored position.
     Fields(Vec<(DataType, Option<(usize, Conversion)>)>),
 }
 
 /// The position of the stored field that serves for `name`. An exact match wins.
-pub(super) fn find(stored: &[Field], name: &str, settings: &Settings) -> Option<usize> {
+pub(crate) fn find(stored: &[Field], name: &str, settings: &Settings) -> Option<usize> {
     let exact = stored.iter().position(|field| &*field.name == name);
     exact.or_else(|| stored.iter().position(|field| settings.same_name(&field.name, name)))
 }
 
 impl Conversion {
     /// `None` if the stored type cannot be read as the wanted one without loss.
-    pub(super) fn between(
+    pub(crate) fn between(
         stored: &DataType,
         wanted: &DataType,
         settings: &Settings,
@@ -38,6 +43,9 @@ impl Conversion {
         let cast = || Self::Cast { from: stored.clone(), to: wanted.clone() };
         Some(match (stored, wanted) {
             _ if stored == wanted => Self::None,
+            (T::Struct(_), T::Variant) => Self::Variant(Shredding::of(stored)?),
+            (T::Binary, T::Spatial(spatial)) => Self::Spatial(spatial.srid?),
+            (_, T::User(user)) => Self::between(stored, &user.storage, settings)?,
             (T::String | T::Binary, T::String | T::Binary)
             | (T::Timestamp | T::TimestampNtz, T::Timestamp | T::TimestampNtz)
             | (T::Time(_), T::Time(_))
@@ -76,7 +84,7 @@ impl Conversion {
         })
     }
 
-    pub(super) fn apply(&self, vector: Vector) -> Result<Vector> {
+    pub(crate) fn apply(&self, vector: Vector) -> Result<Vector> {
         if let Self::None = self { Ok(vector) } else { Ok(self.convert(&vector.flatten())?.into()) }
     }
 
@@ -87,6 +95,11 @@ impl Conversion {
                 let cast =
                     kernel(&[flat.clone().into()], Rows { count: flat.len(), partition: 0 })?;
                 return Ok(Arc::unwrap_or_clone(cast.flatten()));
+            }
+            (Self::Variant(shredding), _) => return shredding.assemble(flat),
+            (Self::Spatial(srid), _) => {
+                let fields = [Flat::new(vec![*srid; flat.len()], None), flat.clone()].into();
+                Values::Struct { fields, rows: flat.len() }
             }
             (Self::Items(conversion), Values::List { offsets, items }) => Values::List {
                 offsets: offsets.clone(),
@@ -106,7 +119,7 @@ impl Conversion {
 }
 
 /// The fields of `old`, then those that only `new` has.
-pub(super) fn merge_fields(old: &[Field], new: &[Field], settings: &Settings) -> Result<Fields> {
+pub(crate) fn merge_fields(old: &[Field], new: &[Field], settings: &Settings) -> Result<Fields> {
     let mut merged = old.to_vec();
     for field in new {
         match find(old, &field.name, settings) {

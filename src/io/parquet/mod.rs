@@ -4,13 +4,18 @@
 //! encodings are then decoded here, straight into vectors and only at the rows that a scan still
 //! wants; dictionaries stay dictionaries. Everything else goes through the crate's Arrow reader.
 
+pub(crate) mod calendar;
 mod column;
-mod evolution;
+mod declared;
+pub(crate) mod evolution;
 mod footer;
 mod hybrid;
+mod pages;
 mod plain;
 mod row_group;
 mod schema;
+mod shredding;
+mod snappy;
 mod statistics;
 mod storage;
 #[cfg(test)]

@@ -1,18 +1,26 @@
 //! The Spark types of a file's columns.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use arrow_schema::{DataType as Arrow, FieldRef, Schema, TimeUnit};
+use firesteel_codecs::options::OptionReader;
 use firesteel_plan::{DataFile, Options};
-use firesteel_types::{DataType, DayTimeField, Field, Fields, Result, Settings, YearMonthField};
+use firesteel_types::{
+    Condition, DataType, DayTimeField, ErrorClass, Field, Fields, Result, Settings, YearMonthField,
+};
 use firesteel_vector::arrow::spark_field;
 use jiter::JsonValue;
 use parquet::arrow::arrow_reader::{ArrowReaderMetadata, ArrowReaderOptions};
 use parquet::basic::Type as Physical;
 use parquet::file::metadata::ParquetMetaData;
+use rayon::prelude::*;
 
 use super::footer::Footer;
-use super::{Decoded, corrupt, evolution};
+use super::{Decoded, corrupt, declared, evolution};
+
+const CANNOT_MERGE_SCHEMAS: Condition =
+    Condition::new(ErrorClass::Spark, "CANNOT_MERGE_SCHEMAS", "42KD9");
 
 const SPARK_SCHEMA_KEY: &str = "org.apache.spark.sql.parquet.row.metadata";
 
@@ -22,14 +30,20 @@ pub(crate) fn infer_schema(
     options: &Options,
     settings: &Settings,
 ) -> Result<Fields> {
-    let merge = options.get("mergeschema").is_some_and(|merge| merge.eq_ignore_ascii_case("true"));
+    let merges = OptionReader::new(options).flag("mergeSchema")?.unwrap_or(false);
     let mut paths: Vec<_> = files.iter().map(|file| &file.path).collect();
     paths.sort();
-    let mut fields = Fields::default();
-    for path in paths.into_iter().take(if merge { usize::MAX } else { 1 }) {
-        fields = evolution::merge_fields(&fields, &Footer::of(path)?.fields, settings)?;
-    }
-    Ok(fields)
+    paths.truncate(if merges { usize::MAX } else { 1 });
+    let read = |path: &&Arc<Path>| declared::fields(&*Footer::of(path)?);
+    let mut schemas = paths.par_iter().with_min_len(8).map(read).collect::<Result<Vec<_>>>()?;
+    schemas.dedup();
+    schemas.into_iter().try_fold(Fields::default(), |known, own| {
+        evolution::merge_fields(&known, &own, settings).map_err(|cause| {
+            let [left, right] = [known, own].map(|fields| DataType::Struct(fields).quoted());
+            let message = format!("Failed merging schemas {left} and {right}. Cause: {cause}");
+            CANNOT_MERGE_SCHEMAS.error(message).with("left", left).with("right", right)
+        })
+    })
 }
 
 /// Like Spark, this goes by Parquet's own annotations and ignores an embedded Arrow schema.
@@ -47,12 +61,17 @@ pub(super) fn of_file(metadata: Arc<ParquetMetaData>) -> Decoded<(ArrowReaderMet
     let fields = arrow.schema().fields().iter().map(|field| Ok(spark_field(field)?.as_nullable()));
     let fields = fields.collect::<Result<Fields>>().map_err(|error| corrupt(error.message()))?;
 
-    let pairs = metadata.file_metadata().key_value_metadata().into_iter().flatten();
-    let recorded = pairs
-        .filter(|pair| pair.key == SPARK_SCHEMA_KEY)
-        .find_map(|pair| JsonValue::parse(pair.value.as_ref()?.as_bytes(), false).ok());
+    let recorded = recorded_schema(&metadata);
     let fields = recorded.map(|json| restore_fields(&fields, &json)).unwrap_or(fields);
     Ok((arrow, fields))
+}
+
+/// The schema that Spark put in the footer.
+pub(super) fn recorded_schema(metadata: &ParquetMetaData) -> Option<JsonValue<'_>> {
+    let pairs = metadata.file_metadata().key_value_metadata().into_iter().flatten();
+    pairs
+        .filter(|pair| pair.key == SPARK_SCHEMA_KEY)
+        .find_map(|pair| JsonValue::parse(pair.value.as_ref()?.as_bytes(), false).ok())
 }
 
 /// Asks for INT96 in microseconds, since nanoseconds cannot hold all of Spark's years.
@@ -71,7 +90,10 @@ fn int96_as_instant(field: &FieldRef, legacy: &mut impl Iterator<Item = bool>) -
     Arc::new(field.as_ref().clone().with_data_type(data_type))
 }
 
-fn member<'a, 'json>(json: &'a JsonValue<'json>, name: &str) -> Option<&'a JsonValue<'json>> {
+pub(super) fn member<'a, 'json>(
+    json: &'a JsonValue<'json>,
+    name: &str,
+) -> Option<&'a JsonValue<'json>> {
     let JsonValue::Object(members) = json else { return None };
     members.iter().find(|(key, _)| key == name).map(|(_, value)| value)
 }

@@ -9,6 +9,7 @@ mod orc;
 mod parquet;
 mod partition;
 mod parts;
+mod timestamps;
 mod xml;
 
 use std::collections::BTreeSet;

@@ -1,38 +1,51 @@
-//! Parquet files as Spark lays them out, on the `parquet` crate's Arrow writer.
+//! Parquet files as Spark lays them out.
+//!
+//! Flat columns are encoded here, straight from vectors and their dictionaries. The `parquet` crate
+//! writes page headers and the footer, and encodes the other columns from Arrow.
 
-use std::io::Write;
+mod dictionary;
+mod file;
+mod flat;
+mod runs;
+#[cfg(test)]
+mod tests;
+mod values;
+
 use std::sync::Arc;
 
-use arrow_array::RecordBatch;
 use arrow_schema::{DataType as Arrow, FieldRef, Schema, SchemaRef, TimeUnit};
+use file::ParquetFile;
 use firesteel_codecs::json::write_string;
 use firesteel_codecs::options::OptionReader;
 use firesteel_types::{DataType, Error, Field, Result, recurse};
-use firesteel_vector::Batch;
-use firesteel_vector::arrow::{Layout, arrow_schema, to_record_batch};
-use parquet::arrow::ArrowWriter;
-use parquet::arrow::arrow_writer::ArrowWriterOptions;
+use firesteel_vector::arrow::{Layout, arrow_schema};
 use parquet::basic::Compression;
 use parquet::errors::ParquetError;
 use parquet::file::metadata::KeyValue;
 use parquet::file::properties::WriterProperties;
 
+use super::annotations::field_without_srids;
 use super::encoder::{Encoder, Output};
+use super::timestamps;
 use crate::conditions::{unknown_codec, unwritable};
+use crate::parquet::calendar::{Family, Rebase};
 
 const ROW_METADATA_KEY: &str = "org.apache.spark.sql.parquet.row.metadata";
-const ROW_GROUP_BYTES: usize = 128 << 20;
 
 pub(super) struct ParquetEncoding {
+    columns: Vec<Field>,
+    rebase: Option<Rebase>,
+    has_int96: bool,
     /// The columns as vectors hand them over, and as the file holds them.
     exported: SchemaRef,
     stored: SchemaRef,
+    compression: Compression,
     properties: WriterProperties,
     pub codec_extension: &'static str,
 }
 
 impl ParquetEncoding {
-    pub fn new(columns: &[Field], options: OptionReader) -> Result<Self> {
+    pub fn new(columns: &[Field], options: OptionReader, time_zone: &str) -> Result<Self> {
         options.refuse(&["parquet.encryption.column.keys", "parquet.encryption.footer.key"])?;
         let codec = options.text("compression").or(options.text("parquet.compression"));
         let (compression, codec_extension) = match &*codec.unwrap_or("snappy").to_lowercase() {
@@ -49,41 +62,57 @@ impl ParquetEncoding {
                 return Err(unknown_codec(other, available));
             }
         };
-        let schema = schema_json(columns);
+        let instant = timestamps::stored_instant(options)?;
+        let has_int96 = instant == timestamps::INT96;
+        let family = if has_int96 { Family::Int96 } else { Family::Datetime };
+        let (rebase, mut footer) = Rebase::for_writing(family, options, time_zone)?;
+        footer.push(KeyValue::new(ROW_METADATA_KEY.into(), schema_json(columns)));
         let properties = WriterProperties::builder()
             .set_compression(compression)
             .set_coerce_types(true)
-            .set_max_row_group_bytes(Some(ROW_GROUP_BYTES))
-            .set_key_value_metadata(Some(vec![KeyValue::new(ROW_METADATA_KEY.into(), schema)]))
+            .set_key_value_metadata(Some(footer))
             .build();
-        let plain = arrow_schema(columns, Layout::Views);
-        let retyped = |time_unit| {
-            let fields = plain.fields().iter().map(|field| as_spark_stores(field, time_unit));
+        let plain =
+            arrow_schema(&Vec::from_iter(columns.iter().map(field_without_srids)), Layout::Views);
+        let retyped = |micros, instant: Option<&Arrow>| {
+            let fields = plain.fields().iter().zip(columns).map(|(field, column)| {
+                let is_fine = column.data_type.contains(&|it| matches!(it, DataType::Time(7..)));
+                as_spark_stores(field, if is_fine { TimeUnit::Nanosecond } else { micros }, instant)
+            });
             Arc::new(Schema::new(fields.collect::<Vec<_>>()))
         };
-        let (exported, stored) = (retyped(TimeUnit::Nanosecond), retyped(TimeUnit::Microsecond));
-        Ok(Self { exported, stored, properties, codec_extension })
+        let exported = retyped(TimeUnit::Nanosecond, None);
+        let stored = retyped(TimeUnit::Microsecond, Some(&instant));
+        Ok(Self {
+            columns: columns.into(),
+            rebase,
+            has_int96,
+            exported,
+            stored,
+            compression,
+            properties,
+            codec_extension,
+        })
     }
 
     pub fn create(&self, output: Output) -> Result<Box<dyn Encoder + '_>> {
         let path = output.path.clone();
-        let options = ArrowWriterOptions::new()
-            .with_properties(self.properties.clone())
-            .with_schema_root("spark_schema".into())
-            .with_skip_arrow_metadata(true);
-        let writer = ArrowWriter::try_new_with_options(output, self.stored.clone(), options);
-        let writer = writer.map_err(|cause| unwritable(&path, cause))?;
-        Ok(Box::new(ParquetEncoder { encoding: self, writer }))
+        Ok(Box::new(ParquetFile::new(self, output).map_err(|cause| unwritable(&path, cause))?))
     }
 }
 
+fn external(cause: Error) -> ParquetError {
+    ParquetError::General(cause.to_string())
+}
+
 /// Spark stores intervals as plain integers, which its schema in the footer explains.
-fn as_spark_stores(field: &FieldRef, time_unit: TimeUnit) -> FieldRef {
-    let inner = |field| recurse(|| as_spark_stores(field, time_unit));
+fn as_spark_stores(field: &FieldRef, time_unit: TimeUnit, instant: Option<&Arrow>) -> FieldRef {
+    let inner = |field| recurse(|| as_spark_stores(field, time_unit, instant));
     let data_type = match field.data_type() {
         Arrow::Interval(_) => Arrow::Int32,
         Arrow::Duration(_) => Arrow::Int64,
         Arrow::Time64(_) => Arrow::Time64(time_unit),
+        Arrow::Timestamp(_, Some(_)) if let Some(instant) = instant => instant.clone(),
         Arrow::List(element) => Arrow::List(inner(element)),
         Arrow::Map(entries, sorted) => Arrow::Map(inner(entries), *sorted),
         Arrow::Struct(fields) => Arrow::Struct(fields.iter().map(inner).collect()),
@@ -130,41 +159,25 @@ fn write_type(data_type: &DataType, out: &mut Vec<u8>) {
             }
             out.extend(b"]}");
         }
+        DataType::User(user) => {
+            out.extend(br#"{"type":"udt""#);
+            let texts = [
+                ("class", user.scala_class.as_ref()),
+                ("pyClass", Some(&user.python_class)),
+                ("serializedClass", user.serialized_class.as_ref()),
+            ];
+            for (name, text) in texts.into_iter().filter_map(|(name, text)| Some((name, text?))) {
+                out.extend(format!(",\"{name}\":").bytes());
+                write_string(text.as_bytes(), out);
+            }
+            key("sqlType", &user.storage, out);
+            out.push(b'}');
+        }
+        DataType::Spatial(spatial) => write_string(spatial.json_name().as_bytes(), out),
         DataType::Byte => out.extend(br#""byte""#),
         DataType::Short => out.extend(br#""short""#),
         DataType::Integer => out.extend(br#""integer""#),
         DataType::Long => out.extend(br#""long""#),
         other => write_string(other.to_string().as_bytes(), out),
-    }
-}
-
-struct ParquetEncoder<'a> {
-    encoding: &'a ParquetEncoding,
-    writer: ArrowWriter<Output>,
-}
-
-impl ParquetEncoder<'_> {
-    fn write_arrow(&mut self, batch: &RecordBatch) -> Result<(), ParquetError> {
-        let stored = &self.encoding.stored;
-        let pairs = batch.columns().iter().zip(stored.fields());
-        let arrays = pairs.map(|(array, field)| arrow_cast::cast(array, field.data_type()));
-        self.writer.write(&RecordBatch::try_new(stored.clone(), arrays.collect::<Result<_, _>>()?)?)
-    }
-}
-
-impl Encoder for ParquetEncoder<'_> {
-    fn write(&mut self, batch: &Batch) -> Result<()> {
-        let written = self.write_arrow(&to_record_batch(batch, &self.encoding.exported)?);
-        written.map_err(|cause| unwritable(&self.writer.inner().path, cause))
-    }
-
-    fn held_bytes(&self) -> usize {
-        self.writer.memory_size() + self.writer.inner().held_bytes()
-    }
-
-    fn close(self: Box<Self>) -> Result<()> {
-        let path = self.writer.inner().path.clone();
-        let closed = self.writer.into_inner().and_then(|mut output| Ok(output.flush()?));
-        closed.map_err(|cause| unwritable(&path, cause))
     }
 }

@@ -11,7 +11,7 @@ use std::iter::successors;
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::unresolved::Analyzed;
 use firesteel_plan::{AggregateCall, Attribute, ColumnId, Expr, ExprKind};
-use firesteel_types::{DataType, Error, Result, recurse};
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Result, recurse};
 use foldhash::HashMap;
 
 use super::Context;
@@ -75,6 +75,13 @@ impl<'a> Aggregation<'a> {
     pub(super) fn new(context: Context<'a>, input: PlanRef, keys: Vec<Expr>) -> Result<Self> {
         let mut aggregation = Self::over(context, input);
         for key in keys {
+            if key.data_type.has_variant() {
+                let (name, data_type) =
+                    ("GROUP_EXPRESSION_TYPE_IS_NOT_ORDERABLE", key.data_type.quoted());
+                return Err(Condition::new(ErrorClass::Analysis, name, "42822")
+                    .error(format!("Rows cannot be grouped by a value of the type {data_type}."))
+                    .with("dataType", data_type));
+            }
             if !aggregation.keys.contains(&key) {
                 let column = key.as_column().and_then(|id| aggregation.input_column(id));
                 aggregation

@@ -15,8 +15,9 @@ use super::Context;
 use super::aggregation::holds_map;
 use super::conditions::{
     DATA_TYPE, FILTER_NOT_BOOLEAN, INVALID_WHERE_CONDITION, IS_NEGATIVE, IS_NULL, IS_UNFOLDABLE,
-    ORDER_BY_POS_OUT_OF_RANGE, SET_OPERATION_ON_MAP_TYPE, UNRESOLVED_COLUMN_AMONG_FIELD_NAMES,
-    UNSUPPORTED_EXPR_FOR_OPERATOR, quote,
+    ORDER_BY_POS_OUT_OF_RANGE, PARTITION_BY_VARIANT, SET_OPERATION_ON_MAP_TYPE,
+    SET_OPERATION_ON_VARIANT_TYPE, SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT,
+    UNRESOLVED_COLUMN_AMONG_FIELD_NAMES, UNSUPPORTED_EXPR_FOR_OPERATOR, quote,
 };
 use super::lookup::Reference;
 use super::scope::{Clause, Scope};
@@ -92,6 +93,7 @@ impl Context<'_> {
             orders.resize(exprs.len(), *order);
         }
         scope.forbid_aggregates("Sort")?;
+        exprs.iter().try_for_each(|key| scope.check_plain_subqueries(key, "ORDER BY"))?;
         let plan = scope.supply_columns(&mut exprs)?;
         let keys = exprs.into_iter().zip(orders).map(|(expr, order)| SortKey { expr, order });
         Ok(same_columns(input, plan, Operator::Sort { keys: keys.collect(), global }))
@@ -105,6 +107,14 @@ impl Context<'_> {
     ) -> Result<Analyzed> {
         let offset = offset.map(|offset| self.row_count("offset", offset)).transpose()?;
         let count = count.map(|count| self.row_count("limit", count)).transpose()?;
+        if let Some((offset, count)) = offset.zip(count)
+            && i32::try_from(offset + count).is_err()
+        {
+            return Err(SUM_OF_LIMIT_AND_OFFSET_EXCEEDS_MAX_INT
+                .error("The sum of LIMIT and OFFSET must fit an \"INT\".")
+                .with("limit", count)
+                .with("offset", offset));
+        }
         let operator = Operator::Limit { offset: offset.unwrap_or(0), count };
         Ok(same_columns(input, input.plan.clone(), operator))
     }
@@ -133,10 +143,18 @@ impl Context<'_> {
     /// Puts the rows of equal `keys` in one partition, of however many.
     pub(super) fn cluster(self, input: &Arc<Analyzed>, keys: &[Expression]) -> Result<Analyzed> {
         let keys = Scope::new(self, input, Clause::Select).resolve_all(keys)?;
-        let partitioning =
-            Partitioning::Adaptive { hash: build::call("hash", keys, self.semantics())? };
+        let partitioning = Partitioning::Adaptive { hash: self.partition_hash(keys)? };
         let plan = self.with_hidden_columns(&input.plan, input)?;
         Ok(same_columns(input, plan, Operator::Repartition(partitioning)))
+    }
+
+    fn partition_hash(self, keys: Vec<Expr>) -> Result<Expr> {
+        let Some(key) = keys.iter().find(|key| key.data_type.has_variant()) else {
+            return build::call("hash", keys, self.semantics());
+        };
+        let data_type = key.data_type.quoted();
+        let message = format!("Rows cannot be partitioned by a value of the type {data_type}.");
+        Err(PARTITION_BY_VARIANT.error(message).with("dataType", data_type))
     }
 
     pub(super) fn repartition(
@@ -153,7 +171,7 @@ impl Context<'_> {
         let partitioning = if keys.is_empty() {
             Partitioning::RoundRobin(partitions)
         } else {
-            Partitioning::Hash { hash: build::call("hash", keys, self.semantics())?, partitions }
+            Partitioning::Hash { hash: self.partition_hash(keys)?, partitions }
         };
         Ok(same_columns(input, plan, Operator::Repartition(partitioning)))
     }
@@ -219,7 +237,7 @@ impl Context<'_> {
             Some(names) => self.all_named(input, names)?,
             None => input.plan.output.to_vec(),
         };
-        check_no_maps(&keys)?;
+        check_comparable(&keys)?;
         let mut is_key = ColumnSet::default();
         keys.retain(|key| is_key.insert(key.id));
         let derivation = if of_frame { Derivation::Deduplicated } else { Derivation::Opaque };
@@ -327,12 +345,17 @@ pub fn not_among(name: &str, columns: &[Attribute]) -> Error {
         .with("fieldNames", names)
 }
 
-pub fn check_no_maps(columns: &[Attribute]) -> Result<()> {
-    let Some(column) = columns.iter().find(|column| holds_map(column.data_type())) else {
+pub fn check_comparable(columns: &[Attribute]) -> Result<()> {
+    let is_refused = |of: &DataType| holds_map(of) || of.has_variant();
+    let Some(column) = columns.iter().find(|column| is_refused(column.data_type())) else {
         return Ok(());
     };
+    let condition = match holds_map(column.data_type()) {
+        true => SET_OPERATION_ON_MAP_TYPE,
+        false => SET_OPERATION_ON_VARIANT_TYPE,
+    };
     let (name, data_type) = (quote([column.name()]), column.data_type().quoted());
-    Err(SET_OPERATION_ON_MAP_TYPE
+    Err(condition
         .error(format!("DISTINCT and set operations cannot compare {name}, a {data_type}."))
         .with("colName", name)
         .with("dataType", data_type))

@@ -11,7 +11,7 @@ use firesteel_types::{DataType, Field, Result, Value, recurse};
 use super::Context;
 use super::conditions::{INCOMPATIBLE_COLUMN_TYPE, NUM_COLUMNS_MISMATCH, ordinal};
 use super::renumber::keeping_identity;
-use super::rows::{check_no_maps, not_among};
+use super::rows::{check_comparable, not_among};
 use super::select::{Item, pass_through, project, read_all};
 use crate::build;
 
@@ -46,7 +46,7 @@ impl Context<'_> {
         let mut inputs = match (&logical, &first.operator) {
             (Operator::Union, Operator::Union) => first.inputs.clone(),
             (Operator::Union, _) => vec![first],
-            _ => check_no_maps(&output).map(|()| vec![first])?,
+            _ => check_comparable(&output).map(|()| vec![first])?,
         };
         inputs.push(second);
         let labels = left.columns().map(keeping_identity).collect();
@@ -154,7 +154,11 @@ impl Context<'_> {
                 .with("invalidNumColumns", second));
         }
         let widest = |(position, (left, right)): (usize, (&Attribute, &Attribute))| {
-            let types = [left.data_type().clone(), right.data_type().clone()];
+            let (left, right) = (left.data_type(), right.data_type());
+            // Structs that differ only in their fields' names take the first side's.
+            let renamed = build::named_like(right, left);
+            let is_alike = renamed.as_nullable() == left.as_nullable();
+            let types = [left.clone(), if is_alike { renamed } else { right.clone() }];
             common_type(&types, self.semantics().ansi).ok_or_else(|| {
                 let (column, [first, second]) = (ordinal(position), types.map(|own| own.quoted()));
                 INCOMPATIBLE_COLUMN_TYPE

@@ -56,7 +56,9 @@ pub fn rewrite(plan: &PlanRef, estimator: &mut Estimator) -> Result<Option<PlanR
     let early_keys: Vec<_> = side.output.iter().filter(|c| read.remove(&c.id)).cloned().collect();
     let groups = estimator.of(side)?.known_groups(&references(&early_keys));
     // Grouping would make one value of 0.0 and -0.0, and cannot take a map.
-    let is_exact = |data_type: &DataType| !data_type.is_floating() && !data_type.is_nested();
+    let is_exact = |data_type: &DataType| {
+        !data_type.storage().is_floating() && !data_type.storage().is_nested()
+    };
     let pays = groups.is_some_and(|groups| groups * LEAST_REDUCTION <= rows.min(joined_rows));
     if !pays || early_keys.is_empty() || !early_keys.iter().all(|key| is_exact(key.data_type())) {
         return Ok(None);

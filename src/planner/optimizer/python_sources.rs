@@ -118,7 +118,9 @@ fn translate<'a>(term: &'a Expr, columns: &[Attribute]) -> Option<(SourceFilter,
     };
     let is_plain = |(_, data_type): &(Value, DataType)| {
         use DataType::{CalendarInterval, YearMonthInterval};
-        !data_type.is_nested() && !matches!(data_type, CalendarInterval | YearMonthInterval(..))
+        !data_type.is_nested()
+            && !data_type.is_opaque()
+            && !matches!(data_type, CalendarInterval | YearMonthInterval(..))
     };
     let path = path_of(subject, columns).filter(|_| values.iter().all(is_plain))?;
     Some((SourceFilter { kind, path, values, negated }, subject))

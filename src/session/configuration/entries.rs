@@ -2,7 +2,7 @@
 //!
 //! Any other key is stored and not read. Those tune how Spark runs and leave its answers alone.
 
-use firesteel_plan::FileFormat::{self, Csv, Json, Parquet};
+use firesteel_plan::FileFormat::{self, Avro, Binary, Csv, Json, Orc, Parquet};
 use firesteel_types::DataType;
 
 use super::uses::Use::{self, Call, Read, Write};
@@ -68,6 +68,11 @@ const PATTERNS: &[Use] = &[
     Write(Json, is_dated),
 ];
 
+const VARIANT_PARSING: &[Use] = &[
+    calls(&["parse_json", "try_parse_json"]),
+    Call(&["from_json"], |arguments| arguments.iter().any(|own| own.data_type.has_variant())),
+    Read(Json, DataType::has_variant),
+];
 const DECIMAL_ARITHMETIC: &[Use] = &[Call(
     &[
         "+",
@@ -130,10 +135,25 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.columnNameOfCorruptRecord", "_corrupt_record", ReaderOption("columnnameofcorruptrecord", None)),
     ("spark.sql.files.ignoreCorruptFiles", "false", ReaderOption("ignorecorruptfiles", None)),
     ("spark.sql.files.ignoreMissingFiles", "false", ReaderOption("ignoremissingfiles", None)),
+    ("spark.sql.avro.compression.codec", "snappy", WriterOption("compression", Some(Avro))),
+    ("spark.sql.avro.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Avro, is_dated)])),
+    ("spark.sql.avro.datetimeRebaseModeInWrite", "CORRECTED", Affects(&[Write(Avro, is_dated)])),
+    ("spark.sql.orc.compression.codec", "zstd", WriterOption("orc.compress", Some(Orc))),
+    ("spark.sql.orc.mergeSchema", "false", ReaderOption("mergeschema", Some(Orc))),
+    ("spark.sql.sources.binaryFile.maxLength", "2147483647", ReaderOption("spark.sql.sources.binaryfile.maxlength", Some(Binary))),
+    ("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED", ReaderOption("datetimerebasemode", Some(Parquet))),
+    ("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED", ReaderOption("int96rebasemode", Some(Parquet))),
+    ("spark.sql.legacy.parquet.datetimeRebaseModeInRead", "CORRECTED", ReaderOption("datetimerebasemode", Some(Parquet))),
+    ("spark.sql.legacy.parquet.int96RebaseModeInRead", "CORRECTED", ReaderOption("int96rebasemode", Some(Parquet))),
     ("spark.sql.parquet.mergeSchema", "false", ReaderOption("mergeschema", Some(Parquet))),
     ("spark.sql.files.maxRecordsPerFile", "0", WriterOption("maxrecordsperfile", None)),
     ("spark.sql.jsonGenerator.ignoreNullFields", "true", WriterOption("ignorenullfields", Some(Json))),
     ("spark.sql.parquet.compression.codec", "snappy", WriterOption("compression", Some(Parquet))),
+    ("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS", WriterOption("outputtimestamptype", Some(Parquet))),
+    ("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED", WriterOption("datetimerebasemodeinwrite", Some(Parquet))),
+    ("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED", WriterOption("int96rebasemodeinwrite", Some(Parquet))),
+    ("spark.sql.legacy.parquet.datetimeRebaseModeInWrite", "CORRECTED", WriterOption("datetimerebasemodeinwrite", Some(Parquet))),
+    ("spark.sql.legacy.parquet.int96RebaseModeInWrite", "CORRECTED", WriterOption("int96rebasemodeinwrite", Some(Parquet))),
     ("spark.sql.sources.partitionOverwriteMode", "STATIC", WriterOption("partitionoverwritemode", None)),
 
     // Tuning that programs often read back.
@@ -156,23 +176,19 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.legacy.charVarcharAsString", "false", Boolean),
     ("spark.sql.parquet.filterPushdown", "true", Boolean),
 
+    ("spark.sql.timestampNanosTypes.enabled", "false", Pinned),
+    ("spark.sql.variant.allowDuplicateKeys", "false", Affects(VARIANT_PARSING)),
     ("spark.sql.chunkBase64String.enabled", "true", Affects(&[calls(&["base64"])])),
     ("spark.sql.decimalOperations.allowPrecisionLoss", "true", Affects(DECIMAL_ARITHMETIC)),
     ("spark.sql.function.concatBinaryAsString", "false", Affects(&[calls(&["concat", "||"])])),
     ("spark.sql.function.eltOutputAsString", "false", Affects(&[calls(&["elt"])])),
-    ("spark.sql.legacy.parquet.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_dated)])),
     ("spark.sql.legacy.sizeOfNull", "true", Affects(&[calls(&["size", "cardinality"])])),
     ("spark.sql.legacy.timeParserPolicy", "CORRECTED", Affects(PATTERNS)),
     ("spark.sql.parquet.binaryAsString", "false", Affects(&[Read(Parquet, |column| *column == DataType::Binary)])),
-    ("spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_dated)])),
-    ("spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED", Affects(&[Write(Parquet, is_dated)])),
     ("spark.sql.parquet.fieldId.read.enabled", "false", Affects(&[Read(Parquet, |_| true)])),
     ("spark.sql.parquet.inferTimestampNTZ.enabled", "true", Affects(&[Read(Parquet, |column| *column == DataType::TimestampNtz)])),
     ("spark.sql.parquet.int96AsTimestamp", "true", Affects(&[Read(Parquet, is_timestamp)])),
-    ("spark.sql.parquet.int96RebaseModeInRead", "CORRECTED", Affects(&[Read(Parquet, is_timestamp)])),
-    ("spark.sql.parquet.int96RebaseModeInWrite", "CORRECTED", Affects(&[Write(Parquet, is_timestamp)])),
     ("spark.sql.parquet.int96TimestampConversion", "false", Affects(&[Read(Parquet, is_timestamp)])),
-    ("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS", Affects(&[Write(Parquet, is_timestamp)])),
     ("spark.sql.parquet.writeLegacyFormat", "false", Affects(LEGACY_LAYOUTS)),
     // It governs INSERT, which is refused by name.
     ("spark.sql.storeAssignmentPolicy", "ANSI", Affects(&[])),

@@ -3,7 +3,7 @@
 //! Programs set such things out of habit, so setting them is no error.
 
 use firesteel_plan::{Expr, FileFormat};
-use firesteel_types::{DataType, Error, Field, Result, recurse};
+use firesteel_types::{DataType, Error, Field, Result};
 
 use super::entries::{ENTRIES, Kind};
 use super::{Configuration, Direction};
@@ -56,7 +56,7 @@ impl Configuration {
                 (Use::Write(own, test), Direction::Write) if own == format => ("Writing", test),
                 _ => return None,
             };
-            let column = columns.iter().find(|column| holds(&column.data_type, test))?;
+            let column = columns.iter().find(|column| column.data_type.contains(&test))?;
             Some(format!("{verb} the column `{}`", column.name))
         })
     }
@@ -70,14 +70,4 @@ impl Configuration {
         }
         Ok(())
     }
-}
-
-fn holds(data_type: &DataType, test: fn(&DataType) -> bool) -> bool {
-    test(data_type)
-        || recurse(|| match data_type {
-            DataType::Array { element, .. } => holds(element, test),
-            DataType::Map { key, value, .. } => holds(key, test) || holds(value, test),
-            DataType::Struct(fields) => fields.iter().any(|field| holds(&field.data_type, test)),
-            _ => false,
-        })
 }

@@ -16,10 +16,20 @@ from firesteel.sql.interchange.from_arrow import has_timestamps, storage_type
 from firesteel.sql.interchange.into_pandas import converted_series
 
 _EXTENSION_INTEGERS = "spark.sql.execution.pythonUDF.pandas.preferIntExtensionDtype"
+_CONVERTED = (
+    types.ArrayType,
+    types.MapType,
+    types.StructType,
+    types.VariantType,
+    types.SpatialType,
+    types.UserDefinedType,
+)
 
 
 def to_series(array: pa.Array, data_type: types.DataType, operator: Operator) -> pd.Series:
     """Structs are dicts, and timestamps are on the session's wall clock."""
+    if isinstance(data_type, types.UserDefinedType):
+        return converted_series(pd.Series(array.to_pylist(), dtype=object), data_type)
     if has_timestamps(array.type):
         array = pa.array(_native.retimed(array, None, operator.time_zone))
     if pa.types.is_integer(array.type) and operator.is_on(_EXTENSION_INTEGERS):
@@ -78,8 +88,10 @@ def _array(
     data_type, safe = field.dataType, operator.casts_safely
     if series.dtype.kind == "f" and not pa.types.is_floating(target) and series.isna().all():
         return pa.nulls(len(series), target)
-    if pa.types.is_nested(target) or (
-        pa.types.is_decimal(target) and operator.makes_decimals_of_integers
+    if (
+        pa.types.is_nested(target)
+        or isinstance(data_type, types.UserDefinedType)
+        or (pa.types.is_decimal(target) and operator.makes_decimals_of_integers)
     ):
         plain = (_plain(value, data_type, operator) for value in series.astype(object))
         series = pd.Series(np.fromiter(plain, object, len(series)), dtype=object, copy=False)
@@ -105,10 +117,14 @@ def _typed(series: pd.Series, target: pa.DataType, safe: bool) -> Any:
 def _plain(value: Any, data_type: types.DataType, operator: Operator) -> Any:
     """The value in the containers that pyarrow expects for its type."""
     match data_type:
+        case types.VariantType() | types.SpatialType() if hasattr(value, "__dict__"):
+            return vars(value)
+        case types.UserDefinedType() if pd.isna(value) is not True:
+            return _plain(data_type.serialize(value), data_type.sqlType(), operator)
         case types.DecimalType() if isinstance(value, int):
             return Decimal(value)
         case types.ArrayType(elementType=element) if pd.api.types.is_list_like(value):
-            if isinstance(element, (types.ArrayType, types.MapType, types.StructType)):
+            if isinstance(element, _CONVERTED):
                 return [_plain(item, element, operator) for item in value]
             return value if isinstance(value, (list, np.ndarray)) else list(value)
         case types.MapType(keyType=key, valueType=item) if isinstance(value, dict):

@@ -6,6 +6,7 @@ Those that firesteel lacks can be imported, and raise an error that names them w
 # ruff: noqa: F403
 from firesteel.sql.column import Column as Column
 from firesteel.sql.functions import _missing
+from firesteel.sql.functions import partitioning as partitioning
 from firesteel.sql.functions._aggregate import *
 from firesteel.sql.functions._columns import *
 from firesteel.sql.functions._conditional import *
@@ -29,6 +30,7 @@ from firesteel.sql.functions._udfs import *
 from firesteel.sql.functions._user_type import *
 from firesteel.sql.functions._variant import *
 from firesteel.sql.functions._window import *
+from firesteel.sql.functions.partitioning import *
 
 globals().update(_missing.refusals(globals()))
 

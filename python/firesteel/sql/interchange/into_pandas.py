@@ -24,7 +24,7 @@ _NUMPY_TYPES: dict[type, str] = {
     types.TimestampNTZType: "datetime64[us]",
     types.DayTimeIntervalType: "timedelta64[us]",
 }
-_NESTED = (types.ArrayType, types.MapType, types.StructType)
+_NESTED = (types.ArrayType, types.MapType, types.StructType, types.UserDefinedType)
 _Converter = Callable[[Any], Any]
 
 
@@ -40,7 +40,7 @@ def pandas_frame(frame: _native.Frame, through_arrow: bool = True) -> pd.DataFra
         dtype = _NUMPY_TYPES.get(type(field.dataType))
         if dtype:
             series[position] = _numbers(column, np.dtype(dtype))
-        elif through_arrow or not isinstance(field.dataType, _NESTED):
+        elif not isinstance(field.dataType, types.UserDefinedType if through_arrow else _NESTED):
             series[position] = _others(column, convert)
         else:
             values = pa.chunked_array(column).to_pylist()
@@ -99,6 +99,8 @@ def _converter_of_present(data_type: types.DataType) -> _Converter | None:
             return lambda entries: {key(k): value(v) for k, v in entries}
         case types.StructType():
             return _struct_converter(data_type)
+        case types.VariantType() | types.SpatialType() | types.UserDefinedType():
+            return partial(_as_collected, data_type)
         case types.YearMonthIntervalType() | types.CalendarIntervalType():
             feature = f"A Python value for {type(data_type).__name__}"
             raise PySparkNotImplementedError(None, "NOT_IMPLEMENTED", {"feature": feature})
@@ -118,11 +120,21 @@ def _struct_converter(struct: types.StructType) -> _Converter | None:
 def _as_collected(data_type: types.DataType, value: Any) -> Any:
     """pyarrow's Python value as `collect` gives it, which is what PySpark has without Arrow."""
     match data_type:
-        case types.ArrayType() if value is not None:
+        case _ if value is None:
+            return None
+        case types.VariantType():
+            return types.VariantVal(value["value"], value["metadata"])
+        case types.GeometryType():
+            return types.Geometry(value["wkb"], int(value["srid"]))
+        case types.GeographyType():
+            return types.Geography(value["wkb"], int(value["srid"]))
+        case types.UserDefinedType():
+            return data_type.deserialize(_as_collected(data_type._identity()[0], value))
+        case types.ArrayType():
             return [_as_collected(data_type.elementType, item) for item in value]
-        case types.MapType(keyType=key, valueType=item) if value is not None:
+        case types.MapType(keyType=key, valueType=item):
             return {_as_collected(key, k): _as_collected(item, v) for k, v in value}
-        case types.StructType() if value is not None:
+        case types.StructType():
             members = (_as_collected(field.dataType, value[field.name]) for field in data_type)
             return types.Row(*data_type.names)(*members)
     return value

@@ -57,7 +57,10 @@ def retyped(columns: Sequence[Any], schema: pa.Schema) -> list[Any]:
     )
     if mismatch:
         raise PySparkRuntimeError(None, "RESULT_COLUMN_TYPES_MISMATCH", {"mismatch": mismatch})
-    return [column.cast(field.type) for column, field in pairs]
+    # pyarrow cannot cast a struct that has nulls over NOT NULL fields, even to its own type.
+    return [
+        column if column.type == field.type else column.cast(field.type) for column, field in pairs
+    ]
 
 
 class Tables:

@@ -33,6 +33,15 @@ from firesteel.sql.types._base import DataType
 from firesteel.sql.types._nested import ArrayType, MapType, StructField, StructType
 from firesteel.sql.types._nested import _parse_datatype_json_string as _parse_datatype_json_string
 from firesteel.sql.types._row import Row
+from firesteel.sql.types._spatial import (
+    Geography,
+    GeographyType,
+    Geometry,
+    GeometryType,
+    SpatialType,
+)
+from firesteel.sql.types._user import UserDefinedType
+from firesteel.sql.types._variant import VariantVal
 
 __all__ = [
     "AnsiIntervalType",
@@ -51,6 +60,10 @@ __all__ = [
     "DoubleType",
     "FloatType",
     "FractionalType",
+    "Geography",
+    "GeographyType",
+    "Geometry",
+    "GeometryType",
     "IntegerType",
     "IntegralType",
     "LongType",
@@ -59,14 +72,17 @@ __all__ = [
     "NumericType",
     "Row",
     "ShortType",
+    "SpatialType",
     "StringType",
     "StructField",
     "StructType",
     "TimeType",
     "TimestampNTZType",
     "TimestampType",
+    "UserDefinedType",
     "VarcharType",
     "VariantType",
+    "VariantVal",
     "YearMonthIntervalType",
 ]
 

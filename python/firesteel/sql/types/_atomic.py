@@ -139,7 +139,7 @@ class BinaryType(AtomicType, _Singleton):
 
 
 class VariantType(AtomicType):
-    """A semi-structured value. The engine does not take it."""
+    """Semi-structured values, which are `VariantVal`s in Python."""
 
 
 class DateType(DatetimeType, _Singleton):

@@ -3,6 +3,7 @@
 from firesteel.errors import PySparkValueError
 from firesteel.sql.types import _atomic as atomic
 from firesteel.sql.types._base import DataType
+from firesteel.sql.types._spatial import GeographyType, GeometryType
 
 _PLAIN: dict[str, type[DataType]] = {
     kind.typeName(): kind
@@ -35,6 +36,10 @@ def atomic_type_named(name: str) -> DataType:
             return atomic.DecimalType(int(precision), int(scale))
         case ["time", digits] if digits.isdecimal():
             return atomic.TimeType(int(digits))
+        case ["geometry", crs]:
+            return GeometryType._from_crs(crs)
+        case ["geography", crs, algorithm]:
+            return GeographyType._from_crs(crs, algorithm)
         case ["char", length] if length.isdecimal():
             return atomic.CharType(int(length))
         case ["varchar", length] if length.isdecimal():

@@ -6,6 +6,7 @@ from typing import Any, Self, overload
 from firesteel.errors import PySparkIndexError, PySparkKeyError, PySparkTypeError, PySparkValueError
 from firesteel.sql.types._base import DataType
 from firesteel.sql.types._names import atomic_type_named
+from firesteel.sql.types._user import UserDefinedType
 
 _Branches = list[tuple[str, DataType, str]]
 _ESCAPES = str.maketrans(dict(zip("\n\r\t\f\b\v\a", [rf"\{c}" for c in "nrtfbva"], strict=True)))
@@ -246,6 +247,8 @@ class StructType(DataType):
 def _parse_datatype_json_value(value: str | dict[str, Any]) -> DataType:
     if isinstance(value, str):
         return atomic_type_named(value)
+    if value["type"] == "udt":
+        return UserDefinedType.fromJson(value)
     for nested in (ArrayType, MapType, StructType):
         if value["type"] == nested.typeName():
             return nested.fromJson(value)

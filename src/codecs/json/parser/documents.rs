@@ -5,6 +5,7 @@ use firesteel_vector::{Builder, Flat, NullBuffer, Values};
 
 use super::{Cursor, Fit, Parser, RowsBuilder, Scanned, Shape, Token};
 use crate::options::{OptionReader, ParseMode, corrupt_record_column, malformed_record};
+use crate::variant::check_record_column;
 
 pub struct DocumentParser {
     /// Of a struct's fields, or of one column that is the array or the map.
@@ -19,6 +20,7 @@ impl DocumentParser {
             list => [Field::new("", list.clone(), true)].into(),
         };
         corrupt_record_column(&columns, options)?;
+        check_record_column(&columns, options)?;
         Ok(Self {
             parser: Parser::new(&columns, options, time_zone)?,
             data_type: data_type.clone(),
@@ -68,8 +70,12 @@ impl DocumentParser {
         cursor: &mut Cursor,
         out: &mut Builder,
     ) -> Scanned<Fit> {
+        if self.parser.reads_whole_records {
+            return reader.variant_record(cursor, out);
+        }
         let root = &self.parser.root;
         match (&self.data_type, &root.shapes[..], cursor.token()?) {
+            (DataType::Variant, _, token) => reader.variant(cursor, token, out),
             (DataType::Struct(_), _, Token::Object) => reader.object(cursor, root, out),
             (DataType::Array { .. }, [shape], Token::Array)
             | (DataType::Map { .. }, [shape], Token::Object) => reader.list(cursor, shape, out),
