@@ -72,6 +72,13 @@ def test_the_level_belongs_to_the_plan_in_every_session(spark):
     assert spark.range(7).cache().storageLevel == StorageLevel.DISK_ONLY
 
 
+def test_random_values_are_drawn_once(spark):
+    spark.range(3).select(F.rand(), F.uuid()).cache().createTempView("frame")
+    spark.sql("CACHE TABLE query AS SELECT rand() AS r, uuid() AS u FROM range(3)")
+    for name in ("frame", "query"):
+        assert spark.table(name).collect() == spark.sql(f"SELECT * FROM {name}").collect()
+
+
 def test_plans_that_differ_do_not_share_rows(spark):
     base = spark.createDataFrame([(1, 2)], "a int, b int")
     add = [F.udf(lambda a, step=step: a + step, "int") for step in (1, 2)]

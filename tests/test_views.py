@@ -43,7 +43,7 @@ def test_sql_makes_and_drops_global_views(spark):
     spark.sql("CREATE OR REPLACE GLOBAL TEMPORARY VIEW made AS SELECT 1 AS a")
     assert spark.newSession().table("global_temp.made").collect() == [Row(a=1)]
     spark.sql("DROP VIEW global_temp.made")
-    assert not spark.catalog.tableExists("made", "global_temp")
+    assert not spark.catalog.tableExists("global_temp.made")
 
 
 def test_a_view_made_in_sql_follows_the_views_that_it_names(spark):

@@ -1,6 +1,7 @@
 //! The Python extension module, `firesteel._native`.
 
 mod cache;
+mod catalog;
 mod errors;
 mod expression;
 mod files;
@@ -8,9 +9,11 @@ mod frame;
 mod interchange;
 mod notation;
 mod observation;
+mod orc;
 mod python_tables;
 mod rdd;
 mod session;
+mod tables;
 mod udf;
 
 use pyo3::prelude::*;
@@ -21,7 +24,9 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     errors::silence_panics();
+    firesteel_io::use_orc_library(&orc::PyArrow);
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_class::<catalog::PyCatalog>()?;
     module.add_class::<expression::PyExpression>()?;
     module.add_class::<frame::PyFrame>()?;
     module.add_class::<observation::PyMetrics>()?;
@@ -29,6 +34,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     python_tables::register(module)?;
     cache::register(module)?;
     files::register(module)?;
+    tables::register(module)?;
     udf::register(module)?;
     rdd::register(module)?;
     interchange::register(module)

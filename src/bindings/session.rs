@@ -115,7 +115,7 @@ impl PySession {
         let tables =
             frames.iter().map(|(name, frame)| (name.as_str().into(), frame.get().0.analyzed()));
         let bindings = Bindings { parameters: named(parameters)?, tables: tables.collect() };
-        engine_detached(py, |_| self.0.sql(text, bindings)).map(PyFrame)
+        engine_detached(py, |interrupted| self.0.sql(text, bindings, interrupted)).map(PyFrame)
     }
 
     fn read(
@@ -136,21 +136,5 @@ impl PySession {
 
     fn register_udf(&self, udf: &PyUdf) {
         self.0.register_udf(udf.0.clone());
-    }
-
-    fn has_function(&self, name: &str) -> bool {
-        self.0.has_function(name)
-    }
-
-    fn has_view(&self, name: &str) -> PyResult<bool> {
-        engine(|| self.0.has_view(name))
-    }
-
-    fn view_names(&self, is_global: bool) -> Vec<String> {
-        self.0.view_names(scope(is_global))
-    }
-
-    fn drop_view(&self, name: &str, is_global: bool) -> bool {
-        self.0.drop_view(scope(is_global), name)
     }
 }

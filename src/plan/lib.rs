@@ -13,6 +13,7 @@ pub mod file_facts;
 pub mod fingerprint;
 pub mod generator;
 pub mod grouping_sets;
+pub mod inspection;
 pub mod logical;
 pub mod metadata;
 pub mod nearest;
@@ -26,6 +27,7 @@ pub mod routines;
 mod source;
 pub mod tables;
 pub mod unresolved;
+pub mod views;
 pub mod window;
 
 pub use attribute::{Attribute, ColumnId, ColumnSet};

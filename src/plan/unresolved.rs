@@ -17,30 +17,30 @@ use crate::{Attribute, SortOrder};
 
 pub type Name = Arc<str>;
 
+/// The function that `(a, b)` calls: `struct`, but for its column's name.
+pub const ROW_VALUE: &str = "row value";
+/// The function of [`Expression::spelled_as`].
+pub const SPELLED_AS: &str = "spelled as";
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Statement {
     Query(Relation),
+    Table(Box<crate::tables::TableCommand>),
     Variable(VariableStatement),
     Function(FunctionStatement),
     Explain {
         query: Relation,
         mode: ExplainMode,
     },
-    CreateTemporaryView {
-        name: Vec<Name>,
-        columns: Vec<Name>,
-        query: Relation,
-        replace: bool,
-    },
-    DropView {
-        name: Vec<Name>,
-        if_exists: bool,
-    },
+    View(crate::views::ViewCommand),
+    Inspection(crate::inspection::Inspection),
     /// `SET key=value` or, without a value, `SET key`.
     Set {
         key: String,
         value: Option<String>,
     },
+    /// Without a zone, the machine's.
+    SetTimeZone(Option<String>),
     Reset {
         key: Option<String>,
     },
@@ -420,6 +420,11 @@ impl Expression {
     /// A plain call, without DISTINCT or FILTER.
     pub fn call(name: &str, arguments: Vec<Expression>) -> Self {
         Syntax::Call { name: name.into(), arguments, distinct: false, filter: None }.into()
+    }
+
+    /// `self`, under the column name that `model` would have.
+    pub fn spelled_as(self, model: Self) -> Self {
+        Self { origin: self.origin.clone(), ..Self::call(SPELLED_AS, vec![self, model]) }
     }
 
     pub fn literal(value: Value, data_type: DataType) -> Self {

@@ -20,7 +20,8 @@ mod statements;
 mod udfs;
 mod variables;
 
-pub use catalog::{Bindings, Scope};
+pub use catalog::model::Database;
+pub use catalog::{Bindings, ColumnEntry, FunctionEntry, Scope, TableEntry};
 pub use conditions::illegal_argument;
 pub use configuration::{Configuration, is_fixed, is_modifiable};
 pub use files::Destination;

@@ -27,6 +27,10 @@ impl PythonClasses {
         self.0.write().insert(class.name.to_lowercase(), class);
     }
 
+    pub(crate) fn names(&self) -> Vec<String> {
+        self.0.read().keys().cloned().collect()
+    }
+
     pub(crate) fn get(&self, name: &str) -> Option<PythonFunction> {
         self.0.read().get(&name.to_lowercase()).cloned()
     }

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, PlanRef};
-use firesteel_plan::unresolved::{Analyzed, Expression, Relation};
+use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
 use firesteel_plan::{RangeSource, Source};
 use firesteel_planner::analyzer::awaits_outer_query;
 use firesteel_sql::parse_table_name;
@@ -84,6 +84,17 @@ impl Session {
         self.configuration().settings().clone()
     }
 
+    /// The settings that there would be with these values.
+    pub(crate) fn settings_with(&self, values: &BTreeMap<String, String>) -> Result<Arc<Settings>> {
+        let mut configuration = self.configuration().clone();
+        for (key, value) in values {
+            if configuration.get(key)? != *value {
+                configuration.set(key, Some(value))?;
+            }
+        }
+        Ok(configuration.settings().clone())
+    }
+
     /// Sets `key` or, without a value, gives it Spark's default again.
     pub fn configure(&self, key: &str, value: Option<&str>) -> Result<()> {
         self.configuration.write().set(key, value)
@@ -127,8 +138,11 @@ impl Session {
     }
 
     pub fn table(self: &Arc<Self>, name: &str) -> Result<Frame> {
-        let table = Relation::Table { name: parse_table_name(name)?, origin: None };
-        self.analyze(table, &Bindings::default())
+        self.named_frame(&parse_table_name(name)?)
+    }
+
+    pub(crate) fn named_frame(self: &Arc<Self>, name: &[Name]) -> Result<Frame> {
+        self.analyze(Relation::Table { name: name.into(), origin: None }, &Bindings::default())
     }
 
     pub(crate) fn frame_of(self: &Arc<Self>, plan: PlanRef) -> Frame {

@@ -12,7 +12,7 @@ use firesteel_types::{Condition, Error, Result};
 use parking_lot::RwLock;
 
 use crate::Session;
-use crate::catalog::model::{CATALOG, ObjectName, Properties, StoredFunction, now};
+use crate::catalog::model::{StoredFunction, now};
 use crate::catalog::{Bindings, Lookup, quoted};
 
 const ALREADY_EXISTS: Condition = Condition::new(Analysis, "ROUTINE_ALREADY_EXISTS", "42723");
@@ -28,10 +28,6 @@ const NOT_SQL: Condition = Condition::new(
 const QUALIFIED: Condition = Condition::new(Parse, "INVALID_TEMP_OBJ_QUALIFIER", "42602");
 const UNRESOLVED: Condition = Condition::new(Analysis, "UNRESOLVED_ROUTINE", "42883");
 
-/// The settings that a stored function keeps from its creation.
-const KEPT_SETTINGS: [&str; 3] =
-    ["spark.sql.ansi.enabled", "spark.sql.caseSensitive", "spark.sql.session.timeZone"];
-
 /// The temporary ones, by their names in lower case.
 pub type SqlFunctions = RwLock<BTreeMap<String, Arc<Routine>>>;
 
@@ -44,17 +40,12 @@ fn temporary_name(name: &[Name]) -> Result<&Name> {
     session_object(name).ok_or_else(|| about(QUALIFIED, name, "is temporary, so it has no schema"))
 }
 
-fn full_name(name: &ObjectName) -> Vec<Name> {
-    [CATALOG, &name.database, &name.name].map(Name::from).into()
-}
-
 impl Session {
-    /// A temporary function hides a stored one.
-    pub(crate) fn sql_function(&self, name: &[Name]) -> Result<Option<Arc<Routine>>> {
-        let key = session_object(name).map(|own| own.to_lowercase());
-        if let Some(found) = key.and_then(|key| self.sql_functions.read().get(&key).cloned()) {
-            return Ok(Some(found));
-        }
+    pub(crate) fn temporary_function(&self, name: &[Name]) -> Option<Arc<Routine>> {
+        self.sql_functions.read().get(&session_object(name)?.to_lowercase()).cloned()
+    }
+
+    pub(crate) fn stored_function(&self, name: &[Name]) -> Result<Option<Arc<Routine>>> {
         let Ok(name) = self.object_name(name) else { return Ok(None) };
         let stored = self.store().read(|records| records.function(&name))?;
         stored.map(|stored| self.revive(&stored).map(Arc::new)).transpose()
@@ -66,14 +57,10 @@ impl Session {
         else {
             return Err(Error::internal("a stored function must be a CREATE FUNCTION"));
         };
-        let mut configuration = self.configuration().clone();
-        for (key, value) in &stored.settings {
-            configuration.set(key, Some(value))?;
-        }
         Ok(Routine {
-            definition: SqlFunction { name: full_name(&stored.name), ..*function },
+            definition: SqlFunction { name: stored.name.parts().into(), ..*function },
             database: Some(stored.database.as_str().into()),
-            settings: configuration.settings().clone(),
+            settings: self.settings_with(&stored.settings)?,
         })
     }
 
@@ -151,11 +138,10 @@ impl Session {
         if_not_exists: bool,
     ) -> Result<()> {
         let (name, database) = (self.object_name(&function.name)?, self.current_database());
-        let function = SqlFunction { name: full_name(&name), ..function };
+        let function = SqlFunction { name: name.parts().into(), ..function };
         let SqlFunction { name: parts, text: statement, .. } =
             self.checked(function, Some(database.as_str().into()))?.definition;
-        let setting = |key: &&str| Ok((key.to_string(), self.configuration().get(key)?));
-        let settings = KEPT_SETTINGS.iter().map(setting).collect::<Result<Properties>>()?;
+        let settings = self.configuration().kept();
         let (owner, created) = (whoami::username(), now());
         let stored = StoredFunction { name, statement, database, settings, owner, created };
         self.store().write(|records| {

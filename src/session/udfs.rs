@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use firesteel_plan::python::Udf;
-use firesteel_planner::analyzer::is_spark_function;
 use parking_lot::RwLock;
 
 use crate::Session;
@@ -15,10 +14,6 @@ pub type Udfs = RwLock<BTreeMap<String, Arc<Udf>>>;
 impl Session {
     pub fn register_udf(&self, udf: Arc<Udf>) {
         self.udfs.write().insert(udf.function.name.to_lowercase(), udf);
-    }
-
-    pub fn has_function(&self, name: &str) -> bool {
-        self.udf(name).is_some() || is_spark_function(&name.to_lowercase())
     }
 
     pub fn udf(&self, name: &str) -> Option<Arc<Udf>> {

@@ -1,11 +1,11 @@
-//! Whole statements: queries, and the commands about views, plans and settings.
+//! Whole statements: queries, and the commands about plans and settings.
 
-use firesteel_plan::unresolved::{ExplainMode, Name, Statement};
+use firesteel_plan::inspection::{Inspection, Show};
+use firesteel_plan::unresolved::{ExplainMode, Statement};
 use firesteel_types::Result;
 
 use crate::conditions::{
     INVALID_RESET_COMMAND_FORMAT, INVALID_SET_SYNTAX, INVALID_STATEMENT_OR_CLAUSE,
-    INVALID_TEMP_OBJ_QUALIFIER, TEMPORARY_VIEW_IF_NOT_EXISTS,
 };
 use crate::parser::Parser;
 use crate::tokens::Kind;
@@ -21,17 +21,6 @@ const COMMAND_DETAILS: &str = "CACHE CATALOG CATALOGS COLUMNS CREATE DATABASE DA
     PARTITIONS QUERY REPLACE SCHEMA SCHEMAS TABLE TABLES TBLPROPERTIES TEMP TEMPORARY VARIABLE \
     VIEW VIEWS";
 
-const CREATE_TEMPORARY_VIEW: [&str; 8] = [
-    "CREATE TEMP VIEW",
-    "CREATE TEMPORARY VIEW",
-    "CREATE GLOBAL TEMP VIEW",
-    "CREATE GLOBAL TEMPORARY VIEW",
-    "CREATE OR REPLACE TEMP VIEW",
-    "CREATE OR REPLACE TEMPORARY VIEW",
-    "CREATE OR REPLACE GLOBAL TEMP VIEW",
-    "CREATE OR REPLACE GLOBAL TEMPORARY VIEW",
-];
-
 fn is_among(word: &str, words: &str) -> bool {
     words.split(' ').any(|known| known == word)
 }
@@ -40,15 +29,16 @@ impl<'a> Parser<'a> {
     pub fn statement(&mut self) -> Result<Statement> {
         let statement = if self.eat("EXPLAIN") {
             self.explain()?
+        } else if let Some(command) = self.table_command()? {
+            Statement::Table(command.into())
         } else if let Some(statement) = self.variable_statement()? {
             Statement::Variable(statement)
         } else if let Some(statement) = self.function_statement()? {
             Statement::Function(statement)
-        } else if let Some(words) = self.eat_any(&CREATE_TEMPORARY_VIEW) {
-            self.temporary_view(words.contains("REPLACE"), words.contains("GLOBAL"))?
-        } else if self.eat("DROP VIEW") {
-            let if_exists = self.eat("IF EXISTS");
-            Statement::DropView { name: self.qualified_name()?, if_exists }
+        } else if let Some(command) = self.view_command()? {
+            Statement::View(command)
+        } else if let Some(inspection) = self.inspection()? {
+            Statement::Inspection(inspection)
         } else if self.eat("SET TIME ZONE") {
             self.set_time_zone()?
         } else if self.at("SET") {
@@ -93,45 +83,6 @@ impl<'a> Parser<'a> {
         Ok(Statement::Explain { query: self.query()?, mode })
     }
 
-    fn temporary_view(&mut self, replace: bool, global: bool) -> Result<Statement> {
-        let start = self.start();
-        if self.at("IF NOT EXISTS") {
-            let message = "A temporary view cannot be created with IF NOT EXISTS.";
-            return Err(self.error(TEMPORARY_VIEW_IF_NOT_EXISTS, start, message));
-        }
-        let name = self.qualified_name()?;
-        if name.len() > 1 && !name[name.len() - 2].eq_ignore_ascii_case("session") {
-            let message = format!("The name of a temporary view has one part: {}.", name.join("."));
-            return Err(self.error(INVALID_TEMP_OBJ_QUALIFIER, start, message));
-        }
-        let database = global.then(|| "global_temp".into());
-        let name = database.into_iter().chain(name.last().cloned()).collect();
-        let columns = if self.at("(") { self.arguments(Self::view_column)? } else { Vec::new() };
-        if self.eat("COMMENT") {
-            self.string()?;
-        }
-        if self.at("USING") {
-            return Err(self.lacks("CREATE TEMPORARY VIEW ... USING"));
-        }
-        self.expect("AS")?;
-        Ok(Statement::CreateTemporaryView { name, columns, query: self.query()?, replace })
-    }
-
-    fn view_column(&mut self) -> Result<Name> {
-        let name = self.whole_identifier()?;
-        if self.is_name(0) {
-            return Err(self.lacks("A type or a comment on a view's column"));
-        }
-        Ok(name)
-    }
-
-    fn set_time_zone(&mut self) -> Result<Statement> {
-        if self.at("LOCAL") || self.at("INTERVAL") {
-            return Err(self.lacks(&format!("SET TIME ZONE {}", self.key(0))));
-        }
-        Ok(Statement::Set { key: "spark.sql.session.timeZone".into(), value: Some(self.string()?) })
-    }
-
     fn set(&mut self) -> Result<Statement> {
         let names_a_feature = self.kind(2) != Kind::Symbol && self.kind(2) != Kind::End;
         if names_a_feature && matches!(self.key(1), "CATALOG" | "PATH") {
@@ -140,7 +91,7 @@ impl<'a> Parser<'a> {
         let start = self.start();
         let text = self.rest_of_text();
         if text.is_empty() || text == "-v" {
-            return Err(self.lacks("SET without a key"));
+            return Ok(Statement::Inspection(Inspection::Show(Show::Settings { verbose: text == "-v" })));
         }
         let key_length = text.strip_prefix('`').and_then(|quoted| quoted.find('`')).unwrap_or(0);
         let (key, value) = match text[key_length..].split_once('=') {
@@ -151,6 +102,10 @@ impl<'a> Parser<'a> {
             let message = "Write SET key or SET key=value, with backticks around an unusual key.";
             self.error(INVALID_SET_SYNTAX, start, message)
         })?;
+        if value.is_some_and(|value| value.contains(';') && without_backticks(value).is_none()) {
+            let message = "Put backticks around a value that holds a semicolon.";
+            return Err(self.error(INVALID_SET_SYNTAX, start, message));
+        }
         let value = value.map(|value| without_backticks(value).unwrap_or(value).to_owned());
         Ok(Statement::Set { key, value })
     }

@@ -88,7 +88,7 @@ class SparkSession:
             return self.config("spark.master", master)
 
         def enableHiveSupport(self) -> Self:
-            """Records the wish for a Hive catalog. Only temporary views are implemented."""
+            """Keeps the catalog in the warehouse, beyond this process, and allows Hive's DDL."""
             return self.config("spark.sql.catalogImplementation", "hive")
 
         def getOrCreate(self) -> SparkSession:
@@ -146,7 +146,7 @@ class SparkSession:
 
     @property
     def catalog(self) -> Catalog:
-        """This session's views."""
+        """Databases, tables, views, functions and the cache."""
         return Catalog(self)
 
     @property

@@ -23,8 +23,12 @@ use crate::build;
 /// The names of Spark's built-in functions, which tell a gap of ours from a mistake of the user's.
 const SPARK_FUNCTIONS: &str = include_str!("spark_functions.txt");
 
+pub fn spark_functions() -> impl Iterator<Item = &'static str> {
+    SPARK_FUNCTIONS.split_whitespace()
+}
+
 pub fn is_spark_function(name: &str) -> bool {
-    SPARK_FUNCTIONS.split_whitespace().any(|known| known == name)
+    spark_functions().any(|known| known == name)
 }
 
 pub fn is_aggregate(expr: &Expr) -> bool {
@@ -59,6 +63,11 @@ impl Scope<'_> {
             _ => {}
         }
         let udf = self.context.analyzer.catalog.udf(name);
+        if udf.is_none()
+            && let Some(window) = self.time_window(call)?
+        {
+            return Ok(window);
+        }
         if udf.is_none() && has_names(arguments) && is_spark_function(name) {
             return self.call(call, name, &positional(name, arguments)?, distinct, filter);
         }
@@ -159,7 +168,7 @@ impl Scope<'_> {
         if distinct && &**name == "listagg ordered" {
             check_distinct_order(&arguments)?;
         }
-        if !arguments.iter().all(Expr::is_deterministic) {
+        if arguments.iter().any(build::is_random) {
             let spelled = self.quoted(call);
             return Err(AGGREGATE_FUNCTION_WITH_NONDETERMINISTIC_EXPRESSION
                 .error(format!("{spelled} aggregates a random value. Select that first."))
@@ -224,7 +233,7 @@ impl Scope<'_> {
         let condition = self.resolve(filter)?;
         let (problem, advice) = if condition.data_type != DataType::Boolean {
             (NOT_BOOLEAN, "must be a boolean")
-        } else if !condition.is_deterministic() {
+        } else if build::is_random(&condition) {
             (NON_DETERMINISTIC, "cannot be random")
         } else if has_aggregate(&condition) {
             (CONTAINS_AGGREGATE, "cannot hold an aggregate function")

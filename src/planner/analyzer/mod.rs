@@ -52,7 +52,7 @@ mod zip;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
-pub use calls::is_spark_function;
+pub use calls::{is_spark_function, spark_functions};
 pub use conditions::ASSIGNMENT_ARITY_MISMATCH;
 use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::recursion::RecursionLimits;
@@ -93,6 +93,9 @@ pub trait Catalog {
     fn variable(&self, _name: &str) -> Option<(Value, DataType)> {
         None
     }
+
+    /// Hears of each name that is made up for a column of a select list.
+    fn note_generated_name(&self, _name: &Name) {}
 
     fn recursion_limits(&self) -> Result<RecursionLimits> {
         Ok(RecursionLimits::default())

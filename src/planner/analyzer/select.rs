@@ -167,16 +167,23 @@ impl Scope<'_> {
         let Syntax::Alias { input, name, metadata } = &*expression.syntax else {
             let expr = self.resolve(expression)?;
             let name = self.name_under_casts(expression);
-            return Ok(Item::computed(
-                expr,
-                name.unwrap_or_else(|| self.spell(expression).into()),
-                None,
-            ));
+            let name = name.unwrap_or_else(|| self.generated_name(expression));
+            return Ok(Item::computed(expr, name, None));
         };
         Ok(match self.column_item(input)? {
             Some(column) if metadata.is_none() => column.renamed(name.clone()),
             _ => Item::computed(self.resolve(input)?, name.clone(), metadata.clone()),
         })
+    }
+
+    fn generated_name(&self, expression: &Expression) -> Name {
+        use Syntax::{Extract, Literal, ZonedLiteral};
+        let name = self.spell(expression).into();
+        // Spark takes these as the expression's own names.
+        if !matches!(*expression.syntax, Literal(..) | ZonedLiteral(..) | Extract { .. } | Syntax::Name(_)) {
+            self.context.analyzer.catalog.note_generated_name(&name);
+        }
+        name
     }
 
     /// The item for an expression that only names a column or a field of one.

@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::unresolved::{Analyzed, Derivation, Relation};
 use firesteel_plan::{FileSource, Source};
+use firesteel_planner::map_children;
 use firesteel_rdd::{Retention, StorageLevel};
 use firesteel_types::{Error, Result};
 
+use super::files_of;
 use super::rows::{Home, Rows};
+use super::substitution::Rewritten;
 use crate::{Frame, Interrupted, Session};
 
 impl Frame {
@@ -70,16 +74,35 @@ impl Session {
         crate::keywords::storage_level(&name)
     }
 
-    /// The same source, with the files that it has now.
-    pub(super) fn list_again(&self, source: &FileSource) -> Result<FileSource> {
+    /// `plan` with the files that its paths hold now. Each query lists those of tables anyway.
+    pub(super) fn list_again(&self, plan: &PlanRef, done: &mut Rewritten) -> Result<PlanRef> {
+        if let Some((_, known)) = done.get(&Arc::as_ptr(plan)) {
+            return Ok(known.clone());
+        }
+        let listed = match (files_of(plan), &plan.operator) {
+            (Some(files), Operator::Scan { columns, .. }) if files.provenance.table.is_none() => {
+                let (source, columns) =
+                    (Arc::new(Source::Files(self.open_again(files)?)), columns.clone());
+                LogicalPlan::new(
+                    Operator::Scan { source, columns },
+                    Vec::new(),
+                    plan.output.clone(),
+                )
+            }
+            _ => map_children(plan, &mut |child| self.list_again(child, done))?,
+        };
+        done.insert(Arc::as_ptr(plan), (plan.clone(), listed.clone()));
+        Ok(listed)
+    }
+
+    pub(crate) fn open_again(&self, source: &FileSource) -> Result<FileSource> {
         let paths = source.provenance.paths.iter().map(|path| path.to_string_lossy().into_owned());
         let (schema, options) = (Some(source.schema.clone()), source.options.clone());
         let now = self.open(source.format, &Vec::from_iter(paths), schema, options)?;
         if now.schema != source.schema {
-            return Err(Error::not_implemented(
-                "Renewing a cached query whose files have other partition columns than before",
-            ));
+            let what = "Renewing a cached query whose files have gained other partition columns";
+            return Err(Error::not_implemented(what));
         }
-        Ok(FileSource { provenance: source.provenance.clone(), ..now })
+        Ok(now)
     }
 }

@@ -8,6 +8,7 @@ mod packing;
 mod rows;
 mod substitution;
 mod summary;
+mod tables;
 
 use std::collections::HashMap;
 use std::path::Path;

@@ -16,12 +16,12 @@ use firesteel_planner::map_children;
 use firesteel_types::Result;
 
 use super::rows::{Home, Rows};
-use super::{Entries, Entry, State, files_of};
+use super::{Entries, Entry, State};
 use crate::frame::Job;
 use crate::{Interrupted, Session};
 
 /// Each original plan by its address, held so that no other gets that, with what it became.
-type Rewritten = HashMap<*const LogicalPlan, (PlanRef, PlanRef)>;
+pub type Rewritten = HashMap<*const LogicalPlan, (PlanRef, PlanRef)>;
 
 pub struct Substitution<'a> {
     session: &'a Session,
@@ -93,7 +93,10 @@ impl<'a> Substitution<'a> {
             return Ok(Some(CachedSource { title, schema, partitions: 0, statistics, chunks }));
         };
         *state = State::Uncomputed;
-        let plan = self.relist(&entry.plan, entry.is_stale, &mut Rewritten::new())?;
+        let plan = match entry.is_stale {
+            true => self.session.list_again(&entry.plan, &mut Rewritten::new())?,
+            false => entry.plan.clone(),
+        };
         let job = Job::new(self.session, &self.apply_below(&plan)?)?;
         let store = self.session.application.blocks()?;
         let mut interrupted = || self.interrupted.as_mut().is_some_and(|test| test());
@@ -101,30 +104,6 @@ impl<'a> Substitution<'a> {
         let source = rows.as_ref().and_then(|rows| rows.source(title));
         *state = rows.map_or(State::TooLarge, State::Computed);
         Ok(source)
-    }
-
-    /// `plan` over the files that its tables hold now and, if it `is_stale`, its paths too. Other
-    /// cached plans under it see to their own.
-    fn relist(&mut self, plan: &PlanRef, is_stale: bool, done: &mut Rewritten) -> Result<PlanRef> {
-        if let Some((_, known)) = done.get(&Arc::as_ptr(plan)) {
-            return Ok(known.clone());
-        }
-        let relisted = match (files_of(plan), &plan.operator) {
-            (Some(files), Operator::Scan { columns, .. })
-                if is_stale || files.provenance.table.is_some() =>
-            {
-                let source = Arc::new(Source::Files(self.session.list_again(files)?));
-                let scan = Operator::Scan { source, columns: columns.clone() };
-                LogicalPlan::new(scan, Vec::new(), plan.output.clone())
-            }
-            _ => map_children(plan, &mut |child| {
-                let is_cached =
-                    !is_stale && self.entries.contains_key(&self.fingerprints.of(child));
-                if is_cached { Ok(child.clone()) } else { self.relist(child, is_stale, done) }
-            })?,
-        };
-        done.insert(Arc::as_ptr(plan), (plan.clone(), relisted.clone()));
-        Ok(relisted)
     }
 }
 

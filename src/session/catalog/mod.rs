@@ -1,25 +1,33 @@
 //! Temporary views, and what the name of a table in a query refers to.
 
+mod assignment;
+mod commands;
+mod expansion;
+mod formats;
 pub mod model;
 pub mod names;
+mod scan;
 pub mod store;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use firesteel_plan::logical::{LogicalPlan, Operator};
+use firesteel_plan::logical::LogicalPlan;
 use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
-use firesteel_plan::{Attribute, ColumnId, Expr, Options, Source};
+use firesteel_plan::{Options, Source};
 use firesteel_planner::analyzer::{Analyzer, Catalog, Routine};
-use firesteel_planner::build;
-use firesteel_sql::parse_table_name;
-use firesteel_types::{Error, Field, Fields, Result, Settings, recurse};
+use firesteel_types::{Result, Settings};
 use parking_lot::RwLock;
 
+pub use self::commands::{ColumnEntry, FunctionEntry, TableEntry};
+pub(crate) use self::commands::{redacted, text_column};
+pub use self::expansion::StoredQuery;
+use self::expansion::{Enclosing, Notes};
 use crate::Session;
-use crate::conditions::{RECURSIVE_VIEW, VIEW_ALREADY_EXISTS, VIEW_SCHEMA_CHANGED};
+use crate::conditions::VIEW_ALREADY_EXISTS;
 use crate::keywords::known_format;
 
 /// Who sees a temporary view.
@@ -28,6 +36,16 @@ pub enum Scope {
     Session,
     /// Every session of the application, in the database `global_temp`.
     Global,
+}
+
+pub const GLOBAL_DATABASE: &str = "global_temp";
+
+impl Scope {
+    /// A name that no table can hide or have.
+    fn name_of(self, view: &str) -> Vec<Name> {
+        let scope: &[&str] = if self == Self::Global { &[GLOBAL_DATABASE] } else { &["system", "session"] };
+        scope.iter().chain([&view]).map(|&part| part.into()).collect()
+    }
 }
 
 /// What one statement is given besides its text.
@@ -42,16 +60,6 @@ pub enum View {
     Frame(Arc<Analyzed>),
     /// A view made in SQL is analyzed at each use, so it follows the views that it names.
     Query(Box<StoredQuery>),
-}
-
-pub struct StoredQuery {
-    pub query: Relation,
-    pub bindings: Bindings,
-    pub settings: Arc<Settings>,
-    /// The query's columns when the view was made.
-    pub schema: Fields,
-    /// What the view calls them.
-    pub names: Vec<Name>,
 }
 
 /// Views by the key that finds them, each with its name as the user wrote it.
@@ -76,7 +84,7 @@ pub fn view_name(name: &[Name]) -> Option<(Scope, &Name)> {
     let (last, qualifier) = name.split_last()?;
     match qualifier.join(".").to_lowercase().as_str() {
         "" | "session" | "system.session" => Some((Scope::Session, last)),
-        "global_temp" => Some((Scope::Global, last)),
+        GLOBAL_DATABASE => Some((Scope::Global, last)),
         _ => None,
     }
 }
@@ -98,17 +106,14 @@ impl Session {
         self.views_of(scope).read().get(&self.view_key(name)).map(|(_, view)| view.clone())
     }
 
-    pub fn has_view(&self, name: &str) -> Result<bool> {
-        Ok(self.view(&parse_table_name(name)?).is_some())
-    }
-
-    pub fn view_names(&self, scope: Scope) -> Vec<String> {
-        self.views_of(scope).read().values().map(|(name, _)| name.to_string()).collect()
+    pub(crate) fn temporary_views(&self, scope: Scope) -> Vec<(Name, Arc<View>)> {
+        self.views_of(scope).read().values().cloned().collect()
     }
 
     /// Whether there was such a view.
     pub fn drop_view(&self, scope: Scope, name: &str) -> bool {
-        self.views_of(scope).write().remove(&self.view_key(name)).is_some()
+        let remove = || Ok(self.views_of(scope).write().remove(&self.view_key(name)));
+        matches!(self.changing_view(&scope.name_of(name), remove), Ok(Some(_)))
     }
 
     pub(crate) fn add_view(
@@ -119,14 +124,16 @@ impl Session {
         replace: bool,
     ) -> Result<()> {
         let key = self.view_key(name);
-        let mut views = self.views_of(scope).write();
-        if !replace && views.contains_key(&key) {
-            let name = quoted(std::slice::from_ref(name));
-            let message = format!("Cannot create the temporary view {name}: it already exists.");
-            return Err(VIEW_ALREADY_EXISTS.error(message).with("relationName", name));
-        }
-        views.insert(key, (name.clone(), Arc::new(view)));
-        Ok(())
+        let add = || {
+            let mut views = self.views_of(scope).write();
+            if !replace && views.contains_key(&key) {
+                let name = quoted(std::slice::from_ref(name));
+                let message = format!("Cannot create the temporary view {name}: it already exists.");
+                return Err(VIEW_ALREADY_EXISTS.error(message).with("relationName", name));
+            }
+            Ok(views.insert(key, (name.clone(), Arc::new(view))))
+        };
+        self.changing_view(&scope.name_of(name), add).map(drop)
     }
 }
 
@@ -135,18 +142,15 @@ pub struct Lookup<'a> {
     session: &'a Session,
     bindings: &'a Bindings,
     settings: Arc<Settings>,
-    /// The views whose definitions this statement is part of, and which it must not name.
-    enclosing: Vec<Arc<View>>,
+    enclosing: Enclosing,
+    /// Only for the query of a new stored view.
+    notes: Option<RefCell<Notes>>,
 }
 
 impl<'a> Lookup<'a> {
     pub fn new(session: &'a Session, bindings: &'a Bindings) -> Self {
-        Self { session, bindings, settings: session.settings(), enclosing: Vec::new() }
-    }
-
-    /// For the query that is to take the place of `view`.
-    pub fn replacing(self, view: Option<Arc<View>>) -> Self {
-        Self { enclosing: view.into_iter().collect(), ..self }
+        let (settings, enclosing) = (session.settings(), Enclosing::default());
+        Self { session, bindings, settings, enclosing, notes: None }
     }
 
     pub fn analyzer(&self) -> Analyzer<'_> {
@@ -156,53 +160,6 @@ impl<'a> Lookup<'a> {
     pub fn analyze(&self, query: &Relation) -> Result<Arc<Analyzed>> {
         self.analyzer().analyze(query)
     }
-
-    fn expand(&self, name: &[Name], view: &Arc<View>) -> Result<Arc<Analyzed>> {
-        if self.enclosing.iter().any(|outer| Arc::ptr_eq(outer, view)) {
-            let message = format!("The view {} would be defined by itself.", quoted(name));
-            return Err(RECURSIVE_VIEW.error(message).with("viewIdent", quoted(name)));
-        }
-        let stored = match &**view {
-            View::Frame(analyzed) => return Ok(analyzed.clone()),
-            View::Query(stored) => stored,
-        };
-        let inner = Lookup {
-            session: self.session,
-            bindings: &stored.bindings,
-            settings: stored.settings.clone(),
-            enclosing: self.enclosing.iter().chain([view]).cloned().collect(),
-        };
-        let plan = recurse(|| inner.analyze(&stored.query))?.plan.clone();
-        let (exprs, output) = stored.columns_of(&plan.output, name)?;
-        Ok(Analyzed::new(LogicalPlan::new(Operator::Project(exprs), vec![plan], output)).into())
-    }
-}
-
-impl StoredQuery {
-    /// The view's columns, found by name among those that its query has now.
-    fn columns_of(&self, now: &[Attribute], view: &[Name]) -> Result<(Vec<Expr>, Vec<Attribute>)> {
-        let column = |(position, (field, name)): (usize, (&Field, &Name))| {
-            let same = |other: &str| self.settings.same_name(other, &field.name);
-            let namesakes =
-                self.schema[..position].iter().filter(|other| same(&other.name)).count();
-            let found = now.iter().filter(|column| same(column.name())).nth(namesakes);
-            let found = found.ok_or_else(|| schema_changed(view, &field.name))?;
-            let expr =
-                build::cast(Expr::column(found), &field.data_type, &self.settings.semantics)?;
-            let field = Field { name: name.clone(), nullable: expr.nullable, ..field.clone() };
-            let id = expr.as_column().unwrap_or_else(ColumnId::fresh);
-            Ok((expr, Attribute { id, field: Arc::new(field) }))
-        };
-        self.schema.iter().zip(&self.names).enumerate().map(column).collect()
-    }
-}
-
-fn schema_changed(view: &[Name], column: &str) -> Error {
-    let view = quoted(view);
-    VIEW_SCHEMA_CHANGED
-        .error(format!("The query of the view {view} has lost its column {column}."))
-        .with("viewName", view)
-        .with("colName", column)
 }
 
 impl Catalog for Lookup<'_> {
@@ -211,8 +168,14 @@ impl Catalog for Lookup<'_> {
         if let Some((_, table)) = bound {
             return Ok(Some(table.clone()));
         }
-        if let Some(view) = self.session.view(name) {
+        if let Some(view) = self.temporary("VIEW", name, self.session.view(name)) {
             return self.expand(name, &view).map(Some);
+        }
+        if let Some(table) = self.session.find_table(&self.in_own_database(name))? {
+            return match &table.kind {
+                model::TableKind::View(view) => self.expand_stored(&table, view).map(Some),
+                _ => self.session.scan_table(&table).map(Some),
+            };
         }
         let [format, path] = name else { return Ok(None) };
         let Some(format) = known_format(format)? else { return Ok(None) };
@@ -220,24 +183,45 @@ impl Catalog for Lookup<'_> {
         Ok(Some(Analyzed::new(LogicalPlan::scan(Arc::new(Source::Files(files)))).into()))
     }
 
+    fn database_of(&self, table: &[Name]) -> Option<Name> {
+        let temporary = self.temporary("VIEW", table, self.session.view(table));
+        match temporary.and(view_name(table)) {
+            Some((Scope::Session, _)) => None,
+            _ => Some(self.session.object_name(&self.in_own_database(table)).ok()?.database.into()),
+        }
+    }
+
+    fn current_database(&self) -> String {
+        self.session.current_database()
+    }
+
     fn check_call(&self, function: &str, arguments: &[firesteel_plan::Expr]) -> Result<()> {
         self.session.configuration().check_call(function, arguments)
     }
 
     fn table_function(&self, name: &str) -> Option<PythonFunction> {
-        self.session.table_functions.get(name)
+        self.temporary("FUNCTION", &[name.into()], self.session.table_functions.get(name))
     }
 
     fn udf(&self, name: &str) -> Option<Arc<Udf>> {
-        self.session.udf(name)
+        let udf = self.session.udf(name)?;
+        self.temporary("FUNCTION", &[name.into()], Some(udf))
     }
 
     fn sql_function(&self, name: &[Name]) -> Result<Option<Arc<Routine>>> {
-        self.session.sql_function(name)
+        let temporary = self.session.temporary_function(name);
+        match self.temporary("FUNCTION", name, temporary) {
+            None => self.session.stored_function(&self.in_own_database(name)),
+            found => Ok(found),
+        }
     }
 
     fn variable(&self, name: &str) -> Option<(firesteel_types::Value, firesteel_types::DataType)> {
-        self.session.variable(name)
+        self.temporary("VARIABLE", &[name.into()], self.session.variable(name))
+    }
+
+    fn note_generated_name(&self, name: &Name) {
+        self.note_name(name);
     }
 
     fn recursion_limits(&self) -> Result<RecursionLimits> {
@@ -245,6 +229,7 @@ impl Catalog for Lookup<'_> {
     }
 
     fn table_names(&self) -> Vec<String> {
-        self.session.view_names(Scope::Session)
+        let entries = self.session.entries(&Default::default()).unwrap_or_default();
+        entries.iter().map(|entry| entry.name().into()).collect()
     }
 }

@@ -6,11 +6,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use firesteel_types::{Field, Fields};
+use firesteel_types::{Field, Fields, Result};
 use serde::{Deserialize, Serialize};
 
+use super::names::expected_table;
 use super::quoted;
 
 pub const CATALOG: &str = "spark_catalog";
@@ -56,7 +57,7 @@ pub enum TableKind {
     View(ViewDefinition),
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Storage {
     /// The format as the user named it, or `hive`.
     pub provider: String,
@@ -78,7 +79,7 @@ pub struct Buckets {
     pub sort_columns: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct ViewDefinition {
     pub text: String,
     /// The current database and the settings when the view was made.
@@ -127,10 +128,16 @@ pub fn now() -> i64 {
     jiff::Timestamp::now().as_millisecond()
 }
 
+impl ObjectName {
+    pub fn parts(&self) -> [firesteel_plan::unresolved::Name; 3] {
+        [CATALOG, &self.database, &self.name].map(Into::into)
+    }
+}
+
 /// As errors have it: `` `spark_catalog`.`default`.`t` ``.
 impl fmt::Display for ObjectName {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&quoted(&[CATALOG, &self.database, &self.name].map(Into::into)))
+        out.write_str(&quoted(&self.parts()))
     }
 }
 
@@ -155,6 +162,21 @@ impl Table {
             TableKind::Managed(storage) | TableKind::External(storage) => Some(storage),
             TableKind::View(_) => None,
         }
+    }
+
+    /// The storage of what a statement needs to be a table, and not a view.
+    pub fn files(&self) -> Result<&Storage> {
+        self.storage().ok_or_else(|| expected_table(&self.name))
+    }
+
+    pub fn is_managed(&self) -> bool {
+        matches!(self.kind, TableKind::Managed(_))
+    }
+
+    /// Whether the catalog deletes and moves this folder along with the table.
+    pub fn owns(&self, folder: &Path) -> bool {
+        let is_inside = |own: &Storage| folder.starts_with(&own.location) && folder != own.location;
+        self.is_managed() && self.storage().is_some_and(is_inside)
     }
 
     pub fn data_columns(&self) -> &[Field] {

@@ -112,6 +112,18 @@ impl Configuration {
         self.refresh()
     }
 
+    /// Every setting that a session can change, with its value.
+    pub(crate) fn known(&self) -> Result<BTreeMap<String, String>> {
+        let keys = ENTRIES.iter().map(|(key, ..)| *key).filter(|key| is_modifiable(key));
+        keys.map(|key| Ok((key.to_owned(), self.get(key)?))).collect()
+    }
+
+    /// What a stored view or function keeps from its creation: the settings that analysis reads.
+    pub(crate) fn kept(&self) -> BTreeMap<String, String> {
+        let keys = [ANSI, CASE_SENSITIVE, MAP_KEY_POLICY, TIME_ZONE].into_iter();
+        keys.filter_map(|key| Some((key.to_owned(), self.get(key).ok()?))).collect()
+    }
+
     pub(crate) fn settings(&self) -> &Arc<Settings> {
         &self.settings
     }
@@ -145,6 +157,7 @@ impl Configuration {
             let (option, only) = match (kind, direction) {
                 (Kind::ReaderOption(option, only), Direction::Read)
                 | (Kind::WriterOption(option, only), Direction::Write) => (option, only),
+                (Kind::FileOption(option), _) => (option, None),
                 _ => continue,
             };
             if let Some(value) = self.get_if_set(key)
