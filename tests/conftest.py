@@ -15,12 +15,18 @@ time.tzset()
 
 
 @pytest.fixture
-def spark(request):
+def warehouse(tmp_path_factory):
+    """Where the `spark` fixture keeps its tables. It does not exist until one is made."""
+    return tmp_path_factory.mktemp("session") / "warehouse"
+
+
+@pytest.fixture
+def spark(request, warehouse):
     """A session of its own for each test, so that no setting or view leaks into the next."""
     if "placement" in request.fixturenames:
         request.getfixturevalue("placement")
     builder = SparkSession.builder.master("local[2]").config("spark.sql.session.timeZone", "UTC")
-    session = builder.getOrCreate()
+    session = builder.config("spark.sql.warehouse.dir", str(warehouse)).getOrCreate()
     yield session
     session.stop()
 

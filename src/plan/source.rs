@@ -47,6 +47,8 @@ pub struct FileSource {
     pub folder_columns: Vec<usize>,
     pub files: Vec<DataFile>,
     pub provenance: Provenance,
+    /// What columns hold, by name, in the Parquet files that lack them. Any other holds null.
+    pub defaults: Vec<(Arc<str>, Value)>,
 }
 
 /// What was asked for, so that the cache can tell a source again and list its files anew.

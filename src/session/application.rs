@@ -22,6 +22,8 @@ pub struct Application {
     pub configuration: Configuration,
     pub global_views: Views,
     pub store: Store,
+    /// Until then, no plan needs searching for tables.
+    pub has_read_table: AtomicBool,
     pub cache: Cache,
     blocks: Mutex<Option<Arc<Blocks>>>,
     /// Made by the first query, with the id of the process that it was made in.
@@ -34,7 +36,16 @@ impl Application {
         let (global_views, cache, blocks, runtime, stopped) = Default::default();
         let store =
             Store::new(configuration.warehouse().into(), configuration.has_lasting_catalog());
-        Self { store, configuration, global_views, cache, blocks, runtime, stopped }
+        Self {
+            store,
+            has_read_table: AtomicBool::new(false),
+            configuration,
+            global_views,
+            cache,
+            blocks,
+            runtime,
+            stopped,
+        }
     }
 
     pub fn runtime(&self) -> Result<Arc<Runtime>> {

@@ -68,8 +68,28 @@ impl Frame {
         destination: Destination,
         interrupted: Interrupted<'_>,
     ) -> Result<Vec<PathBuf>> {
-        let Destination { format, path, mode, partition_by, static_partition, buckets, mut options } =
-            destination;
+        let path = destination.path.as_ref().or(destination.options.get("path")).cloned();
+        let Some(write) = self.stage(destination, interrupted)? else { return Ok(Vec::new()) };
+        let folders = write.commit();
+        self.session().refresh_path(&path.unwrap_or_default())?;
+        folders
+    }
+
+    /// Writes the rows where no reader sees them until the commit. `None` if the mode is to ignore.
+    pub(crate) fn stage(
+        &self,
+        destination: Destination,
+        interrupted: Interrupted<'_>,
+    ) -> Result<Option<Write>> {
+        let Destination {
+            format,
+            path,
+            mode,
+            partition_by,
+            static_partition,
+            buckets,
+            mut options,
+        } = destination;
         let format = self.session().format_or_default(format.as_deref())?;
         let path = path_option(&mut options, path.is_some())?.or(path);
         let path = path.ok_or_else(|| illegal_argument("'path' is not specified."))?;
@@ -82,20 +102,9 @@ impl Frame {
             static_partition: &static_partition,
             bucketed: bucketed.is_some(),
         };
-        let write = Write::begin(
-            format,
-            &path,
-            mode,
-            self.schema(),
-            arrangement,
-            options,
-            &job.settings,
-        )?;
-        let Some(write) = write else { return Ok(Vec::new()) };
-        job.write(&write, interrupted)?;
-        let folders = write.commit();
-        self.session().refresh_path(&path)?;
-        folders
+        let write =
+            Write::begin(format, &path, mode, self.schema(), arrangement, options, &job.settings)?;
+        write.map(|write| job.write(&write, interrupted).map(|()| write)).transpose()
     }
 }
 

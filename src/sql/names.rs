@@ -88,7 +88,7 @@ impl Parser<'_> {
         let following = self.key(ahead + 1);
         match self.key(ahead) {
             "ORDER" | "GROUP" | "SORT" | "CLUSTER" | "DISTRIBUTE" => following == "BY",
-            "|>" => true,
+            "|>" | "|" => self.is_pipe(ahead),
             "INSERT" => self.opens_insert(ahead),
             "APPROX" | "EXACT" => following == "NEAREST",
             "LATERAL" => following == "VIEW",

@@ -161,8 +161,7 @@ impl Parser<'_> {
             if !self.at("SELECT") {
                 return Ok(input);
             }
-            let list = self.select_list()?;
-            self.select_clauses(list, input)
+            self.selects_from(&input)
         } else if self.eat("TABLE") {
             let start = self.start();
             Ok(Relation::Table { name: self.qualified_name()?, origin: Some(self.origin(start)) })
@@ -174,6 +173,26 @@ impl Parser<'_> {
             self.refuse_command()?;
             Err(self.unexpected())
         }
+    }
+
+    /// The SELECTs after a leading FROM. Several are a UNION ALL.
+    fn selects_from(&mut self, input: &Relation) -> Result<Relation> {
+        let select = |parser: &mut Self| {
+            let (list, mut input) = (parser.select_list()?, input.clone());
+            while parser.at("LATERAL VIEW") {
+                input = parser.lateral_view(input)?;
+            }
+            let query = parser.select_clauses(list, input)?;
+            let query = parser.ordering(query)?;
+            parser.limit(query)
+        };
+        let mut query = select(self)?;
+        while self.at("SELECT") {
+            let (left, right) = (query.into(), select(self)?.into());
+            self.lengthen_chain()?;
+            query = Relation::SetOperation { left, right, operator: SetOperator::Union, all: true };
+        }
+        Ok(query)
     }
 
     fn select_list(&mut self) -> Result<SelectList> {

@@ -8,6 +8,12 @@ from firesteel import _native
 from firesteel._unimplemented import lacks
 from firesteel.sql.arguments import checked, option_text, unpacked, wrong_type
 from firesteel.sql.interchange import is_rdd
+from firesteel.sql.table_writer import (
+    DataFrameWriterV2,
+    TableLayout,
+    analysis_error,
+    column_names,
+)
 from firesteel.sql.types import StructType
 
 TYPE_CHECKING = False
@@ -22,7 +28,7 @@ if TYPE_CHECKING:
     Option: TypeAlias = str | bool | float | None
     Path: TypeAlias = str | os.PathLike[str]
 
-__all__ = ["DataFrameReader", "DataFrameWriter"]
+__all__ = ["DataFrameReader", "DataFrameWriter", "DataFrameWriterV2"]
 
 
 def _path_text(path: object) -> str:
@@ -46,7 +52,7 @@ class _Options:
         self._options: dict[str, str] = {}
 
     def format(self, source: str) -> Self:
-        """Chooses `parquet`, `csv`, `json` or `text`."""
+        """Chooses `parquet`, `orc`, `avro`, `csv`, `json`, `xml`, `text` or `binaryFile`."""
         self._format = checked("source", source, str)
         return self
 
@@ -71,7 +77,7 @@ class _Options:
         return self
 
 
-@lacks("changes jdbc orc xml")
+@lacks("changes jdbc")
 class DataFrameReader(_Options):
     """Reads files. A path is a file, a folder or a glob."""
 
@@ -102,7 +108,7 @@ class DataFrameReader(_Options):
         if schema is not None:
             self.schema(schema)
         self.options(**options)
-        if self._format in ("csv", "json") and (isinstance(path, DataFrame) or is_rdd(path)):
+        if self._format in ("csv", "json", "xml") and (isinstance(path, DataFrame) or is_rdd(path)):
             return DataFrame(self._parse(self._format, path), self._spark)
         paths = [] if path is None else [_path_text(each) for each in unpacked([path])]
         if source := self._python_source(self._spark):
@@ -217,16 +223,55 @@ class DataFrameReader(_Options):
         """The rows of JSON files, which hold an object on each line unless `multiLine` is set."""
         return self.load(format="json", **_given(locals()))
 
+    def xml(
+        self,
+        path: Path | Sequence[Path],
+        rowTag: Option = None,
+        schema: StructType | str | None = None,
+        excludeAttribute: Option = None,
+        attributePrefix: Option = None,
+        valueTag: Option = None,
+        ignoreSurroundingSpaces: Option = None,
+        rowValidationXSDPath: Option = None,
+        ignoreNamespace: Option = None,
+        wildcardColName: Option = None,
+        encoding: Option = None,
+        inferSchema: Option = None,
+        nullValue: Option = None,
+        dateFormat: Option = None,
+        timestampFormat: Option = None,
+        mode: Option = None,
+        columnNameOfCorruptRecord: Option = None,
+        multiLine: Option = None,
+        samplingRatio: Option = None,
+        locale: Option = None,
+    ) -> DataFrame:
+        """The rows of XML files: one for each element that is named `rowTag`."""
+        return self.load(format="xml", **_given(locals()))
 
-@lacks("bucketBy clusterBy insertInto jdbc orc saveAsTable sortBy xml")
+    def orc(
+        self,
+        path: Path | Sequence[Path],
+        mergeSchema: Option = None,
+        pathGlobFilter: Option = None,
+        recursiveFileLookup: Option = None,
+        modifiedBefore: Option = None,
+        modifiedAfter: Option = None,
+    ) -> DataFrame:
+        """The rows of ORC files."""
+        return self.load(format="orc", **_given(locals()))
+
+
+@lacks("jdbc")
 class DataFrameWriter(_Options):
-    """Writes a DataFrame to a folder: all of it or, if the write fails, nothing."""
+    """Writes a DataFrame to a folder or a table: all of it or, if the write fails, nothing."""
 
     def __init__(self, df: DataFrame) -> None:
         super().__init__()
         self._df = df
         self._mode = "error"
         self._partition_by: list[str] = []
+        self._layout = TableLayout()
 
     def mode(self, saveMode: str | None) -> Self:
         """Says what to do if the path exists: `error`, `overwrite`, `append` or `ignore`."""
@@ -239,6 +284,60 @@ class DataFrameWriter(_Options):
         self._partition_by = [checked("cols", name, str) for name in unpacked(cols)]
         return self
 
+    def bucketBy(self, numBuckets: int, col: str | Sequence[str], *cols: str) -> Self:
+        """Puts a table's rows into files by the hash of these columns."""
+        self._layout.buckets = (checked("numBuckets", numBuckets, int), column_names(col, cols))
+        return self
+
+    def sortBy(self, col: str | Sequence[str], *cols: str) -> Self:
+        """Sorts the rows of each bucket's files."""
+        self._layout.sort_by = column_names(col, cols)
+        return self
+
+    def clusterBy(self, *cols: str | Sequence[str]) -> Self:
+        """Records a table's clustering columns. As in Spark, they do not change its files."""
+        self._layout.cluster_by = [checked("cols", name, str) for name in unpacked(cols)]
+        return self
+
+    def saveAsTable(
+        self,
+        name: str,
+        format: str | None = None,
+        mode: str | None = None,
+        partitionBy: str | Sequence[str] | None = None,
+        **options: Option,
+    ) -> None:
+        """Writes a table, which is external if the option `path` is set. An append goes by name."""
+        self._choose(format, mode, partitionBy, options)
+        frame, layout = self._df._frame, self._layout
+        layout.check_buckets()
+        layout.partition_by(self._partition_by)
+        _native.save_as_table(frame, name, self._format, self._options, layout, self._mode, False)
+
+    def insertInto(self, tableName: str, overwrite: bool | None = None) -> None:
+        """Writes the rows to a table that exists. Columns go by position."""
+        if overwrite is not None:
+            self.mode("overwrite" if overwrite else "append")
+        self._layout.check_buckets("insertInto")
+        if self._partition_by:
+            message = "insertInto() cannot have partitionBy(): the table has its own partitions."
+            raise analysis_error("PARTITION_BY_NOT_ALLOWED_WITH_INSERT_INTO", message)
+        overwrites = self._mode.lower() == "overwrite"
+        _native.insert_into(self._df._frame, tableName, self._options, False, overwrites, None)
+
+    def _choose(
+        self,
+        format: str | None,
+        mode: str | None,
+        partition_by: str | Sequence[str] | None,
+        options: dict[str, Option],
+    ) -> None:
+        self.mode(mode).options(**options)
+        if format is not None:
+            self.format(format)
+        if partition_by is not None:
+            self.partitionBy(partition_by)
+
     def save(
         self,
         path: Path | None = None,
@@ -248,11 +347,8 @@ class DataFrameWriter(_Options):
         **options: Option,
     ) -> None:
         """Writes the rows."""
-        self.mode(mode).options(**options)
-        if format is not None:
-            self.format(format)
-        if partitionBy is not None:
-            self.partitionBy(partitionBy)
+        self._choose(format, mode, partitionBy, options)
+        self._layout.check_buckets("save")
         folder = None if path is None else _path_text(path)
         if source := self._python_source(self._df.sparkSession):
             from firesteel.sql.datasource.writing import save
@@ -312,3 +408,33 @@ class DataFrameWriter(_Options):
     ) -> None:
         """Writes JSON files, with an object on each line."""
         self.save(format="json", **_given(locals()))
+
+    def xml(
+        self,
+        path: Path,
+        rowTag: Option = None,
+        mode: str | None = None,
+        attributePrefix: Option = None,
+        valueTag: Option = None,
+        rootTag: Option = None,
+        declaration: Option = None,
+        arrayElementName: Option = None,
+        nullValue: Option = None,
+        dateFormat: Option = None,
+        timestampFormat: Option = None,
+        compression: Option = None,
+        encoding: Option = None,
+        validateName: Option = None,
+    ) -> None:
+        """Writes XML files, with an element named `rowTag` for each row."""
+        self.save(format="xml", **_given(locals()))
+
+    def orc(
+        self,
+        path: Path,
+        mode: str | None = None,
+        partitionBy: str | Sequence[str] | None = None,
+        compression: str | None = None,
+    ) -> None:
+        """Writes ORC files."""
+        self.save(format="orc", **_given(locals()))

@@ -1,5 +1,6 @@
 //! Functions on strings and binaries.
 
+mod base32;
 mod building;
 mod case;
 mod characters;
@@ -12,7 +13,9 @@ mod pictures;
 mod regexp;
 mod searching;
 mod sentences;
+mod similarity;
 mod slicing;
+mod storing;
 mod urls;
 mod words;
 
@@ -23,6 +26,7 @@ use firesteel_types::DataType;
 use crate::{CallSite, Function};
 
 pub(crate) const FAMILIES: &[&[Function]] = &[
+    base32::FUNCTIONS,
     building::FUNCTIONS,
     case::FUNCTIONS,
     charsets::FUNCTIONS,
@@ -34,6 +38,7 @@ pub(crate) const FAMILIES: &[&[Function]] = &[
     searching::FUNCTIONS,
     sentences::FUNCTIONS,
     slicing::FUNCTIONS,
+    storing::FUNCTIONS,
     urls::FUNCTIONS,
     words::FUNCTIONS,
 ];

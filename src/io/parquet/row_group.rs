@@ -3,14 +3,18 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use firesteel_codecs::options::OptionReader;
 use firesteel_plan::FileSource;
 use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, Settings, Value};
 use firesteel_vector::arrow::from_array;
 use firesteel_vector::{BATCH_ROWS, Selection, Vector};
 use parquet::arrow::ProjectionMask;
 use parquet::arrow::arrow_reader::{ParquetRecordBatchReader, ParquetRecordBatchReaderBuilder};
+use parquet::basic::Type;
 use parquet::file::metadata::RowGroupMetaData;
+use parquet::schema::types::ColumnDescPtr;
 
+use super::calendar::{Family, Rebase};
 use super::column::{ColumnDecoder, can_decode};
 use super::evolution::{Conversion, find};
 use super::footer::Footer;
@@ -38,10 +42,11 @@ struct Table {
 enum Column {
     Stored {
         root: usize,
+        rebase: Option<Rebase>,
         conversion: Conversion,
     },
-    /// The file lacks it, so it is null.
-    Absent(DataType),
+    /// The file lacks it, so it has this value.
+    Absent(Value, DataType),
 }
 
 struct RowGroup {
@@ -72,7 +77,7 @@ pub(crate) fn morsels(
     settings: &Settings,
 ) -> Result<Vec<Box<dyn Morsel>>> {
     let footer = Footer::of(&source.files[split.file].path)?;
-    let columns = columns.iter().map(|&column| locate(&footer, &source.schema[column], settings));
+    let columns = columns.iter().map(|&column| locate(&footer, source, &source.schema[column], settings));
     let table = Arc::new(Table { columns: columns.collect::<Result<_>>()?, footer });
     let listed_bytes = source.files[split.file].bytes;
     let mut morsels: Vec<Box<dyn Morsel>> = Vec::new();
@@ -99,9 +104,11 @@ fn middle(group: &RowGroupMetaData) -> u64 {
     start.saturating_add(group.compressed_size() / 2).max(0) as u64
 }
 
-fn locate(footer: &Footer, wanted: &Field, settings: &Settings) -> Result<Column> {
+fn locate(footer: &Footer, source: &FileSource, wanted: &Field, settings: &Settings) -> Result<Column> {
     let Some(root) = find(&footer.fields, &wanted.name, settings) else {
-        return Ok(Column::Absent(wanted.data_type.clone()));
+        let default = source.defaults.iter().find(|(name, _)| *name == wanted.name);
+        let value = default.map_or(Value::Null, |(_, value)| value.clone());
+        return Ok(Column::Absent(value, wanted.data_type.clone()));
     };
     let (name, stored, wanted) = (&wanted.name, &footer.fields[root].data_type, &wanted.data_type);
     let conversion = Conversion::between(stored, wanted, settings).ok_or_else(|| {
@@ -113,7 +120,27 @@ fn locate(footer: &Footer, wanted: &Field, settings: &Settings) -> Result<Column
         let error = TYPE_MISMATCH.error(message).with("path", path).with("column", name);
         error.with("expectedType", wanted).with("actualType", stored)
     })?;
-    Ok(Column::Stored { root, conversion })
+    Ok(Column::Stored { root, rebase: rebase_of(footer, root, source, settings)?, conversion })
+}
+
+fn rebase_of(
+    footer: &Footer,
+    root: usize,
+    source: &FileSource,
+    settings: &Settings,
+) -> Result<Option<Rebase>> {
+    let file = footer.metadata().file_metadata();
+    let family = || {
+        let (schema, is_int96) = (file.schema_descr(), |it: &ColumnDescPtr| it.physical_type() == Type::INT96);
+        let mut leaves = schema.columns().iter().enumerate();
+        match leaves.any(|(at, leaf)| is_int96(leaf) && schema.get_column_root_idx(at) == root) {
+            true => Family::Int96,
+            false => Family::Datetime,
+        }
+    };
+    let pairs = file.key_value_metadata().map_or(&[][..], |pairs| pairs);
+    let options = OptionReader::new(&source.options);
+    Rebase::for_reading(pairs, family, options, &settings.semantics.time_zone)
 }
 
 impl Morsel for RowGroup {
@@ -126,11 +153,13 @@ impl Morsel for RowGroup {
     }
 
     fn bounds(&self, column: usize) -> Option<(Value, Value)> {
-        let Column::Stored { root, conversion: Conversion::None } = self.table.columns[column]
+        let Column::Stored { root, ref rebase, conversion: Conversion::None } = self.table.columns[column]
         else {
             return None;
         };
+        let stored = &self.table.footer.fields[root].data_type;
         statistics::bounds(&self.table.footer, self.index, root)
+            .filter(|(least, _)| rebase.is_none() || Rebase::spares(least, stored))
     }
 
     fn open(&self) -> Result<Box<dyn MorselReader + '_>> {
@@ -153,11 +182,15 @@ impl MorselReader for RowGroupReader<'_> {
     fn read(&mut self, column: usize, rows: Option<&Selection>) -> Result<Vector> {
         let table = &*self.group.table;
         match &table.columns[column] {
-            Column::Absent(data_type) => {
-                Ok(Vector::nulls(data_type, rows.map_or(self.window.len(), |rows| rows.len())))
+            Column::Absent(value, data_type) => {
+                Vector::constant(value, data_type, rows.map_or(self.window.len(), |it| it.len()))
             }
-            Column::Stored { root, conversion } => {
-                conversion.apply(reading(&table.footer.path, || self.decode(column, *root, rows))?)
+            Column::Stored { root, rebase, conversion } => {
+                let values = reading(&table.footer.path, || self.decode(column, *root, rows))?;
+                conversion.apply(match rebase {
+                    Some(rebase) => rebase.apply(values, &table.footer.fields[*root].data_type)?,
+                    None => values,
+                })
             }
         }
     }

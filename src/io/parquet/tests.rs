@@ -89,6 +89,7 @@ fn sample(
     let (partition_columns, folder_columns) = (0, Vec::new());
     let source = FileSource {
         provenance: Default::default(),
+        defaults: Vec::new(),
         format,
         options,
         schema: schema.clone(),

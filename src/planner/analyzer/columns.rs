@@ -33,8 +33,16 @@ pub fn alias(input: &Arc<Analyzed>, name: Option<&Name>, columns: &[Name]) -> Re
 
 /// The same rows as a table called `qualifier`, which shows nothing but its output.
 pub fn qualified(input: Arc<Analyzed>, qualifier: Option<&Name>) -> Analyzed {
-    let relabel =
-        |(_, label): (_, &Label)| Label { qualifier: qualifier.cloned(), ..label.clone() };
+    in_database(input, None, qualifier)
+}
+
+/// The same for a table that `database` holds.
+pub fn in_database(input: Arc<Analyzed>, database: Option<Name>, table: Option<&Name>) -> Analyzed {
+    let relabel = |(_, label): (_, &Label)| Label {
+        qualifier: table.cloned(),
+        database: database.clone(),
+        ..label.clone()
+    };
     let labels = input.columns().map(relabel).collect();
     Analyzed::derived(input.plan.clone(), labels, Derivation::Opaque, vec![input])
 }

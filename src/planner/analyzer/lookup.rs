@@ -63,8 +63,10 @@ impl Context<'_> {
         relation.positions_named(name, |left, right| self.same_name(left, right))
     }
 
-    pub(super) fn is_qualified_by(self, label: &Label, qualifier: &str) -> bool {
-        label.qualifier.as_ref().is_some_and(|own| self.same_name(own, qualifier))
+    pub(super) fn is_qualified_by(self, label: &Label, qualifier: &[Name]) -> bool {
+        let mut own = full_qualifier(label).rev();
+        let is_next = |part: &Name| own.next().is_some_and(|own| self.same_name(own, part));
+        !qualifier.is_empty() && qualifier.iter().rev().all(is_next)
     }
 
     /// `t.a` is a column of `t` rather than a field of a column `t`, and a hidden column is last.
@@ -72,19 +74,30 @@ impl Context<'_> {
         let named =
             |name| self.positions_named(relation, name).into_iter().map(|at| relation.column(at));
         let [first, rest @ ..] = parts else { return Ok(None) };
-        let Some(second) = rest.first() else {
+        if rest.is_empty() {
             return Ok(only(named(first), parts)?.map(|column| Match::of(column, 1, false)));
-        };
-        let qualified = |(_, label): &(_, &Label)| self.is_qualified_by(label, first);
-        if let Some(column) = only(named(second).filter(qualified), parts)? {
-            return Ok(Some(Match::of(column, 2, false)));
+        }
+        // `catalog.db.t.a`, `db.t.a`, then `t.a`.
+        for length in (1..parts.len().min(4)).rev() {
+            let qualified =
+                |(_, label): &(_, &Label)| self.is_qualified_by(label, &parts[..length]);
+            if let Some(column) = only(named(&parts[length]).filter(qualified), parts)? {
+                return Ok(Some(Match::of(column, length + 1, false)));
+            }
         }
         if let Some(column) = only(named(first), parts)? {
             return Ok(Some(Match::of(column, 1, false)));
         }
-        let hidden = relation.hidden_columns().filter(qualified);
-        let hidden = hidden.filter(|(attribute, _)| self.same_name(attribute.name(), second));
-        Ok(only(hidden, parts)?.map(|column| Match::of(column, 2, true)))
+        for length in (1..parts.len().min(4)).rev() {
+            let hidden = relation.hidden_columns().filter(|(attribute, label)| {
+                self.is_qualified_by(label, &parts[..length])
+                    && self.same_name(attribute.name(), &parts[length])
+            });
+            if let Some(column) = only(hidden, parts)? {
+                return Ok(Some(Match::of(column, length + 1, true)));
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -108,7 +121,13 @@ fn only<'a>(
 }
 
 fn qualified_name((attribute, label): (&Attribute, &Label)) -> String {
-    quote(label.qualifier.iter().chain([attribute.name()]))
+    quote(full_qualifier(label).chain([&**attribute.name()]))
+}
+
+fn full_qualifier(label: &Label) -> impl DoubleEndedIterator<Item = &str> {
+    let database = label.database.as_deref();
+    let catalog = database.filter(|name| *name != "global_temp").map(|_| "spark_catalog");
+    [catalog, database, label.qualifier.as_deref()].into_iter().flatten()
 }
 
 /// What later relations know the column `attribute` of `frame` by.

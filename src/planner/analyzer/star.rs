@@ -35,19 +35,18 @@ impl Scope<'_> {
     /// Whether `qualifier.*` means a table's columns rather than a struct's fields.
     pub fn names_table(&self, qualifier: &[Name]) -> bool {
         let mut columns = self.input.columns().chain(self.input.hidden_columns());
-        let [table] = qualifier else { return false };
-        columns.any(|(_, label)| self.context.is_qualified_by(label, table))
+        columns.any(|(_, label)| self.context.is_qualified_by(label, qualifier))
     }
 
     fn columns_under(&self, qualifier: &[Name]) -> Result<Vec<Item>> {
         let mut items = select::pass_through(self.input);
         match qualifier {
             [] => Ok(items),
-            [table] if self.names_table(qualifier) => {
+            _ if self.names_table(qualifier) => {
                 let hidden = self.input.hidden_columns();
                 let hidden = hidden.filter(|own| self.input.position_of(own.0.id).is_none());
                 items.splice(..0, hidden.map(|(attribute, label)| Item::passed(attribute, label)));
-                items.retain(|item| self.context.is_qualified_by(&item.label, table));
+                items.retain(|item| self.context.is_qualified_by(&item.label, qualifier));
                 self.notes.borrow_mut().missing.extend(self.hidden_among(&items));
                 Ok(items)
             }

@@ -8,7 +8,7 @@ use firesteel_functions::conditions::WRONG_NUM_ARGS;
 use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
 use firesteel_plan::{Attribute, Expr, RangeSource, Source};
-use firesteel_types::{DataType, Error, Field, Result, recurse};
+use firesteel_types::{DataType, Error, Field, Result, Value, recurse};
 
 use super::Context;
 use super::calls::{has_aggregate, is_spark_function};
@@ -16,7 +16,7 @@ use super::columns::{in_database, qualified};
 use super::conditions::{
     CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE, FAILED_FUNCTION_CALL,
     INCOMPATIBLE_TYPES_IN_INLINE_TABLE, INVALID_RECURSIVE_CTE, NON_FOLDABLE_ARGUMENT,
-    RAGGED_INLINE_TABLE, SEARCH_PATH, TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION,
+    RAGGED_INLINE_TABLE, NOT_A_TABLE_FUNCTION, SCALAR_SUBQUERY_IN_VALUES, SEARCH_PATH, TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION,
     did_you_mean, quote,
 };
 use super::renumber::renumbered;
@@ -98,7 +98,8 @@ impl Context<'_> {
                 let view = self.catalog_table(name)?;
                 let table = self.adopt(&view.ok_or_else(|| self.table_not_found(name))?)?;
                 let database = self.analyzer.catalog.database_of(name);
-                return Ok(in_database(table, database, name.last()));
+                let own = name.last().map(|own| Name::from(self.name_key(own)));
+                return Ok(in_database(table, database, own.as_ref()));
             }
         };
         Ok(qualified(table, name.last()))
@@ -126,6 +127,9 @@ impl Context<'_> {
             let source = Source::Range(self.range(arguments)?);
             return Ok(Analyzed::new(LogicalPlan::scan(Arc::new(source))));
         }
+        if name == "sql_keywords" && arguments.is_empty() {
+            return Ok(keywords());
+        }
         if build::generators::is_generator(&name) {
             return self.generator_table(&name, arguments);
         }
@@ -133,6 +137,10 @@ impl Context<'_> {
             return self.sql_table_function(&function, arguments);
         }
         let quoted = quote(name.split('.'));
+        if firesteel_functions::lookup(&name).is_some() {
+            let error = NOT_A_TABLE_FUNCTION.error(format!("{quoted} gives a value, not a table."));
+            return Err(error.with("functionName", quoted));
+        }
         if is_spark_function(&name) {
             return Err(Error::not_implemented(format!("The table-valued function {quoted}")));
         }
@@ -217,9 +225,21 @@ impl Context<'_> {
     }
 }
 
+fn keywords() -> Analyzed {
+    let row = |word| vec![Expr::literal(Value::string(word), DataType::String), Expr::boolean(false)];
+    let rows = include_str!("spark_keywords.txt").split_whitespace().map(row).collect();
+    let output = [("keyword", DataType::String), ("reserved", DataType::Boolean)]
+        .map(|(name, data_type)| Attribute::fresh(Field::new(name, data_type, false)));
+    Analyzed::new(LogicalPlan::new(Operator::Values(rows), Vec::new(), output))
+}
+
 fn inline_value(scope: &Scope, cell: &Expression) -> Result<Expr> {
     let expr = scope.resolve(cell)?;
-    if !has_aggregate(&expr) && !has_subquery(&expr) && columns_read(&expr).is_empty() {
+    if has_subquery(&expr) {
+        let error = SCALAR_SUBQUERY_IN_VALUES.error("VALUES cannot hold a subquery. Use SELECT.");
+        return Err(error.at(cell.origin.as_ref()));
+    }
+    if !has_aggregate(&expr) && !build::is_random(&expr) && columns_read(&expr).is_empty() {
         return Ok(expr);
     }
     let spelled = format!("\"{}\"", spell(cell));

@@ -46,6 +46,7 @@ static SOURCES: LazyLock<Vec<Arc<Source>>> = LazyLock::new(|| {
         let file = DataFile { path: Path::new(name).into(), bytes: 0, partition_values: vec![] };
         Arc::new(Source::Files(FileSource {
             provenance: Default::default(),
+            defaults: Vec::new(),
             format: FileFormat::Parquet,
             options: Options::new(),
             schema,

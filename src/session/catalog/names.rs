@@ -1,7 +1,5 @@
 //! Finds the database or the table that a name means.
 
-use std::path::Path;
-
 use firesteel_plan::unresolved::Name;
 use firesteel_types::{Condition, Error, ErrorClass::Analysis, Result};
 
@@ -11,6 +9,8 @@ use super::store::{Records, Store};
 use crate::Session;
 use crate::conditions::TABLE_OR_VIEW_NOT_FOUND;
 
+const EXPECT_TABLE_NOT_VIEW: Condition =
+    Condition::new(Analysis, "EXPECT_TABLE_NOT_VIEW.NO_ALTERNATIVE", "42809");
 const INVALID_NAME: Condition =
     Condition::new(Analysis, "INVALID_SCHEMA_OR_RELATION_NAME", "42602");
 const REQUIRES_SINGLE_PART_NAMESPACE: Condition =
@@ -23,8 +23,8 @@ const TABLE_ALREADY_EXISTS: Condition =
 #[derive(Clone, Copy, Debug)]
 pub enum Changed<'a> {
     Table(&'a ObjectName),
-    /// The files at or under this path.
-    Path(&'a Path),
+    /// It was dropped or renamed, or has other columns.
+    Gone(&'a ObjectName),
 }
 
 pub fn table_not_found(name: impl std::fmt::Display) -> Error {
@@ -33,7 +33,13 @@ pub fn table_not_found(name: impl std::fmt::Display) -> Error {
         .with("relationName", name)
 }
 
-pub fn table_exists(name: &ObjectName) -> Error {
+pub fn expected_table(view: impl std::fmt::Display) -> Error {
+    EXPECT_TABLE_NOT_VIEW
+        .error(format!("The statement needs a table, and {view} is a view."))
+        .with("viewName", view)
+}
+
+pub fn table_exists(name: impl std::fmt::Display) -> Error {
     TABLE_ALREADY_EXISTS
         .error(format!("Cannot create the table or view {name}: it already exists."))
         .with("relationName", name)
@@ -93,7 +99,7 @@ impl Session {
         }
     }
 
-    pub(crate) fn database(&self, name: &[Name]) -> Result<Database> {
+    pub fn database(&self, name: &[Name]) -> Result<Database> {
         let name = self.database_name(name)?;
         self.store().read(|records| records.existing_database(&name))
     }
@@ -145,6 +151,12 @@ impl Session {
         })
     }
 
-    /// Every statement that changes a table or files calls this afterwards.
-    pub(crate) fn changed(&self, _what: Changed) {}
+    /// Every statement that changes a table calls this afterwards.
+    pub(crate) fn changed(&self, what: Changed) {
+        let cache = &self.application.cache;
+        match what {
+            Changed::Table(table) => cache.renew_table(&table.database, &table.name),
+            Changed::Gone(table) => cache.remove_table(&table.database, &table.name),
+        }
+    }
 }

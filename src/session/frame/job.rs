@@ -91,7 +91,7 @@ impl Frame {
 impl Job {
     pub fn new(session: &Session, plan: &PlanRef) -> Result<Self> {
         let (runtime, settings) = (session.application.runtime()?, session.settings());
-        let optimized = optimize(plan, &SourceStatistics, &settings)?;
+        let optimized = optimize(&session.list_tables_of(plan)?, &SourceStatistics, &settings)?;
         let physical = plan_physically(&optimized, &SourceStatistics, &settings)?;
         Ok(Self { settings, optimized, physical, runtime })
     }

@@ -135,8 +135,9 @@ impl Frame {
     }
 
     /// The files that the query reads, outside its subqueries.
-    pub fn input_files(&self) -> Vec<String> {
-        let (mut pending, mut paths) = (vec![&self.analyzed.plan], BTreeSet::new());
+    pub fn input_files(&self) -> Result<Vec<String>> {
+        let plan = self.session.list_tables_of(&self.analyzed.plan)?;
+        let (mut pending, mut paths) = (vec![&plan], BTreeSet::new());
         while let Some(plan) = pending.pop() {
             pending.extend(&plan.inputs);
             if let Operator::Scan { source, .. } = &plan.operator
@@ -147,7 +148,7 @@ impl Frame {
                 );
             }
         }
-        paths.into_iter().collect()
+        Ok(paths.into_iter().collect())
     }
 
     pub fn create_view(&self, scope: Scope, name: &str, replace: bool) -> Result<()> {

@@ -19,7 +19,7 @@ from firesteel.sql.dataframe.rows import Rows
 from firesteel.sql.dataframe.statistics import DataFrameStatFunctions, Statistics
 from firesteel.sql.group import GroupedData, GroupedInSets
 from firesteel.sql.observation import Observation, observe
-from firesteel.sql.readwriter import DataFrameWriter
+from firesteel.sql.readwriter import DataFrameWriter, DataFrameWriterV2
 from firesteel.storagelevel import StorageLevel
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ __all__ = ["DataFrame", "DataFrameNaFunctions", "DataFrameStatFunctions", "Stora
 @lacks(
     """
     dropDuplicatesWithinWatermark mergeInto pandas_api
-    withWatermark writeTo
+    withWatermark
     """,
     properties="executionInfo plot writeStream",
 )
@@ -104,6 +104,10 @@ class DataFrame(Reshaping, Rows, Combining, Mapping, Missing, Statistics, Action
     def write(self) -> DataFrameWriter:
         """A new writer of this DataFrame's rows."""
         return DataFrameWriter(self)
+
+    def writeTo(self, table: str) -> DataFrameWriterV2:
+        """A new writer of this DataFrame's rows to a table."""
+        return DataFrameWriterV2(self, table)
 
     @overload
     def __getitem__(self, item: int | str) -> Column: ...

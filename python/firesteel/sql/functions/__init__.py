@@ -14,6 +14,7 @@ from firesteel.sql.functions._datetime import *
 from firesteel.sql.functions._datetime_parts import *
 from firesteel.sql.functions._defaults import *
 from firesteel.sql.functions._documents import *
+from firesteel.sql.functions._encryption import *
 from firesteel.sql.functions._environment import *
 from firesteel.sql.functions._format import *
 from firesteel.sql.functions._generator import *
@@ -23,6 +24,7 @@ from firesteel.sql.functions._math import *
 from firesteel.sql.functions._nested import *
 from firesteel.sql.functions._operator import *
 from firesteel.sql.functions._random import *
+from firesteel.sql.functions._sketch import *
 from firesteel.sql.functions._spatial import *
 from firesteel.sql.functions._string import *
 from firesteel.sql.functions._tables import *

@@ -153,7 +153,8 @@ fn kept_entries(target: &Path, obsolete: &HashSet<&Path>) -> io::Result<Vec<(Pat
     Ok(kept)
 }
 
-fn exchange(staged: &Path, target: &Path) -> io::Result<()> {
+/// Swaps two folders in one step, where the system can.
+pub fn exchange(staged: &Path, target: &Path) -> io::Result<()> {
     use rustix::fs::{CWD, RenameFlags, renameat_with};
     Ok(renameat_with(CWD, staged, CWD, target, RenameFlags::EXCHANGE)?)
 }

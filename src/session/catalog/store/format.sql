@@ -47,8 +47,10 @@ CREATE TABLE functions (
 ) STRICT;
 
 -- Folders to move back to `origin` or, without one, to delete: the highest id first.
+-- One with an `inode` was exchanged with its origin, if that is the inode that it has.
 CREATE TABLE intents (
     id INTEGER PRIMARY KEY,
     path TEXT NOT NULL,
-    origin TEXT
+    origin TEXT,
+    inode INTEGER
 ) STRICT;

@@ -14,7 +14,7 @@ use firesteel_types::{Condition, Error, ErrorClass, Result};
 use parking_lot::Mutex;
 use rusqlite::Connection;
 
-pub use self::intents::FolderChanges;
+pub use self::intents::{FolderChanges, is_in_use};
 use super::model::{DEFAULT_DATABASE, Database, Properties};
 
 const FORMAT_VERSION: i64 = 1;

@@ -1,0 +1,144 @@
+//! What `DataFrameWriter` and `DataFrameWriterV2` do to tables.
+
+use firesteel_io::SaveMode;
+use firesteel_plan::tables::{ColumnMatching, InsertTarget, Insertion, TableDefinition};
+use firesteel_plan::unresolved::{Expression, Name, Relation};
+use firesteel_types::{DataType, Result, Value};
+
+use super::conditions::{analysis, listed};
+use super::definition::layout;
+use super::partitions::PartitionChange;
+use crate::catalog::Bindings;
+use crate::catalog::model::Table;
+use crate::catalog::store::is_in_use;
+use crate::keywords::{file_format, save_mode};
+use crate::{Frame, Interrupted};
+
+impl Frame {
+    /// `saveAsTable`. With `must_exist`, it only replaces.
+    pub fn save_as_table(
+        &self,
+        mut definition: TableDefinition,
+        mode: &str,
+        must_exist: bool,
+        interrupted: Interrupted<'_>,
+    ) -> Result<()> {
+        let (session, mode) = (self.session(), save_mode(mode)?);
+        definition.location = definition.options.remove("path");
+        if must_exist {
+            session.stored_table(&definition.name)?;
+        }
+        if mode != SaveMode::Append {
+            return self.create_table(definition, mode, interrupted);
+        }
+        let table = match session.find_table(&definition.name)? {
+            Some(table) => table,
+            None => {
+                definition.columns = self.resolved()?.schema().to_vec();
+                let table = session.define(definition.clone())?;
+                if table.is_managed() || !is_in_use(&table.files()?.location) {
+                    return self.create_table(definition, SaveMode::ErrorIfExists, interrupted);
+                }
+                // An append keeps the files that it finds, where Spark would delete them.
+                session.create_table(definition.clone(), SaveMode::ErrorIfExists)?;
+                let table = session.stored_table(&definition.name)?;
+                let repair = PartitionChange::Repair { add: true, drop: false };
+                session
+                    .store()
+                    .write(|records| session.change_partitions(records, &table, repair))?;
+                table
+            }
+        };
+        self.check_appendable(&table, &definition)?;
+        let options = definition.options;
+        let insertion =
+            Insertion { columns: ColumnMatching::Name, options, ..Insertion::default() };
+        session
+            .plan_insert(table, &insertion, *self.input(), &Bindings::default())?
+            .run(interrupted)
+    }
+
+    /// An append must describe the table as it is.
+    fn check_appendable(&self, table: &Table, definition: &TableDefinition) -> Result<()> {
+        let (session, storage, given) = (self.session(), table.files()?, self.schema());
+        let differs = |condition, what: &str, own: String| {
+            let message = format!("Cannot append to {} without its {what}: {own}.", table.name);
+            Err(analysis(condition, "42000").error(message))
+        };
+        let same = |given: &[Name], own: &[String]| {
+            given
+                .iter()
+                .map(|it| session.view_key(it))
+                .eq(own.iter().map(|it| session.view_key(it)))
+        };
+        let asked = session.storage_at(storage.location.clone(), definition)?;
+        let is_same_format = match storage.is_hive() {
+            true => asked.is_hive(),
+            false => {
+                !asked.is_hive() && file_format(&asked.provider)? == file_format(&storage.provider)?
+            }
+        };
+        if !is_same_format {
+            return differs("_LEGACY_ERROR_TEMP_1159", "format", storage.provider.clone());
+        }
+        let columns = || listed(table.schema.iter().map(|column| &column.name));
+        if given.len() != table.schema.len() {
+            return differs("_LEGACY_ERROR_TEMP_1161", "number of columns", columns());
+        }
+        if table.schema.iter().any(|own| session.position_named(&given, &own.name).is_none()) {
+            return differs("_LEGACY_ERROR_TEMP_1162", "columns", columns());
+        }
+        let (keys, buckets) = layout(definition)?;
+        if !same(&keys, &storage.partition_columns) {
+            return differs(
+                "_LEGACY_ERROR_TEMP_1163",
+                "partitioning",
+                format!("[{}]", listed(&storage.partition_columns)),
+            );
+        }
+        match (buckets, &storage.buckets) {
+            (None, None) => Ok(()),
+            (Some(asked), Some(own))
+                if asked.count == i64::from(own.count)
+                    && same(&asked.columns, &own.columns)
+                    && same(&asked.sort_columns, &own.sort_columns) =>
+            {
+                Ok(())
+            }
+            (_, own) => {
+                let own = own
+                    .as_ref()
+                    .map(|own| format!("{} buckets by {}", own.count, listed(&own.columns)));
+                differs("_LEGACY_ERROR_TEMP_1164", "bucketing", own.unwrap_or("none".into()))
+            }
+        }
+    }
+
+    /// `insertInto` and, by name, `append` and `overwritePartitions`.
+    pub fn insert_into(&self, insertion: Insertion, interrupted: Interrupted<'_>) -> Result<()> {
+        let insert = (InsertTarget::Table(insertion), *self.resolved()?.input());
+        self.session().insert_all(vec![insert], &Bindings::default(), interrupted)
+    }
+
+    /// Puts these rows in the place of those that meet `condition`, by writing the table anew.
+    pub fn overwrite_where(
+        &self,
+        mut insertion: Insertion,
+        condition: Expression,
+        interrupted: Interrupted<'_>,
+    ) -> Result<()> {
+        insertion.options.insert("partitionoverwritemode".into(), "static".into());
+        let session = self.session();
+        let table = session.table_to_change(&insertion.table)?;
+        let mut write =
+            session.plan_insert(table, &insertion, *self.input(), &Bindings::default())?;
+        let truth = Expression::literal(Value::Boolean(true), DataType::Boolean);
+        let condition =
+            Expression::call("not", vec![Expression::call("<=>", vec![condition, truth])]);
+        let input = Relation::Table { name: insertion.table, origin: None }.into();
+        let left = Relation::Filter { input, condition }.into();
+        write.rows =
+            write.rows.then(|right| Relation::UnionByName { left, right, allow_missing: false })?;
+        write.run(interrupted)
+    }
+}

@@ -1,0 +1,206 @@
+//! Reads a table. Its files are listed each time that a query runs, and not when it is analyzed, so
+//! a DataFrame or a view that is kept follows the table.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use firesteel_io::files::{exists, partition_values};
+use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::metadata::{self, DECLARED_TYPE, EXISTS_DEFAULT};
+use firesteel_plan::unresolved::{Analyzed, Relation, Syntax};
+use firesteel_plan::{DataFile, FileSource, Provenance, Source};
+use firesteel_planner::map_children;
+use firesteel_sql::parse_expression;
+use firesteel_types::{Condition, ErrorClass, Field, Result, Value};
+
+use super::assignment::{cast, columns_of, padded};
+use super::model::{ObjectName, Partition, Table};
+use super::{Bindings, Lookup};
+use crate::Session;
+
+const TABLE_CHANGED: Condition = Condition::new(
+    ErrorClass::Analysis,
+    "INCOMPATIBLE_TABLE_CHANGE_AFTER_ANALYSIS.COLUMNS_MISMATCH",
+    "51024",
+);
+
+pub fn table_changed(name: &ObjectName) -> firesteel_types::Error {
+    TABLE_CHANGED
+        .error(format!("The table {name} has changed since the query was analyzed."))
+        .with("tableName", name)
+}
+
+impl Session {
+    pub(crate) fn scan_table(&self, table: &Table) -> Result<Arc<Analyzed>> {
+        let source = self.unlisted_source(table)?;
+        self.application.has_read_table.store(true, Ordering::Relaxed);
+        let scan = Arc::new(Analyzed::new(LogicalPlan::scan(Arc::new(Source::Files(source)))));
+        let has_char = |column: &Field| {
+            let declared = metadata::get(column, DECLARED_TYPE);
+            declared.is_some_and(|name| name.replace("varchar(", "").contains("char("))
+        };
+        if !table.schema.iter().any(has_char) {
+            return Ok(scan);
+        }
+        // Other programs' files may hold values that were never padded.
+        let item = |(value, column): (_, &Field)| {
+            let (name, metadata) = (column.name.clone(), column.metadata.clone());
+            Ok(Syntax::Alias { input: padded(value, column)?, name, metadata }.into())
+        };
+        let items = columns_of(&scan).zip(&*table.schema).map(item).collect::<Result<_>>()?;
+        let input = Relation::Analyzed(scan.clone()).into();
+        Lookup::new(self, &Bindings::default()).analyze(&Relation::Project { input, items })
+    }
+
+    /// Also refuses columns and options that the table's format cannot have.
+    pub(super) fn unlisted_source(&self, table: &Table) -> Result<FileSource> {
+        let mut source = self.open_folders(table, &[])?;
+        let ObjectName { database, name } = &table.name;
+        let (paths, stored) = (vec![table.files()?.location.clone()], table.data_columns().len());
+        source.provenance = Provenance { paths, table: Some([&**database, name].map(Into::into)) };
+        source.schema = table.schema.clone();
+        source.partition_columns = table.schema.len() - stored;
+        source.folder_columns = (stored..table.schema.len()).collect();
+        Ok(source)
+    }
+
+    fn open_folders(&self, table: &Table, folders: &[&Path]) -> Result<FileSource> {
+        let (format, options) = table.files()?.format()?;
+        let mut paths = Vec::new();
+        for folder in folders {
+            paths.extend(exists(folder)?.then(|| folder.to_string_lossy().into_owned()));
+        }
+        self.open(
+            crate::keywords::file_format(&format)?,
+            &paths,
+            Some(table.data_columns().into()),
+            options,
+        )
+    }
+
+    /// The table with the files that it has now.
+    pub(crate) fn table_source(&self, name: &ObjectName) -> Result<FileSource> {
+        // No statement's commit can come between the records and the listing.
+        let listed = self.store().read(|records| {
+            let table = records.existing_table(name)?;
+            let mut source = self.unlisted_source(&table)?;
+            if table.partition_columns().is_empty() {
+                let listed = self.open_folders(&table, &[&table.files()?.location])?;
+                return Ok(FileSource { provenance: source.provenance, ..listed });
+            }
+            source.files = self.partition_files(&table, &records.partitions(name)?)?;
+            Ok(source)
+        })?;
+        let mut defaults = Vec::new();
+        for column in listed.schema.iter() {
+            let Some(text) = metadata::get(column, EXISTS_DEFAULT) else { continue };
+            let default = cast(parse_expression(&text)?, &column.data_type);
+            let value = self.constant(&default, &Bindings::default())?;
+            defaults.extend(value.map(|(value, _)| (column.name.clone(), value)));
+        }
+        Ok(FileSource { defaults, ..listed })
+    }
+
+    fn partition_files(&self, table: &Table, partitions: &[Partition]) -> Result<Vec<DataFile>> {
+        let locations: Vec<_> = partitions.iter().map(|it| table.partition_location(it)).collect();
+        let mut owners: HashMap<&Path, Vec<Vec<Value>>> = HashMap::new();
+        let mut folders = Vec::new();
+        for (location, values) in locations.iter().zip(self.typed_values(table, partitions)?) {
+            let sharing = owners.entry(location).or_default();
+            folders.extend(sharing.is_empty().then_some(PathBuf::as_path(location)));
+            sharing.push(values);
+        }
+        let mut files = Vec::new();
+        for file in self.open_folders(table, &folders)?.files {
+            let owners = file.path.ancestors().find_map(|folder| owners.get(folder));
+            let copy =
+                |values: &Vec<_>| DataFile { partition_values: values.clone(), ..file.clone() };
+            files.extend(owners.into_iter().flatten().map(copy));
+        }
+        Ok(files)
+    }
+
+    /// Each partition's values, in their columns' types.
+    pub(super) fn typed_values(
+        &self,
+        table: &Table,
+        partitions: &[Partition],
+    ) -> Result<Vec<Vec<Value>>> {
+        let mut rows = vec![Vec::new(); partitions.len()];
+        for (position, column) in table.partition_columns().iter().enumerate() {
+            let texts =
+                partitions.iter().map(|it| Some(it.values.get(position)?.as_ref()?.as_bytes()));
+            let values = partition_values(&Vec::from_iter(texts), column, &self.settings())?;
+            rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
+        }
+        Ok(rows)
+    }
+
+    /// `plan` with the files of its tables.
+    pub(crate) fn list_tables_of(&self, plan: &PlanRef) -> Result<PlanRef> {
+        if !self.application.has_read_table.load(Ordering::Relaxed) {
+            return Ok(plan.clone());
+        }
+        Listing { session: self, sources: HashMap::new(), plans: HashMap::new() }.rewrite(plan)
+    }
+}
+
+/// Lists each table once, so that all of a query sees one state of it.
+struct Listing<'a> {
+    session: &'a Session,
+    sources: HashMap<ObjectName, Arc<Source>>,
+    /// By address, with the original kept so that no other plan gets that.
+    plans: HashMap<*const LogicalPlan, (PlanRef, PlanRef)>,
+}
+
+impl Listing<'_> {
+    fn rewrite(&mut self, plan: &PlanRef) -> Result<PlanRef> {
+        if let Some((_, known)) = self.plans.get(&Arc::as_ptr(plan)) {
+            return Ok(known.clone());
+        }
+        let listed = if let Operator::Scan { source, columns } = &plan.operator
+            && let Source::Files(files) = &**source
+            && let Some([database, name]) = &files.provenance.table
+        {
+            let name = ObjectName { database: database.to_string(), name: name.to_string() };
+            LogicalPlan::new(
+                self.scan(&name, &files.schema, columns)?,
+                Vec::new(),
+                plan.output.clone(),
+            )
+        } else {
+            map_children(plan, &mut |child| self.rewrite(child))?
+        };
+        self.plans.insert(Arc::as_ptr(plan), (plan.clone(), listed.clone()));
+        Ok(listed)
+    }
+
+    /// A scan of what were these `columns` when the table had the `analyzed` ones.
+    fn scan(
+        &mut self,
+        name: &ObjectName,
+        analyzed: &[Field],
+        columns: &[usize],
+    ) -> Result<Operator> {
+        if !self.sources.contains_key(name) {
+            let source = Source::Files(self.session.table_source(name)?);
+            self.sources.insert(name.clone(), Arc::new(source));
+        }
+        let source = self.sources[name].clone();
+        let schema = source.schema();
+        let named = schema.iter().enumerate().map(|(position, column)| (&column.name, position));
+        let positions: HashMap<_, _> = named.collect();
+        let position = |&position: &usize| {
+            // Facts about the file are numbered on from the table's columns.
+            let Some(column) = analyzed.get(position) else {
+                return Some(schema.len() + position - analyzed.len());
+            };
+            let found = positions.get(&column.name).copied();
+            found.filter(|&at| schema[at].data_type == column.data_type)
+        };
+        let columns = columns.iter().map(position).collect::<Option<_>>();
+        Ok(Operator::Scan { columns: columns.ok_or_else(|| table_changed(name))?, source })
+    }
+}
