@@ -77,10 +77,10 @@ def test_a_value_where_a_column_belongs_is_a_type_error():
 
 
 def test_a_missing_function_imports_and_names_itself_when_called():
-    from firesteel.sql.functions import xpath
+    from firesteel.sql.functions import java_method
 
-    with pytest.raises(PySparkNotImplementedError, match="xpath"):
-        xpath("a", "b")
+    with pytest.raises(PySparkNotImplementedError, match="java_method"):
+        java_method("a", "b")
     assert not hasattr(F, "no_such_function")
 
 

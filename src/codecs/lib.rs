@@ -9,7 +9,7 @@ mod locale;
 pub mod number_types;
 pub mod options;
 pub mod spelling;
-mod temporal;
+pub mod temporal;
 pub mod text;
 pub mod variant;
 pub mod wkb;

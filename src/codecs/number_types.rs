@@ -11,6 +11,14 @@ pub fn whole_decimal(text: &[u8]) -> Option<DataType> {
     (precision <= DecimalType::MAX_PRECISION).then_some(DataType::decimal(precision, 0))
 }
 
+/// The narrowest decimal that holds a number.
+pub fn decimal_type(number: &[u8]) -> Option<DataType> {
+    let number = DecimalText::parse(number)?;
+    let scale = number.scale().max(0);
+    let precision = (number.precision() + scale - number.scale()).max(scale);
+    (precision <= 38).then(|| DataType::decimal(precision as u8, scale as u8))
+}
+
 /// `None` unless both are among the numbers that inference gives: int, bigint, decimal, double.
 pub fn wider_number(left: &DataType, right: &DataType) -> Option<DataType> {
     use DataType::{Decimal, Double, Integer, Long};

@@ -58,6 +58,8 @@ pub struct Provenance {
     pub paths: Vec<std::path::PathBuf>,
     /// The database and the name of a table of the catalog.
     pub table: Option<[Arc<str>; 2]>,
+    /// What a reader of that table adds to its options.
+    pub options: Options,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

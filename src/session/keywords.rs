@@ -116,8 +116,12 @@ pub fn known_format(word: &str) -> Result<Option<FileFormat>> {
         "csv" | "com.databricks.spark.csv" => Ok(Some(FileFormat::Csv)),
         "json" | "org.apache.spark.sql.json" => Ok(Some(FileFormat::Json)),
         "text" => Ok(Some(FileFormat::Text)),
-        "avro" | "binaryfile" | "console" | "delta" | "hive" | "iceberg" | "image" | "jdbc"
-        | "kafka" | "libsvm" | "noop" | "orc" | "xml" => {
+        "xml" => Ok(Some(FileFormat::Xml)),
+        "orc" | "org.apache.spark.sql.hive.orc" => Ok(Some(FileFormat::Orc)),
+        "avro" | "com.databricks.spark.avro" => Ok(Some(FileFormat::Avro)),
+        "binaryfile" => Ok(Some(FileFormat::Binary)),
+        "console" | "delta" | "hive" | "iceberg" | "image" | "jdbc"
+        | "kafka" | "libsvm" | "noop" => {
             Err(Error::not_implemented(format!("The format '{word}'")))
         }
         _ => Ok(None),
@@ -127,7 +131,10 @@ pub fn known_format(word: &str) -> Result<Option<FileFormat>> {
 pub fn file_format(word: &str) -> Result<FileFormat> {
     known_format(word)?.ok_or_else(|| {
         DATA_SOURCE_NOT_FOUND
-            .error(format!("There is no data source '{word}'. Choose parquet, csv, json or text."))
+            .error(format!(
+                "There is no data source '{word}'. \
+                 Choose parquet, orc, avro, csv, json, xml, text or binaryFile."
+            ))
             .with("provider", word)
     })
 }

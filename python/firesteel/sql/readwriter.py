@@ -130,8 +130,9 @@ class DataFrameReader(_Options):
         return parse_records(self._spark._engine, records, format, self._schema, self._options)
 
     def table(self, tableName: str) -> DataFrame:
-        """The view of this name."""
-        return self._spark.table(tableName)
+        """The table or view of this name. The options add to a table's own."""
+        name = checked("tableName", tableName, str)
+        return self._spark._wrap(self._spark._engine.read_table(name, self._options))
 
     def parquet(self, *paths: Path, **options: Option) -> DataFrame:
         """The rows of Parquet files."""

@@ -9,8 +9,8 @@ use super::{Layout, Tokenizer};
 use crate::locale::DecimalMark;
 use crate::options::OptionReader;
 use crate::temporal::TemporalFormats;
-use crate::text::digits::ShortNumber;
 use crate::text;
+use crate::text::digits::ShortNumber;
 
 /// The options that say what a field's text means.
 pub struct Conversion {
@@ -105,7 +105,8 @@ impl Conversion {
             )),
             DataType::Date => {
                 let is_iso = self.digits_are_numbers && temporal.dates_are_iso;
-                let raw = |field: &[u8]| text::parse_iso_date(field.try_into().ok().filter(|_| is_iso)?);
+                let raw =
+                    |field: &[u8]| text::parse_iso_date(field.try_into().ok().filter(|_| is_iso)?);
                 flat(column.values(rows_and_malformed, raw, |field| temporal.date(field)))
             }
             DataType::Time(digits) => numbers!(|field| temporal.time(field, digits)),

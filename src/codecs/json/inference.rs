@@ -7,11 +7,12 @@ use firesteel_types::{DataType, Field, Fields, Result, recurse};
 use foldhash::HashMap;
 
 use super::cursor::{Cursor, Fault, Scanned, Token};
+use super::names::KnownName;
 use super::{Records, Syntax};
-use crate::number_types::wider_number;
+use crate::number_types::{decimal_type, wider_number};
 use crate::options::{OptionReader, ParseMode, malformed_record};
 use crate::temporal::TemporalFormats;
-use crate::text::{self, DecimalText};
+use crate::text;
 
 pub struct InferenceRules {
     primitives_as_string: bool,
@@ -39,7 +40,7 @@ enum Guess {
 #[derive(Default)]
 struct Members {
     /// In the order in which they were first seen, which is the likeliest order of the next record.
-    fields: Vec<(Box<[u8]>, Guess)>,
+    fields: Vec<(KnownName, Guess)>,
     positions: HashMap<Box<[u8]>, usize>,
 }
 
@@ -97,7 +98,7 @@ impl InferenceRules {
     }
 
     fn fields(&self, members: Members) -> Fields {
-        let field = |(name, guess): (Box<[u8]>, Guess)| {
+        let field = |(KnownName { name, .. }, guess)| {
             Some(Field::new(String::from_utf8_lossy(&name), self.data_type(guess)?, true))
         };
         let mut fields: Vec<_> = members.fields.into_iter().filter_map(field).collect();
@@ -163,12 +164,13 @@ impl Walk<'_> {
 
     fn object(&mut self, cursor: &mut Cursor, members: &mut Members) -> Scanned<()> {
         let mut expected = 0;
-        while let Some(name) = cursor.next_name()? {
-            let name = name.content(&mut self.scratch);
+        while cursor.next_member()? {
             let position = match members.fields.get(expected) {
-                Some((likely, _)) if **likely == *name => expected,
-                _ if self.may_widen => members.add(name),
-                _ => *members.positions.get(name).ok_or(Fault::Invalid)?,
+                Some((likely, _)) if cursor.eat_name(likely) => expected,
+                _ => match cursor.name()?.content(&mut self.scratch) {
+                    name if self.may_widen => members.add(name),
+                    name => *members.positions.get(name).ok_or(Fault::Invalid)?,
+                },
             };
             self.value(cursor, &mut members.fields[position].1)?;
             expected = position + 1;
@@ -176,21 +178,22 @@ impl Walk<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn value(&mut self, cursor: &mut Cursor, guess: &mut Guess) -> Scanned<()> {
         let token = cursor.token()?;
-        let seen = match (token, &mut *guess) {
-            (_, Guess::Scalar(DataType::String)) => return cursor.finish(token),
-            (Token::Null, _) => return Ok(()),
-            (Token::Integer(digits), Guess::Scalar(DataType::Long)) if digits.len() <= 18 => {
-                return Ok(());
-            }
-            (Token::Integer(_) | Token::Float(_), Guess::Scalar(DataType::Double)) => return Ok(()),
-            (Token::Object | Token::Array, _) => {
-                return recurse(|| self.container(cursor, token, guess));
-            }
-            _ => self.scalar_type(token),
-        };
+        match (token, &*guess) {
+            (_, Guess::Scalar(DataType::String)) => cursor.finish(token),
+            (Token::Integer(digits), Guess::Scalar(DataType::Long)) if digits.len() <= 18 => Ok(()),
+            (Token::Null, _)
+            | (Token::Boolean(_), Guess::Scalar(DataType::Boolean))
+            | (Token::Integer(_) | Token::Float(_), Guess::Scalar(DataType::Double)) => Ok(()),
+            (Token::Object | Token::Array, _) => recurse(|| self.container(cursor, token, guess)),
+            _ => self.scalar(token, guess),
+        }
+    }
+
+    fn scalar(&mut self, token: Token, guess: &mut Guess) -> Scanned<()> {
+        let seen = self.scalar_type(token);
         if let Guess::Scalar(known) = guess
             && wider_scalar(known, &seen) == *known
         {
@@ -247,13 +250,6 @@ impl Walk<'_> {
     }
 }
 
-fn decimal_type(number: &[u8]) -> Option<DataType> {
-    let number = DecimalText::parse(number)?;
-    let scale = number.scale().max(0);
-    let precision = (number.precision() + scale - number.scale()).max(scale);
-    (precision <= 38).then(|| DataType::decimal(precision as u8, scale as u8))
-}
-
 fn wider_scalar(known: &DataType, seen: &DataType) -> DataType {
     match (known, seen) {
         (DataType::Null, other) | (other, DataType::Null) => other.clone(),
@@ -280,13 +276,13 @@ impl Members {
     fn add(&mut self, name: &[u8]) -> usize {
         self.positions.get(name).copied().unwrap_or_else(|| {
             self.positions.insert(name.into(), self.fields.len());
-            self.fields.push((name.into(), UNKNOWN));
+            self.fields.push((KnownName::new(name), UNKNOWN));
             self.fields.len() - 1
         })
     }
 
     fn merge(&mut self, other: Self) {
-        for (name, guess) in other.fields {
+        for (KnownName { name, .. }, guess) in other.fields {
             let position = self.add(&name);
             self.fields[position].1.merge(guess);
         }

@@ -1,19 +1,24 @@
-//! Functions that read and write JSON and CSV.
+//! Functions that read and write JSON, CSV, XML and Avro.
 //!
 //! The analyzer parses a schema that is given as text, and passes a null of that type in its place.
 
+mod avro;
 mod csv;
 mod json;
+mod xml;
+mod xpath;
 
 use std::collections::BTreeMap;
 
 use firesteel_codecs::options::{OptionReader, ParseMode};
+use firesteel_codecs::temporal;
 use firesteel_types::{Condition, DataType, ErrorClass, Result, Value};
 
 use crate::conditions::mismatch;
 use crate::{BoundScalar, CallSite, Function, Notation};
 
-pub(crate) const FAMILIES: &[&[Function]] = &[csv::FUNCTIONS, json::FUNCTIONS];
+pub(crate) const FAMILIES: &[&[Function]] = 
+    &[avro::FUNCTIONS, csv::FUNCTIONS, json::FUNCTIONS, xml::FUNCTIONS, xpath::FUNCTIONS];
 
 /// A column's name shows neither the schema nor the options.
 const FIRST_ARGUMENT: Notation = Notation::Custom(|name, arguments| {
@@ -23,7 +28,8 @@ const FIRST_ARGUMENT: Notation = Notation::Custom(|name, arguments| {
 /// The options, which are the last argument and may be left out.
 fn options(site: &CallSite, index: usize) -> Result<BTreeMap<String, String>> {
     site.arity(index..=index + 1)?;
-    let Some(argument) = site.arguments.get(index) else { return Ok(BTreeMap::new()) };
+    let policy = (temporal::POLICY.to_owned(), format!("{:?}", site.semantics.time_parser));
+    let Some(argument) = site.arguments.get(index) else { return Ok([policy].into()) };
     let invalid = |name| Condition::new(ErrorClass::Analysis, name, "42K06");
     let (DataType::Map { key, value, .. }, Some(Value::List(entries))) =
         (&argument.data_type, &argument.constant)
@@ -40,12 +46,12 @@ fn options(site: &CallSite, index: usize) -> Result<BTreeMap<String, String>> {
         let Value::Struct(pair) = entry else { return None };
         Some((pair.first()?.as_str()?.to_lowercase(), pair.last()?.as_str()?.to_owned()))
     };
-    Ok(entries.iter().filter_map(option).collect())
+    Ok(entries.iter().filter_map(option).chain([policy]).collect())
 }
 
 /// The options of a parsing function, which cannot drop a row.
-fn parsing_options(site: &CallSite) -> Result<BTreeMap<String, String>> {
-    let (options, name) = (options(site, 2)?, site.quoted_name());
+fn parsing_options(site: &CallSite, index: usize) -> Result<BTreeMap<String, String>> {
+    let (options, name) = (options(site, index)?, site.quoted_name());
     if OptionReader::new(&options).mode() == ParseMode::DropMalformed {
         return Err(Condition::new(ErrorClass::Analysis, "PARSE_MODE_UNSUPPORTED", "42601")
             .error(format!("The mode of {name} is PERMISSIVE or FAILFAST, and not DROPMALFORMED."))

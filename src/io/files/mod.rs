@@ -106,7 +106,7 @@ fn infer_schema(
 /// The `paths` of a reader or a writer, as the cache compares them.
 pub fn provenance(paths: &[String]) -> Result<firesteel_plan::Provenance> {
     let paths = paths.iter().map(|path| paths::local(path)).collect::<Result<_>>()?;
-    Ok(firesteel_plan::Provenance { paths, table: None })
+    Ok(firesteel_plan::Provenance { paths, ..Default::default() })
 }
 
 /// The columns that the files themselves hold.

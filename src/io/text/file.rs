@@ -180,7 +180,8 @@ impl<F: TextFormat> TextFile<F> {
         }
     }
 
-    fn text_of(&self, head: &Head<F::Framing>, index: usize) -> Result<Vec<u8>> {
+    /// The text of a piece, and whether the file ends with it.
+    fn text_of(&self, head: &Head<F::Framing>, index: usize) -> Result<(Vec<u8>, bool)> {
         // One byte early, to see whether a line ends just before the cut.
         let offset = self.cut(head, index) - u64::from(index > 0);
         let mut range = Range::open(&self.path, offset, self.bytes)?;
@@ -192,18 +193,18 @@ impl<F: TextFormat> TextFile<F> {
             }
         };
         if start >= end {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), false));
         }
         range.extend_to(end)?;
         let Range { mut bytes, offset, .. } = range;
         bytes.truncate((end - offset) as usize);
         bytes.drain(..(start - offset) as usize);
         if bytes.is_ascii() {
-            return Ok(bytes);
+            return Ok((bytes, end == self.bytes));
         }
         let mut text = Vec::new();
         head.decoding.decoder().decode(&self.path, &bytes, true, &mut text)?;
-        Ok(text)
+        Ok((text, end == self.bytes))
     }
 
     /// The start and end of a piece in a file whose every line is a record.
@@ -362,7 +363,7 @@ pub(super) struct Chunks<'a, R> {
 }
 
 enum ChunkSource {
-    One(Option<Vec<u8>>),
+    One(Option<(Vec<u8>, bool)>),
     Stream(Box<Stream>),
 }
 
@@ -370,14 +371,19 @@ impl ChunkSource {
     fn next(&mut self, framing: &impl Framing, start: usize) -> Result<Option<Chunk>> {
         let text = match self {
             Self::One(text) => text.take(),
-            Self::Stream(stream) => stream.take(framing, start)?,
+            Self::Stream(stream) => {
+                stream.take(framing, start)?.map(|text| (text, stream.is_complete))
+            }
         };
-        Ok(text.filter(|text| text.len() > start).map(|text| Chunk { text, start }))
+        let chunk = text.map(|(text, ends_file)| Chunk { text, start, ends_file });
+        Ok(chunk.filter(|chunk| chunk.text.len() > start))
     }
 }
 
 impl<R: Framing> Chunks<'_, R> {
     pub fn next(&mut self) -> Result<Option<Chunk>> {
-        self.source.next(self.framing, std::mem::take(&mut self.start))
+        let chunk = self.source.next(self.framing, std::mem::take(&mut self.start))?;
+        chunk.iter().try_for_each(|chunk| self.framing.check(&chunk.text[chunk.start..]))?;
+        Ok(chunk)
     }
 }

@@ -54,6 +54,11 @@ pub(crate) trait Framing: Send + Sync {
     /// The first place from `cut` on that follows a record, in text that begins with one. `None`
     /// if that takes more text, which there is unless it is `complete`.
     fn boundary(&self, text: &[u8], cut: usize, complete: bool) -> Option<usize>;
+
+    /// Refuses whole records that the options forbid in any mode.
+    fn check(&self, _records: &[u8]) -> Result<()> {
+        Ok(())
+    }
 }
 
 pub(crate) trait TextFormat: Send + Sync + 'static {

@@ -8,7 +8,8 @@ use firesteel_codecs::options::OptionReader;
 use firesteel_codecs::{csv, json};
 use firesteel_plan::FileFormat;
 use firesteel_types::{Fields, Result, Settings};
-use firesteel_vector::Batch;
+use firesteel_vector::{BATCH_ROWS, Batch};
+use rayon::prelude::*;
 
 use super::avro::AvroEncoding;
 use super::charset::Charset;
@@ -19,7 +20,9 @@ use crate::compression::{Codec, Compressor};
 use crate::conditions::{BINARY_WRITE, unwritable};
 use crate::lines;
 
-const BUFFER_BYTES: usize = 1 << 20;
+const BUFFER_BYTES: usize = 256 << 10;
+/// Fewer rows than this are not worth handing to another thread.
+const LEAST_SHARED_ROWS: usize = BATCH_ROWS / 8;
 
 /// A format with its options, from which the files of a write are made.
 pub(super) enum Encoding {
@@ -49,6 +52,21 @@ pub(super) trait Encoder: Send {
     fn close(self: Box<Self>) -> Result<()>;
 }
 
+/// How many threads may work on one file: all of the pool that the write runs in, if any.
+fn spare_threads() -> usize {
+    rayon::current_thread_index().map_or(1, |_| rayon::current_num_threads())
+}
+
+pub(super) fn map_on_spare_threads<T: Send, R: Send>(
+    items: Vec<T>,
+    work: impl Fn(T) -> R + Send + Sync,
+) -> Vec<R> {
+    match spare_threads() {
+        1 => items.into_iter().map(work).collect(),
+        _ => items.into_par_iter().with_max_len(1).map(work).collect(),
+    }
+}
+
 impl Encoding {
     pub fn new(
         format: FileFormat,
@@ -59,7 +77,7 @@ impl Encoding {
         let zone = &settings.semantics.time_zone;
         let writer = match format {
             FileFormat::Parquet => {
-                return Ok(Self::Parquet(ParquetEncoding::new(&columns, options)?.into()));
+                return Ok(Self::Parquet(ParquetEncoding::new(&columns, options, zone)?.into()));
             }
             FileFormat::Csv => TextWriter::Csv(csv::Writer::new(columns, options, zone)?.into()),
             FileFormat::Json => TextWriter::Json(json::Writer::new(columns, options, zone)?.into()),
@@ -112,7 +130,13 @@ impl Encoding {
                 let failed = |cause| unwritable(&path, cause);
                 let mut output = codec.compressor(output).map_err(failed)?;
                 output.write_all(charset.map_or(&[], Charset::mark)).map_err(failed)?;
-                Ok(Box::new(TextEncoder { writer, charset: *charset, text, path, output }))
+                Ok(Box::new(TextEncoder {
+                    writer,
+                    charset: *charset,
+                    texts: vec![text],
+                    path,
+                    output,
+                }))
             }
         }
     }
@@ -128,57 +152,78 @@ impl Output {
     pub fn held_bytes(&self) -> usize {
         self.buffer.capacity()
     }
+
+    /// Adds the buffer and then `more` to the file.
+    fn append(&mut self, more: &[u8]) -> io::Result<()> {
+        let mut file = OpenOptions::new().append(true).open(&self.path)?;
+        file.write_all(&self.buffer)?;
+        self.buffer.clear();
+        file.write_all(more)
+    }
 }
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.buffer.extend_from_slice(bytes);
-        if self.buffer.len() >= BUFFER_BYTES {
-            self.flush()?;
+        match self.buffer.len() + bytes.len() < BUFFER_BYTES {
+            true => self.buffer.extend_from_slice(bytes),
+            false => self.append(bytes)?,
         }
         Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        if !self.buffer.is_empty() {
-            OpenOptions::new().append(true).open(&self.path)?.write_all(&self.buffer)?;
-            self.buffer.clear();
-        }
-        Ok(())
+        if self.buffer.is_empty() { Ok(()) } else { self.append(&[]) }
     }
 }
 
 struct TextEncoder<'a> {
     writer: &'a TextWriter,
     charset: Option<Charset>,
-    text: Vec<u8>,
+    /// Text that waits for the file, to be written while the next is made.
+    texts: Vec<Vec<u8>>,
     path: PathBuf,
     output: Compressor<Output>,
 }
 
 impl TextEncoder<'_> {
     fn pass_on(&mut self) -> Result<()> {
-        if let Some(charset) = self.charset {
-            self.text = charset.encode(&self.text);
+        let written = self.texts.drain(..).try_for_each(|text| match self.charset {
+            Some(charset) => self.output.write_all(&charset.encode(&text)),
+            None => self.output.write_all(&text),
+        });
+        written.map_err(|cause| unwritable(&self.path, cause))
+    }
+}
+
+impl TextWriter {
+    fn text_of(&self, batch: &Batch) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        match self {
+            Self::Csv(csv) => csv.write(batch, &mut text),
+            Self::Json(json) => json.write(batch, &mut text)?,
+            Self::Lines(lines) => lines.write(batch, &mut text)?,
         }
-        self.output.write_all(&self.text).map_err(|cause| unwritable(&self.path, cause))?;
-        self.text.clear();
-        Ok(())
+        Ok(text)
     }
 }
 
 impl Encoder for TextEncoder<'_> {
     fn write(&mut self, batch: &Batch) -> Result<()> {
-        match self.writer {
-            TextWriter::Csv(csv) => csv.write(batch, &mut self.text),
-            TextWriter::Json(json) => json.write(batch, &mut self.text)?,
-            TextWriter::Lines(lines) => lines.write(batch, &mut self.text)?,
+        let (writer, shares) = (self.writer, spare_threads().min(batch.rows / LEAST_SHARED_ROWS));
+        if shares <= 1 {
+            self.texts.push(writer.text_of(batch)?);
+            return self.pass_on();
         }
-        self.pass_on()
+        let edge = |share: usize| batch.rows * share / shares;
+        let text = |share| writer.text_of(&batch.slice(edge(share), edge(share + 1) - edge(share)));
+        let make = || (0..shares).into_par_iter().map(text).collect::<Result<_>>();
+        let (made, written) = rayon::join(make, || self.pass_on());
+        self.texts = made?;
+        written
     }
 
     fn held_bytes(&self) -> usize {
-        self.text.capacity() + self.output.output().held_bytes()
+        self.texts.iter().map(Vec::capacity).sum::<usize>() + self.output.output().held_bytes()
     }
 
     fn close(mut self: Box<Self>) -> Result<()> {

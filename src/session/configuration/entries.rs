@@ -40,39 +40,14 @@ pub enum Kind {
     ReaderOption(&'static str, Option<FileFormat>),
     /// The same for writers.
     WriterOption(&'static str, Option<FileFormat>),
+    /// The same for readers and writers of every format.
+    FileOption(&'static str),
 }
 
 use Kind::{
-    Affects, Boolean, Bytes, Integer, Pinned, Positive, ReaderOption, Text, TimeZone, WriterOption,
+    Affects, Boolean, Bytes, FileOption, Integer, Pinned, Positive, ReaderOption, Text, TimeZone, WriterOption,
 };
 
-const PATTERNS: &[Use] = &[
-    Call(
-        &[
-            "date_format",
-            "to_date",
-            "try_to_date",
-            "to_timestamp",
-            "to_timestamp_ltz",
-            "try_to_timestamp",
-        ],
-        |arguments| arguments.len() > 1,
-    ),
-    Call(&["from_unixtime"], |_| true),
-    Call(&["to_unix_timestamp", "unix_timestamp"], |arguments| {
-        arguments.first().is_some_and(|text| text.data_type == DataType::String)
-    }),
-    Read(Csv, is_dated),
-    Read(Json, is_dated),
-    Write(Csv, is_dated),
-    Write(Json, is_dated),
-];
-
-const VARIANT_PARSING: &[Use] = &[
-    calls(&["parse_json", "try_parse_json"]),
-    Call(&["from_json"], |arguments| arguments.iter().any(|own| own.data_type.has_variant())),
-    Read(Json, DataType::has_variant),
-];
 const DECIMAL_ARITHMETIC: &[Use] = &[Call(
     &[
         "+",
@@ -183,7 +158,7 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.function.concatBinaryAsString", "false", Affects(&[calls(&["concat", "||"])])),
     ("spark.sql.function.eltOutputAsString", "false", Affects(&[calls(&["elt"])])),
     ("spark.sql.legacy.sizeOfNull", "true", Affects(&[calls(&["size", "cardinality"])])),
-    ("spark.sql.legacy.timeParserPolicy", "CORRECTED", Affects(PATTERNS)),
+    (TIME_PARSER, "CORRECTED", FileOption(firesteel_codecs::temporal::POLICY)),
     ("spark.sql.parquet.binaryAsString", "false", Affects(&[Read(Parquet, |column| *column == DataType::Binary)])),
     ("spark.sql.parquet.fieldId.read.enabled", "false", Affects(&[Read(Parquet, |_| true)])),
     ("spark.sql.parquet.inferTimestampNTZ.enabled", "true", Affects(&[Read(Parquet, |column| *column == DataType::TimestampNtz)])),

@@ -1,4 +1,4 @@
-"""The JSON and CSV functions that take a schema or options."""
+"""The JSON, CSV and XML functions that take a schema or options."""
 
 from __future__ import annotations
 
@@ -13,7 +13,17 @@ if TYPE_CHECKING:
     from firesteel._native import Expression
     from firesteel.sql.column import ColumnOrName
 
-__all__ = ["from_csv", "from_json", "schema_of_csv", "schema_of_json", "to_csv", "to_json"]
+__all__ = [
+    "from_csv",
+    "from_json",
+    "from_xml",
+    "schema_of_csv",
+    "schema_of_json",
+    "schema_of_xml",
+    "to_csv",
+    "to_json",
+    "to_xml",
+]
 
 
 def _with_options(
@@ -70,3 +80,20 @@ def schema_of_json(json: Column | str, options: Mapping[str, str] | None = None)
 def schema_of_csv(csv: Column | str, options: Mapping[str, str] | None = None) -> Column:
     """The type of a constant CSV record, as text that `from_csv` takes."""
     return _with_options("schema_of_csv", options, value_expression(csv))
+
+
+def from_xml(
+    col: ColumnOrName, schema: StructType | Column | str, options: Mapping[str, str] | None = None
+) -> Column:
+    """An XML document as a struct, read with the options of XML files."""
+    return _with_options("from_xml", options, column_expression(col), _schema(schema))
+
+
+def to_xml(col: ColumnOrName, options: Mapping[str, str] | None = None) -> Column:
+    """A struct as an XML document, written with the options of XML files."""
+    return _with_options("to_xml", options, column_expression(col))
+
+
+def schema_of_xml(xml: Column | str, options: Mapping[str, str] | None = None) -> Column:
+    """The type of a constant XML document, as text that `from_xml` takes."""
+    return _with_options("schema_of_xml", options, value_expression(xml))

@@ -1,4 +1,4 @@
-"""`spark.read.json` and `spark.read.csv` of strings that are in an RDD or a DataFrame."""
+"""`spark.read.json`, `csv` and `xml` of strings that are in an RDD or a DataFrame."""
 
 from __future__ import annotations
 
@@ -29,6 +29,9 @@ def parse_records(
         # Each of the files that the strings came from may have brought its header.
         header = next(filter(bytes.strip, texts), b"")
         texts = [header, *(text for text in texts if text != header)]
+    if format == "xml":
+        # Each string is a row, whatever its element is named.
+        options = {"rowtag": "ROW"} | options
     whole = b"".join(texts)
     separator = next((code for code in _SEPARATORS if code not in whole), None)
     if separator is None:

@@ -1,0 +1,3 @@
+"""Avro messages in columns: see `functions`."""
+
+__all__ = ["functions"]

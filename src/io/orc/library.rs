@@ -1,0 +1,48 @@
+//! What reads and writes ORC's bytes: pyarrow, which the bindings bring.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use arrow_array::RecordBatch;
+use arrow_schema::SchemaRef;
+use firesteel_types::{Error, Result};
+
+/// Why a call failed, in the library's words.
+pub type OrcResult<T> = Result<T, String>;
+
+/// Its calls come from any thread, so whoever runs a query must not hold Python's lock.
+pub trait OrcLibrary: Sync {
+    fn footer(&self, path: &Path) -> OrcResult<OrcFooter>;
+
+    /// These columns of a stripe in the file's order, or all of them.
+    fn stripe(
+        &self,
+        path: &Path,
+        stripe: usize,
+        columns: Option<&[&str]>,
+    ) -> OrcResult<RecordBatch>;
+
+    fn create(&self, path: &Path, compression: &str) -> OrcResult<Box<dyn OrcFile>>;
+}
+
+pub struct OrcFooter {
+    pub schema: SchemaRef,
+    pub stripes: usize,
+    pub rows: usize,
+}
+
+pub trait OrcFile: Send {
+    fn write(&mut self, schema: SchemaRef, batches: Vec<RecordBatch>) -> OrcResult<()>;
+
+    fn close(&mut self) -> OrcResult<()>;
+}
+
+static LIBRARY: OnceLock<&'static dyn OrcLibrary> = OnceLock::new();
+
+pub fn use_orc_library(library: &'static dyn OrcLibrary) {
+    LIBRARY.get_or_init(|| library);
+}
+
+pub(crate) fn library() -> Result<&'static dyn OrcLibrary> {
+    LIBRARY.get().copied().ok_or_else(|| Error::internal("This process has no library for ORC."))
+}
