@@ -1,7 +1,7 @@
-"""Getting data in and out: text files with inferred types, Parquet, pandas and Python rows.
+"""Getting data in and out: CSV, JSON, Parquet, pandas and Python rows.
 
 Spark infers types from a whole file, and so does firesteel. DuckDB and Polars keep their defaults,
-which look at a sample.
+which look at a sample. Every write goes to a new path, so no engine replaces or forces a file.
 """
 
 import tempfile
@@ -22,7 +22,16 @@ SELECT
     hash(id, 3) % 100000 / 100 AS price
 FROM range($rows) AS numbers(id)
 """
+SCHEMA = {
+    "id": "BIGINT",
+    "region": "STRING",
+    "customer": "STRING",
+    "quantity": "INTEGER",
+    "price": "DOUBLE",
+}
 TOTALS = "region, count(*), sum(quantity), sum(price)"
+EVERY_COLUMN = ["sum(id)", "count(region)", "count(customer)", "sum(quantity)", "sum(price)"]
+TWO_COLUMNS = ["count(region)", "sum(price)"]
 
 
 class SparkApi:
@@ -34,6 +43,13 @@ class SparkApi:
     def csv(self, path):
         return self.spark.read.csv(path, header=True, inferSchema=True)
 
+    def typed(self, kind, path):
+        schema = ", ".join(f"{name} {of}" for name, of in SCHEMA.items())
+        return self.spark.read.load(path, kind, schema, header=True)
+
+    def aggregate(self, frame, expressions):
+        return frame.selectExpr(*expressions).collect()
+
     def totals(self, frame):
         from pyspark.sql import functions as F
 
@@ -41,8 +57,11 @@ class SparkApi:
             frame.groupBy("region").agg(F.count("*"), F.sum("quantity"), F.sum("price")).collect()
         )
 
-    def write(self, frame, path):
-        frame.write.parquet(path, mode="overwrite", compression="snappy")
+    def write_parquet(self, frame, path):
+        frame.write.parquet(path, compression="snappy")
+
+    def write_csv(self, frame, path):
+        frame.write.csv(path, header=True)
 
     def to_pandas(self, frame):
         return frame.toPandas()
@@ -56,11 +75,22 @@ class DuckDbApi:
         self.parquet, self.json = connection.read_parquet, connection.read_json
         self.csv, self.from_pandas = connection.read_csv, connection.from_df
 
+    def typed(self, kind, path):
+        if kind == "csv":
+            return self.csv(path, columns=SCHEMA, header=True, auto_detect=False)
+        return self.json(path, columns=SCHEMA, format="newline_delimited")
+
+    def aggregate(self, frame, expressions):
+        return frame.aggregate(", ".join(expressions)).fetchall()
+
     def totals(self, frame):
         return frame.aggregate(TOTALS).fetchall()
 
-    def write(self, frame, path):
+    def write_parquet(self, frame, path):
         frame.write_parquet(path, compression="snappy")
+
+    def write_csv(self, frame, path):
+        frame.write_csv(path, header=True)
 
     def to_pandas(self, frame):
         return frame.df()
@@ -77,12 +107,28 @@ class PolarsApi:
     def from_pandas(self, table):
         return self.polars.from_pandas(table).lazy()
 
+    def typed(self, kind, path):
+        polars = self.polars
+        types = {
+            "BIGINT": polars.Int64,
+            "STRING": polars.String,
+            "INTEGER": polars.Int32,
+            "DOUBLE": polars.Float64,
+        }
+        return getattr(self, kind)(path, schema={name: types[of] for name, of in SCHEMA.items()})
+
+    def aggregate(self, frame, expressions):
+        return frame.select(self.polars.sql_expr(expressions)).collect().rows()
+
     def totals(self, frame):
         sums = self.polars.sum("quantity", "price")
         return frame.group_by("region").agg(self.polars.len(), sums).collect().rows()
 
-    def write(self, frame, path):
+    def write_parquet(self, frame, path):
         frame.sink_parquet(path, compression="snappy")
+
+    def write_csv(self, frame, path):
+        frame.sink_csv(path)
 
     def to_pandas(self, frame):
         return frame.collect().to_pandas()
@@ -120,19 +166,36 @@ def tasks(engine: str, session, job: Job) -> dict[str, Task]:
 
     api = {"spark": SparkApi, "duckdb": DuckDbApi, "polars": PolarsApi}[api_of(engine)](session)
     csv, json, parquet = (str(job.folder / f"sales.{kind}") for kind in ("csv", "json", "parquet"))
-    written = str(Path(tempfile.mkdtemp(), "written.parquet"))
     table = pd.read_parquet(parquet)
 
     def pandas_checksum(frame) -> Rows:
         return checksum(list(frame.itertuples(index=False, name=None)))
 
+    def reading(kind, path, expressions) -> Task:
+        return Task(lambda: api.aggregate(api.typed(kind, path), expressions))
+
+    def writing(kind, write, read_back) -> Task:
+        def run():
+            # The folder is removed with the result, which is after the clock has stopped.
+            folder = tempfile.TemporaryDirectory()
+            write(api.parquet(parquet), str(Path(folder.name, f"written.{kind}")))
+            return folder
+
+        def answer(folder) -> Rows:
+            files = filter(Path.is_file, Path(folder.name).rglob(f"*.{kind}"))
+            return pandas_checksum(pd.concat(map(read_back, files)))
+
+        return Task(run, answer)
+
     return {
+        "CSV with a schema: every column": reading("csv", csv, EVERY_COLUMN),
+        "CSV with a schema: two columns": reading("csv", csv, TWO_COLUMNS),
+        "JSON with a schema: every column": reading("json", json, EVERY_COLUMN),
+        "JSON with a schema: two columns": reading("json", json, TWO_COLUMNS),
         "CSV: infer, read, aggregate": Task(lambda: api.totals(api.csv(csv))),
         "JSON: infer, read, aggregate": Task(lambda: api.totals(api.json(json))),
-        "Parquet: read and write": Task(
-            lambda: api.write(api.parquet(parquet), written),
-            lambda _: pandas_checksum(pd.read_parquet(written)),
-        ),
+        "Parquet to Parquet": writing("parquet", api.write_parquet, pd.read_parquet),
+        "Parquet to CSV": writing("csv", api.write_csv, pd.read_csv),
         "From pandas, aggregate": Task(lambda: api.totals(api.from_pandas(table))),
         "Parquet to pandas": Task(lambda: api.to_pandas(api.parquet(parquet)), pandas_checksum),
         "Parquet to Python rows": Task(lambda: api.rows(api.parquet(parquet)), checksum),

@@ -7,15 +7,25 @@ use crate::text::{self, DatetimePattern, TimestampText, Zone};
 
 const OPTIONS: [&str; 4] = ["dateFormat", "timeFormat", "timestampFormat", "timestampNTZFormat"];
 
+/// The option that carries `spark.sql.legacy.timeParserPolicy` to a reader or a writer.
+pub const POLICY: &str = "timeparserpolicy";
+
+fn has_policy(options: OptionReader, policy: &str) -> bool {
+    options.text(POLICY).is_some_and(|own| own.trim().eq_ignore_ascii_case(policy))
+}
+
+type Compile = fn(&str) -> Result<DatetimePattern>;
+
 /// Without a pattern, a value is read as a cast reads it.
 pub struct TemporalFormats {
     date: Option<DatetimePattern>,
     time: Option<DatetimePattern>,
     timestamp: Option<DatetimePattern>,
     timestamp_ntz: Option<DatetimePattern>,
-    dates_are_iso: bool,
+    pub(crate) dates_are_iso: bool,
     /// `enableDateTimeParsingFallback`: whether what a pattern refuses is tried as a cast.
     falls_back: bool,
+    infers_dates: bool,
     zone: Zone,
 }
 
@@ -29,7 +39,8 @@ pub(crate) struct TemporalPatterns {
 
 fn patterns(
     options: OptionReader,
-    compile: fn(&str) -> Result<DatetimePattern>,
+    modern: Compile,
+    legacy: Compile,
 ) -> Result<[Option<DatetimePattern>; 4]> {
     let locale = options.text("locale").filter(|tag| !tag.to_lowercase().starts_with("en"));
     let [date, time, timestamp, ntz] = OPTIONS.map(|name| {
@@ -38,14 +49,15 @@ fn patterns(
         if let Some(locale) = locale.filter(|_| has_words) {
             return Err(Error::not_implemented(format!("`{name}` with words of locale {locale}")));
         }
-        compile(pattern).map(Some)
+        let is_legacy = has_policy(options, "LEGACY") && matches!(name, "dateFormat" | "timestampFormat");
+        if is_legacy { legacy(pattern) } else { modern(pattern) }.map(Some)
     });
     Ok([date?, time?, timestamp?, ntz?])
 }
 
 impl TemporalPatterns {
     pub fn for_writing(options: OptionReader, time_zone: &str) -> Result<Self> {
-        let [date, time, timestamp, ntz] = patterns(options, DatetimePattern::for_writing)?;
+        let [date, time, timestamp, ntz] = patterns(options, DatetimePattern::for_writing, DatetimePattern::legacy_for_writing::<true>)?;
         let or = |set: Option<_>, text| set.map_or_else(|| DatetimePattern::for_writing(text), Ok);
         Ok(Self {
             date: or(date, "yyyy-MM-dd")?,
@@ -59,15 +71,25 @@ impl TemporalPatterns {
 
 impl TemporalFormats {
     pub fn for_reading(options: OptionReader, time_zone: &str) -> Result<Self> {
-        let [date, time, timestamp, timestamp_ntz] =
-            patterns(options, DatetimePattern::for_reading)?;
+        let legacy: Compile = DatetimePattern::legacy_for_reading::<true>;
+        let [mut date, time, mut timestamp, timestamp_ntz] =
+            patterns(options, DatetimePattern::for_reading, legacy)?;
+        let is_legacy = has_policy(options, "LEGACY");
+        if is_legacy {
+            date = date.or(Some(legacy("yyyy-MM-dd")?));
+            timestamp = timestamp.or(Some(legacy("yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?));
+        } else if has_policy(options, "EXCEPTION") && (date.is_some() || timestamp.is_some()) {
+            let feature = "Reading by `dateFormat` or `timestampFormat` under the timeParserPolicy EXCEPTION";
+            return Err(Error::not_implemented(feature));
+        }
         Ok(Self {
             date,
             time,
             timestamp,
             timestamp_ntz,
             dates_are_iso: options.text("dateFormat").is_none_or(|format| format == "yyyy-MM-dd"),
-            falls_back: options.flag("enableDateTimeParsingFallback")?.unwrap_or(false),
+            falls_back: options.flag("enableDateTimeParsingFallback")?.unwrap_or(is_legacy),
+            infers_dates: !is_legacy,
             zone: Zone::parse(options.text("timeZone").unwrap_or(time_zone))?,
         })
     }
@@ -110,6 +132,7 @@ impl TemporalFormats {
     #[inline]
     pub fn is_date(&self, text: &[u8]) -> bool {
         match (&self.date, text) {
+            _ if !self.infers_dates => false,
             (Some(pattern), _) => pattern.parse_date(text).is_some(),
             (None, [b'0'..=b'9', _, _, _, b'-', _, _, b'-', _, b'0'..=b'9']) => {
                 text::parse_date(text).is_some()

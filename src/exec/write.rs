@@ -1,4 +1,4 @@
-//! Streaming partitions into a table, each on one thread and in order.
+//! Streaming partitions into a table, each in order.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use firesteel_vector::Batch;
 use crate::materialize::Materialized;
 use crate::pipeline::{Flow, Place, Stream};
 use crate::runtime::Query;
-use crate::scheduler::{Sink, Task};
+use crate::scheduler::{INLINE_ROWS, Sink, Task};
 
 struct Writer<'a> {
     table: &'a dyn TableWriter,
@@ -40,5 +40,8 @@ pub(crate) fn write(query: &Query, mut rows: Stream, table: &dyn TableWriter) ->
     if interrupted {
         rows = Arc::new(Materialized::of(query, rows, "a write")?).stream();
     }
-    query.run(&rows, Task::Partition, || Writer { table, open: None }).map(drop)
+    let run = || query.run(&rows, Task::Partition, || Writer { table, open: None }).map(drop);
+    // Inside the pool, encoders share their work with the threads that have no partition.
+    let calls_python = rows.pipelines.iter().any(|pipeline| pipeline.source.calls_python());
+    if rows.rows() < INLINE_ROWS || calls_python { run() } else { query.runtime.install(run) }
 }

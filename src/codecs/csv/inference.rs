@@ -4,12 +4,16 @@
 //! whole decimal, double, date, time, timestamp, boolean, string.
 
 use firesteel_types::{DataType, Error};
+use firesteel_vector::simd;
 
+use super::column::Column;
 use super::conversion::{ambiguous, boolean};
+use super::lanes::Lane;
 use super::{Conversion, Layout, Tokenizer};
 use crate::locale::DecimalMark;
 use crate::number_types::{whole_decimal, wider_number};
 use crate::text;
+use crate::text::digits::ShortNumber;
 
 /// What is known of a column from the fields seen so far.
 #[derive(Clone)]
@@ -34,11 +38,50 @@ impl Guess {
         column: usize,
         rows: &[u32],
     ) {
-        let (mut column, mut scratch) = (conversion.column(window, column), Vec::new());
+        // The first few fields usually settle the type.
+        let (first, rest) = rows.split_at(rows.len().min(16));
+        for rows in [first, rest] {
+            self.observe_rows(conversion, layout, Column::new(conversion, window, column), rows);
+        }
+    }
+
+    fn observe_rows(
+        &mut self,
+        conversion: &Conversion,
+        layout: &Layout,
+        mut column: Column,
+        rows: &[u32],
+    ) {
+        let mut scratch = Vec::new();
+        // A number that a lane reads cannot widen a type that holds it.
+        let doubtful = match self.data_type {
+            DataType::String => return,
+            _ if layout.has_local_numbers => rows.to_vec(),
+            DataType::Integer | DataType::Long => doubtful(
+                &column,
+                rows,
+                #[inline(always)]
+                |lane| lane.integer::<i32>().1,
+            ),
+            DataType::Double => doubtful(
+                &column,
+                rows,
+                #[inline(always)]
+                |lane| lane.double().1,
+            ),
+            _ => rows.to_vec(),
+        };
         let locale = conversion.locale.filter(|_| !layout.has_local_numbers);
-        for &row in rows {
-            if matches!(self.data_type, DataType::String) {
-                return;
+        for row in doubtful {
+            let short = || column.short_number(row).filter(|_| !layout.has_local_numbers);
+            match self.data_type {
+                DataType::String => return,
+                DataType::Integer if short().and_then(ShortNumber::integer::<i32>).is_some() => {
+                    continue;
+                }
+                DataType::Long if short().is_some_and(|number| number.scale == 0) => continue,
+                DataType::Double if short().is_some() => continue,
+                _ => {}
             }
             let Some(mut field) = column.get(row).filter(|field| !field.is_empty()) else {
                 continue;
@@ -49,7 +92,7 @@ impl Guess {
                     b"0.0"
                 });
             }
-            if !is_plainly(&self.data_type, field) {
+            if !(matches!(self.data_type, DataType::Date) && conversion.temporal.is_date(field)) {
                 self.widen(conversion, conversion.type_of(field, &self.data_type, locale));
             }
         }
@@ -84,21 +127,14 @@ impl Guess {
     }
 }
 
-/// Whether a field's shape alone shows that it is of the type, which spares parsing it.
-#[inline]
-fn is_plainly(data_type: &DataType, field: &[u8]) -> bool {
-    let unsigned = field.strip_prefix(b"-").unwrap_or(field);
-    let digits = || unsigned.iter().filter(|byte| byte.is_ascii_digit()).count();
-    match data_type {
-        DataType::Integer => (1..=9).contains(&unsigned.len()) && digits() == unsigned.len(),
-        DataType::Long => (1..=18).contains(&unsigned.len()) && digits() == unsigned.len(),
-        DataType::Double => match unsigned.len() - digits() {
-            0 => !unsigned.is_empty(),
-            1 => unsigned.len() > 1 && unsigned.contains(&b'.'),
-            _ => false,
-        },
-        _ => false,
-    }
+/// The rows that do not `fit` in a lane.
+fn doubtful(column: &Column, rows: &[u32], fits: impl Fn(Lane) -> bool) -> Vec<u32> {
+    let (_, positions) = column.in_lanes(
+        rows,
+        #[inline(always)]
+        |lane| ((), fits(lane)),
+    );
+    simd::gather(rows, &positions)
 }
 
 impl Conversion {

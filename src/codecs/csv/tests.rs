@@ -53,6 +53,27 @@ fn any_text_gives_the_same_rows_wherever_it_is_cut() {
 }
 
 #[test]
+fn regular_quoting_is_cut_as_the_careful_walk_cuts_it() {
+    let mut random = fastrand::Rng::with_seed(3);
+    let dialects = [dialect(&[]), dialect(&[("multiline", "false")]), dialect(&[("escape", "\\")])];
+    for round in 0..3000 {
+        let field = |_| match random.u32(..40) {
+            0 => random_text(&mut random, &["\"", "\\", " ", ","], 3),
+            1..10 => {
+                format!("\"{}\"", random_text(&mut random, &["a", "a", "a", ",", "\"\"", "\n"], 4))
+            }
+            _ => random_text(&mut random, &["a", "bcdefghijk"], 4),
+        };
+        let (dialect, fields) = (&dialects[round % 3], Vec::from_iter((0..20).map(field)));
+        let end = ["\n", "\r\n"][round % 2];
+        let text: String = fields.chunks(3).map(|row| row.join(",") + end).collect();
+        // A quote inside a field makes all the text go the careful way.
+        let careful = rows(dialect, 3, format!("a\"b\n{text}").as_bytes());
+        assert_eq!(rows(dialect, 3, text.as_bytes()), careful[1..], "{text:?} in {dialect:?}");
+    }
+}
+
+#[test]
 fn quotes_are_read_whether_doubled_or_escaped() {
     let mut random = fastrand::Rng::with_seed(2);
     for round in 0..2000 {

@@ -1,26 +1,28 @@
 //! Writes rows as CSV text, as Spark does.
 
-use std::sync::Arc;
-
 use firesteel_types::{DataType, Fields, Result, recurse};
-use firesteel_vector::{Batch, Flat, Values, Vector};
+use firesteel_vector::{Flat, Values};
+use memchr::{memchr2, memchr3_iter};
 
 use super::dialect::separator;
+use super::quoting::escape_guard;
 use crate::options::OptionReader;
 use crate::spelling::{hexadecimal, spell};
 use crate::temporal::TemporalPatterns;
 
 pub struct Writer {
-    columns: Fields,
+    pub(super) columns: Fields,
     has_header: bool,
-    separator: Vec<u8>,
-    line_end: Vec<u8>,
-    quote: Option<u8>,
+    pub(super) separator: Vec<u8>,
+    pub(super) line_end: Vec<u8>,
+    pub(super) quote: Option<u8>,
     escape: Option<u8>,
-    comment: u8,
+    /// What is written before an escape that is part of a value.
+    guard: Option<u8>,
+    pub(super) comment: u8,
     /// The bytes that may call for quotes around a field.
-    is_special: [bool; 256],
-    quotes_all: bool,
+    pub(super) special_bytes: [u8; 5],
+    pub(super) quotes_all: bool,
     trim_start: bool,
     trim_end: bool,
     null_value: Vec<u8>,
@@ -30,25 +32,25 @@ pub struct Writer {
 
 impl Writer {
     pub fn new(columns: Fields, options: OptionReader, time_zone: &str) -> Result<Self> {
-        options.refuse(&["charToEscapeQuoteEscaping"])?;
+        let escape = options.character("escape", Some(b'\\'))?;
         let word = |name, default: &str| options.text(name).unwrap_or(default).as_bytes().to_vec();
         let separator = separator(options)?.unwrap_or_else(|| b",".to_vec());
         let (quote, line_end) = (options.character("quote", Some(b'"'))?, word("lineSep", "\n"));
         let escapes_quotes = options.flag("escapeQuotes")?.unwrap_or(true);
-        let mut is_special = [false; 256];
-        let always = [b'\n', b'\r', separator[0]].into_iter().chain(line_end.first().copied());
-        for byte in always.chain(quote.filter(|_| escapes_quotes)) {
-            is_special[usize::from(byte)] = true;
-        }
+        let or_newline = |byte: Option<u8>| byte.unwrap_or(b'\n');
+        let escaped = or_newline(quote.filter(|_| escapes_quotes));
+        let special_bytes =
+            [b'\n', b'\r', separator[0], or_newline(line_end.first().copied()), escaped];
         Ok(Self {
             columns,
             has_header: options.flag("header")?.unwrap_or(false),
             separator,
             line_end,
             quote,
-            escape: options.character("escape", Some(b'\\'))?,
+            escape,
+            guard: escape_guard(options, quote, escape)?.or(escape),
             comment: options.character("comment", None)?.unwrap_or(b'#'),
-            is_special,
+            special_bytes,
             quotes_all: options.flag("quoteAll")?.unwrap_or(false),
             trim_start: options.flag("ignoreLeadingWhiteSpace")?.unwrap_or(true),
             trim_end: options.flag("ignoreTrailingWhiteSpace")?.unwrap_or(true),
@@ -62,21 +64,8 @@ impl Writer {
     pub fn header(&self, out: &mut Vec<u8>) {
         if self.has_header {
             for (position, column) in self.columns.iter().enumerate() {
+                self.separate(position, out);
                 self.field(position, Some(column.name.as_bytes()), out);
-            }
-            out.extend_from_slice(&self.line_end);
-        }
-    }
-
-    pub fn write(&self, batch: &Batch, out: &mut Vec<u8>) {
-        let columns: Vec<Arc<Flat>> = batch.columns.iter().map(Vector::flatten).collect();
-        let mut scratch = Vec::new();
-        for row in 0..batch.rows {
-            let start = out.len();
-            self.record(columns.iter().map(|column| &**column), row, &mut scratch, out);
-            // Readers pass over an empty line, so a lone null is written as an empty field.
-            if out.len() == start {
-                out.extend(self.quote.iter().flat_map(|&quote| [quote; 2]));
             }
             out.extend_from_slice(&self.line_end);
         }
@@ -101,11 +90,12 @@ impl Writer {
                     Some(&**scratch)
                 }
             };
+            self.separate(position, out);
             self.field(position, text, out);
         }
     }
 
-    fn value(&self, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) {
+    pub(super) fn value(&self, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) {
         match (column.values(), of) {
             (Values::Strings(bytes), DataType::Binary) => bracketed(bytes.get(row), out),
             (Values::Struct { fields, .. }, DataType::Struct(members)) => {
@@ -157,10 +147,14 @@ impl Writer {
     }
 
     #[inline]
-    fn field(&self, position: usize, value: Option<&[u8]>, out: &mut Vec<u8>) {
+    fn separate(&self, position: usize, out: &mut Vec<u8>) {
         if position > 0 {
             out.extend_from_slice(&self.separator);
         }
+    }
+
+    #[inline]
+    pub(super) fn field(&self, position: usize, value: Option<&[u8]>, out: &mut Vec<u8>) {
         let mut text = value.unwrap_or(&self.null_value);
         while self.trim_start
             && let [..=b' ', rest @ ..] = text
@@ -178,21 +172,26 @@ impl Writer {
             }
             text = &self.empty_value;
         }
-        let is_special = |(at, &byte): (usize, &u8)| {
-            self.is_special[usize::from(byte)]
-                && (byte != self.separator[0] || text[at..].starts_with(&self.separator))
-        };
+        let [newline, carriage_return, separator, line_end, quote] = self.special_bytes;
+        let is_special =
+            |at: usize| text[at] != separator || text[at..].starts_with(&self.separator);
         let needs_quotes = self.quotes_all
-            || text.iter().enumerate().any(is_special)
+            || memchr3_iter(separator, line_end, quote, text).any(is_special)
+            || memchr2(newline, carriage_return, text).is_some()
             || text.first().is_some_and(|&first| position == 0 && first == self.comment);
         let Some(quote) = self.quote.filter(|_| needs_quotes) else {
             return out.extend_from_slice(text);
         };
         out.push(quote);
-        for &byte in text {
-            out.extend(self.escape.filter(|&escape| byte == quote || byte == escape));
-            out.push(byte);
+        while let Some(escape) = self.escape
+            && let Some(at) = memchr2(quote, escape, text)
+        {
+            out.extend_from_slice(&text[..at]);
+            out.extend(if text[at] == quote { self.escape } else { self.guard });
+            out.push(text[at]);
+            text = &text[at + 1..];
         }
+        out.extend_from_slice(text);
         out.push(quote);
     }
 }

@@ -174,7 +174,8 @@ impl<'a> Cursor<'a> {
     /// Moves past the next name and its colon, if they are spelled just as expected.
     #[inline(always)]
     pub fn eat_name(&mut self, expected: &KnownName) -> bool {
-        self.peek().is_ok() && expected.end_in(self.text, self.at).map(|end| self.at = end).is_some()
+        self.peek().is_ok()
+            && expected.end_in(self.text, self.at).map(|end| self.at = end).is_some()
     }
 
     /// What `convert` makes of the next value, if that is a short number. Only then is it passed.

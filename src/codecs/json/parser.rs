@@ -265,9 +265,12 @@ impl RowsBuilder<'_> {
             (Shape::Scalar(DataType::Integer), _) => {
                 cursor.short_number(ShortNumber::integer::<i32>).map(|value| out.push(value))
             }
-            (Shape::Scalar(DataType::Double), _) => {
-                cursor.short_number(#[inline(always)] |number| number.double()).map(|value| out.push(value))
-            }
+            (Shape::Scalar(DataType::Double), _) => cursor
+                .short_number(
+                    #[inline(always)]
+                    |number| number.double(),
+                )
+                .map(|value| out.push(value)),
             (Shape::Scalar(DataType::Decimal(decimal)), _) => cursor
                 .short_number(|number| number.decimal(*decimal))
                 .map(|value| out.push_decimal(value.into())),

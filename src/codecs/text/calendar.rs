@@ -61,7 +61,7 @@ impl Date {
     }
 
     /// The day number, or `None` if there is no such date or it is out of range.
-    #[inline]
+    #[inline(always)]
     pub fn days(self) -> Option<i32> {
         let exists =
             (1..=12).contains(&self.month) && (1..=self.month_length()).contains(&self.day);
@@ -77,16 +77,14 @@ impl Date {
 
     #[inline]
     pub fn is_leap(self) -> bool {
-        self.year % 4 == 0 && (self.year % 100 != 0 || self.year % 400 == 0)
+        self.year & if self.year % 25 == 0 { 15 } else { 3 } == 0
     }
 
     #[inline]
     pub fn month_length(self) -> i32 {
-        match self.month {
-            2 => 28 + i32::from(self.is_leap()),
-            4 | 6 | 9 | 11 => 30,
-            _ => 31,
-        }
+        // Odd months are long until July, and even ones after it.
+        let alternating = 30 + ((self.month ^ self.month >> 3) & 1);
+        alternating - i32::from(self.month == 2) * (2 - i32::from(self.is_leap()))
     }
 
     /// Counted from one.

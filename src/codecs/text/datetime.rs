@@ -1,6 +1,7 @@
 //! Dates, times and timestamps in the forms that casts read and write.
 
 use super::calendar::{self, Date, NANOS_PER_MICRO, NANOS_PER_SECOND, time_of_day};
+use super::digits::{three_pairs, write_three_pairs};
 use super::integer::{write_fraction, write_padded};
 use super::scanner::{Scanner, nanos_of, trim};
 use super::zone::Zone;
@@ -13,9 +14,28 @@ pub fn parse_date(text: &[u8]) -> Option<i32> {
     matches!(scanner.0, [] | [b' ' | b'T', ..]).then_some(days)
 }
 
+/// Reads exactly `yyyy-mm-dd`.
+#[inline(always)]
+pub(crate) fn parse_iso_date(text: &[u8; 10]) -> Option<i32> {
+    let [millennium @ b'0'..=b'9', century @ b'0'..=b'9', pairs @ ..] = *text else { return None };
+    let [year, month, day] = three_pairs(pairs, b'-')?;
+    let centuries = i32::from(millennium - b'0') * 10 + i32::from(century - b'0');
+    Date { year: centuries * 100 + i32::from(year), month: month.into(), day: day.into() }.days()
+}
+
 /// Takes a whole date, or the start of one that ends the text.
-#[inline]
+#[inline(always)]
 fn scan_date(scanner: &mut Scanner, year_digits: usize) -> Option<i32> {
+    if let Some((date, rest)) = scanner.0.split_first_chunk()
+        && let Some(days) = parse_iso_date(date)
+    {
+        scanner.0 = rest;
+        return Some(days);
+    }
+    scan_irregular_date(scanner, year_digits)
+}
+
+fn scan_irregular_date(scanner: &mut Scanner, year_digits: usize) -> Option<i32> {
     let negative = scanner.eat_sign();
     let year = scanner.number(4, year_digits)? as i32;
     let mut part = || {
@@ -31,15 +51,22 @@ fn scan_date(scanner: &mut Scanner, year_digits: usize) -> Option<i32> {
 /// Takes `h:m:s[.fraction]`, or the start of it that ends the text, as nanoseconds.
 #[inline]
 fn scan_time(scanner: &mut Scanner) -> Option<i64> {
-    let hour = scanner.number(1, 2)?;
-    let mut part = || {
-        if scanner.is_done() {
-            return Some(0);
-        }
-        scanner.require(b':')?;
-        scanner.number(1, 2)
+    let [hour, minute, second] = if let Some((pairs, rest)) = scanner.0.split_first_chunk()
+        && let Some(pairs) = three_pairs(*pairs, b':')
+    {
+        scanner.0 = rest;
+        pairs.map(i64::from)
+    } else {
+        let hour = scanner.number(1, 2)?;
+        let mut part = || {
+            if scanner.is_done() {
+                return Some(0);
+            }
+            scanner.require(b':')?;
+            scanner.number(1, 2)
+        };
+        [hour, part()?, part()?]
     };
-    let (minute, second) = (part()?, part()?);
     let nanos = if scanner.eat(b'.') { nanos_of(scanner.digits()) } else { 0 };
     time_of_day(hour, minute, second, nanos)
 }
@@ -145,22 +172,21 @@ pub fn write_date(days: i32, out: &mut Vec<u8>) {
     if !(0..=9999).contains(&year) {
         out.push(if year < 0 { b'-' } else { b'+' });
     }
-    write_padded(year.unsigned_abs().into(), 4, out);
-    for part in [month, day] {
-        out.push(b'-');
-        write_padded(part as u64, 2, out);
-    }
+    write_padded(u64::from(year.unsigned_abs() / 100), 2, out);
+    write_three_pairs([year.unsigned_abs() % 100, month as u32, day as u32], b'-', out);
 }
 
 /// Writes `hh:mm:ss`, and the fraction if there is one.
 pub fn write_time(nanos: i64, out: &mut Vec<u8>) {
-    let seconds = (nanos / NANOS_PER_SECOND) as u64;
-    write_padded(seconds / 3600, 2, out);
-    for part in [seconds / 60 % 60, seconds % 60] {
-        out.push(b':');
-        write_padded(part, 2, out);
-    }
+    write_clock(nanos, out);
     write_fraction((nanos % NANOS_PER_SECOND) as u64, out);
+}
+
+/// Writes `hh:mm:ss`.
+#[inline]
+pub(super) fn write_clock(nanos: i64, out: &mut Vec<u8>) {
+    let seconds = (nanos / NANOS_PER_SECOND) as u32;
+    write_three_pairs([seconds / 3600, seconds / 60 % 60, seconds % 60], b':', out);
 }
 
 pub fn write_timestamp(instant: i64, zone: &Zone, out: &mut Vec<u8>) {

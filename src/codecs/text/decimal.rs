@@ -2,6 +2,7 @@
 
 use firesteel_types::DecimalType;
 
+use super::digits::{POWERS, write_magnitude, write_sign};
 use super::integer::{parse_integer, write_integer};
 use super::scanner::Scanner;
 
@@ -85,6 +86,13 @@ pub fn parse_decimal(text: &[u8], target: DecimalType) -> Option<i128> {
 
 /// Writes every decimal place and no exponent.
 pub fn write_decimal(unscaled: i128, scale: u8, out: &mut Vec<u8>) {
+    if let (Ok(narrow), 1..=8) = (u64::try_from(unscaled.unsigned_abs()), scale) {
+        let unit = POWERS[usize::from(scale)];
+        write_sign(unscaled < 0, out);
+        write_magnitude(narrow / unit, 1, out);
+        out.push(b'.');
+        return write_magnitude(narrow % unit, scale.into(), out);
+    }
     let mut buffer = itoa::Buffer::new();
     let digits = match u64::try_from(unscaled.unsigned_abs()) {
         Ok(narrow) => buffer.format(narrow),
@@ -103,6 +111,9 @@ pub fn write_decimal(unscaled: i128, scale: u8, out: &mut Vec<u8>) {
 
 /// Writes as Java's `BigDecimal.toString` does, which uses an exponent below a millionth.
 pub fn write_decimal_scientific(unscaled: i128, scale: u8, out: &mut Vec<u8>) {
+    if scale <= 6 {
+        return write_decimal(unscaled, scale, out);
+    }
     let later_digits = unscaled.unsigned_abs().checked_ilog10().unwrap_or(0) as u8;
     let exponent = i64::from(later_digits) - i64::from(scale);
     if exponent >= -6 {

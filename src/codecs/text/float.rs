@@ -5,6 +5,7 @@ use std::str::FromStr;
 use firesteel_types::DecimalType;
 
 use super::decimal::{DecimalText, parse_decimal};
+use super::digits::{eight_digits, write_digits, write_magnitude, write_sign};
 use super::integer::write_integer;
 
 /// Reads a number with an optional exponent and Java's `d` or `f` suffix, or an infinity or NaN.
@@ -40,20 +41,35 @@ pub fn float_to_decimal(value: f64, target: DecimalType) -> Option<i128> {
         let digits = nearest.unsigned_abs().checked_ilog10().map_or(0, |log| log + 1);
         return (digits <= target.precision.into()).then_some(nearest.into());
     }
-    parse_decimal(ryu::Buffer::new().format(value).as_bytes(), target)
+    parse_decimal(zmij::Buffer::new().format(value).as_bytes(), target)
 }
 
 /// Writes the shortest digits that read back the same: `0.001`, `100.0`, `1.0E7`.
+#[inline(always)]
 pub fn write_double(value: f64, out: &mut Vec<u8>) {
+    // No other number of up to 15 digits is the same double, so these digits are the shortest.
+    let scaled = (value.abs() * 1e8 + 0.5) as i64;
+    if (1e-3..1e7).contains(&value.abs()) && scaled as f64 / 1e8 == value.abs() {
+        let (whole, fraction) = (scaled as u64 / 100_000_000, scaled as u64 % 100_000_000);
+        write_sign(value < 0.0, out);
+        write_magnitude(whole, 1, out);
+        out.push(b'.');
+        let digits = eight_digits(fraction);
+        return write_digits(digits, 8 - (digits | 1).leading_zeros() as usize / 8, out);
+    }
+    write_any_double(value, out);
+}
+
+fn write_any_double(value: f64, out: &mut Vec<u8>) {
     // Java picks the nearest two digits where one would do, which shows in the least value.
     let least = (value.abs().to_bits() == 1).then_some("4.9e-324");
-    lay_out(value, least.unwrap_or(ryu::Buffer::new().format(value.abs())), out);
+    lay_out(value, least.unwrap_or(zmij::Buffer::new().format(value.abs())), out);
 }
 
 /// As [`write_double`], with the digits that tell one float from the next.
 pub fn write_float(value: f32, out: &mut Vec<u8>) {
     let least = (value.abs().to_bits() == 1).then_some("1.4e-45");
-    lay_out(value.into(), least.unwrap_or(ryu::Buffer::new().format(value.abs())), out);
+    lay_out(value.into(), least.unwrap_or(zmij::Buffer::new().format(value.abs())), out);
 }
 
 fn lay_out(value: f64, shortest: &str, out: &mut Vec<u8>) {

@@ -1,5 +1,6 @@
 //! Integers as text.
 
+use super::digits::{write_magnitude, write_sign};
 use super::scanner::Scanner;
 
 /// Reads an optional sign and digits.
@@ -26,9 +27,10 @@ pub fn parse_integer_part(text: &[u8]) -> Option<i64> {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn write_integer(value: i64, out: &mut Vec<u8>) {
-    out.extend_from_slice(itoa::Buffer::new().format(value).as_bytes());
+    write_sign(value < 0, out);
+    write_magnitude(value.unsigned_abs(), 1, out);
 }
 
 /// Writes at least `width` digits.
@@ -37,10 +39,11 @@ pub(super) fn write_padded(value: u64, width: usize, out: &mut Vec<u8>) {
     if width == 2 && value < 100 {
         return out.extend_from_slice(&[b'0' + value as u8 / 10, b'0' + value as u8 % 10]);
     }
-    let mut buffer = itoa::Buffer::new();
-    let digits = buffer.format(value).as_bytes();
-    out.resize(out.len() + width.saturating_sub(digits.len()), b'0');
-    out.extend_from_slice(digits);
+    if width > 8 {
+        let length = value.checked_ilog10().map_or(1, |log| log as usize + 1);
+        out.resize(out.len() + width.saturating_sub(length.max(8)), b'0');
+    }
+    write_magnitude(value, width.clamp(1, 8), out);
 }
 
 /// Writes the point and the fraction of a second without trailing zeros, or nothing for zero.

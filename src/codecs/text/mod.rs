@@ -7,6 +7,7 @@ mod boolean;
 pub mod calendar;
 mod datetime;
 mod decimal;
+pub(crate) mod digits;
 mod float;
 mod integer;
 mod interval;
@@ -17,6 +18,7 @@ mod tests;
 mod zone;
 
 pub use boolean::{parse_boolean, write_boolean};
+pub(crate) use datetime::parse_iso_date;
 pub use datetime::{
     TimestampText, parse_date, parse_special_date, parse_special_timestamp, parse_time,
     parse_timestamp, parse_timestamp_ntz, write_date, write_time, write_timestamp,
@@ -32,6 +34,19 @@ pub use interval::{
 pub use pattern::DatetimePattern;
 pub use scanner::trim;
 pub use zone::Zone;
+
+/// Appends `text[span]`. A short span is copied at a fixed length, which needs no call.
+#[inline(always)]
+pub(crate) fn append_span(text: &[u8], span: std::ops::Range<usize>, out: &mut Vec<u8>) {
+    match text[span.start..].first_chunk::<32>() {
+        Some(padded) if span.len() <= padded.len() => {
+            let end = out.len() + span.len();
+            out.extend_from_slice(padded);
+            out.truncate(end);
+        }
+        _ => out.extend_from_slice(&text[span]),
+    }
+}
 
 /// What a writer writes, for a message or a name.
 pub fn written(write: impl FnOnce(&mut Vec<u8>)) -> String {

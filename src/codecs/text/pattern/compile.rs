@@ -29,11 +29,13 @@ const QUARTERS: &[&str] = &["1st quarter", "2nd quarter", "3rd quarter", "4th qu
 /// The width of a number that may be as long as it likes.
 pub(super) const UNLIMITED: usize = 18;
 
+pub(super) fn unrecognized(pattern: &str, why: &str) -> Error {
+    let message = format!("Unrecognized datetime pattern: '{pattern}'. {why}");
+    UNRECOGNIZED.error(message).with("pattern", format!("'{pattern}'"))
+}
+
 pub(super) fn tokens(pattern: &str, reading: bool) -> Result<Vec<Token>> {
-    let unrecognized = |why: &str| {
-        let message = format!("Unrecognized datetime pattern: '{pattern}'. {why}");
-        UNRECOGNIZED.error(message).with("pattern", format!("'{pattern}'"))
-    };
+    let unrecognized = |why| unrecognized(pattern, why);
     let has_era = pattern.split('\'').step_by(2).any(|unquoted| unquoted.contains('G'));
     let (mut tokens, mut sections, mut quoted) = (Vec::new(), Vec::new(), false);
     let mut rest = pattern.as_bytes();
@@ -55,9 +57,6 @@ pub(super) fn tokens(pattern: &str, reading: bool) -> Result<Vec<Token>> {
                 tokens[start] = Token::Optional(tokens.len() - start - 1);
             }
             b'{' | b'}' | b'#' => return Err(unrecognized("Put quotes around {, } and #.")),
-            b'z' if !reading && rest.starts_with(b"zzzz") && !rest.starts_with(b"zzzzz") => {
-                return Err(Error::not_implemented("Writing a time zone's full name (zzzz)"));
-            }
             letter if letter.is_ascii_alphabetic() => {
                 length = rest.iter().take_while(|&&next| next == letter).count();
                 let token = token(letter, length, has_era)

@@ -1,26 +1,60 @@
 //! Spark's datetime patterns, such as `yyyy-MM-dd HH:mm[:ss]`: Java's, in American English.
 
 mod compile;
+mod legacy;
 mod read;
 mod write;
 
-use firesteel_types::Result;
+use firesteel_types::{Error, Result};
+use legacy::LegacyPattern;
 
 /// A compiled pattern.
 #[derive(Clone, Debug)]
 pub struct DatetimePattern {
     tokens: Vec<Token>,
+    /// How many of the first tokens are those of ISO 8601: 5 for a date, or 11 with its time.
+    iso_tokens: usize,
+    /// Stands in the place of the tokens.
+    legacy: Option<LegacyPattern>,
 }
 
 impl DatetimePattern {
     /// Compiles a pattern to parse with, which cannot hold weekdays or quarters.
     pub fn for_reading(pattern: &str) -> Result<Self> {
-        Ok(Self { tokens: compile::tokens(pattern, true)? })
+        Ok(Self { tokens: compile::tokens(pattern, true)?, iso_tokens: 0, legacy: None })
     }
 
     pub fn for_writing(pattern: &str) -> Result<Self> {
-        Ok(Self { tokens: compile::tokens(pattern, false)? })
+        refuse_zone_names(pattern)?;
+        Ok(Self { tokens: compile::tokens(pattern, false)?, iso_tokens: iso_tokens(pattern), legacy: None })
     }
+
+    /// Compiles a pattern to parse with as Spark did before 3.0, in a file or in a function.
+    pub fn legacy_for_reading<const FILES: bool>(pattern: &str) -> Result<Self> {
+        let legacy = Some(LegacyPattern::compile(pattern, FILES)?);
+        Ok(Self { tokens: Vec::new(), iso_tokens: 0, legacy })
+    }
+
+    pub fn legacy_for_writing<const FILES: bool>(pattern: &str) -> Result<Self> {
+        refuse_zone_names(pattern)?;
+        Self::legacy_for_reading::<FILES>(pattern)
+    }
+}
+
+fn iso_tokens(pattern: &str) -> usize {
+    let Some(rest) = pattern.strip_prefix("yyyy-MM-dd").filter(|rest| !rest.starts_with('d')) else {
+        return 0;
+    };
+    let after_time = rest.strip_prefix(" HH:mm:ss").or(rest.strip_prefix("'T'HH:mm:ss"));
+    if after_time.is_some_and(|rest| !rest.starts_with('s')) { 11 } else { 5 }
+}
+
+fn refuse_zone_names(pattern: &str) -> Result<()> {
+    let mut unquoted = pattern.split('\'').step_by(2);
+    if unquoted.any(|part| part.contains("zzzz") && !part.contains("zzzzz")) {
+        return Err(Error::not_implemented("Writing a time zone's full name (zzzz)"));
+    }
+    Ok(())
 }
 
 #[derive(Clone, Copy, Debug)]

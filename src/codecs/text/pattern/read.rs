@@ -25,6 +25,9 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 impl DatetimePattern {
     /// Reads the whole of `text`. What the pattern leaves out is as at the start of 1970.
     pub fn parse(&self, text: &[u8]) -> Option<TimestampText> {
+        if let Some(pattern) = &self.legacy {
+            return pattern.parse(text);
+        }
         let mut reading =
             Reading { scanner: Scanner(text), fields: Default::default(), zone: None };
         reading.read(&self.tokens).filter(|()| reading.scanner.is_done())?;
@@ -40,7 +43,10 @@ impl DatetimePattern {
     }
 
     pub fn parse_timestamp(&self, text: &[u8], zone: &Zone) -> Option<i64> {
-        self.parse(text)?.instant(zone)
+        match &self.legacy {
+            None => self.parse(text)?.instant(zone),
+            Some(pattern) => pattern.parse_timestamp(text, zone),
+        }
     }
 
     pub fn parse_timestamp_ntz(&self, text: &[u8]) -> Option<i64> {

@@ -3,12 +3,17 @@
 use super::{DatetimePattern, Field, Offset, Token};
 use crate::text::Zone;
 use crate::text::calendar::{Date, NANOS_PER_MICRO, NANOS_PER_SECOND, weekday};
+use crate::text::datetime::{write_clock, write_date};
 use crate::text::integer::write_padded;
 
 const FULL_OFFSET: Offset = Offset { zulu: false, colons: true, least_parts: 2, most_parts: 3 };
 
 impl DatetimePattern {
     pub fn write_date(&self, days: i32, out: &mut Vec<u8>) {
+        // From the year 1 on, the year of the era is the year.
+        if self.iso_tokens == self.tokens.len() && self.iso_tokens == 5 && days >= -719_162 {
+            return write_date(days, out);
+        }
         self.write(days, 0, None, out);
     }
 
@@ -28,9 +33,22 @@ impl DatetimePattern {
 
     /// Without an instant, nothing is written for the zone or the offset.
     fn write(&self, days: i32, nanos: i64, instant: Option<(&Zone, i64)>, out: &mut Vec<u8>) {
+        if let Some(pattern) = &self.legacy {
+            return pattern.write(days, nanos, instant, out);
+        }
         let date = Date::of(days);
         let value_of = |field| value_of(field, date, days, nanos);
-        for token in &self.tokens {
+        let mut tokens = &*self.tokens;
+        // Most patterns begin as ISO 8601 does, which is written without stepping through it.
+        if self.iso_tokens > 0 && date.year > 0 {
+            write_date(days, out);
+            if let (Some(&Token::Literal(joint)), 11) = (tokens.get(5), self.iso_tokens) {
+                out.push(joint);
+                write_clock(nanos, out);
+            }
+            tokens = &tokens[self.iso_tokens..];
+        }
+        for token in tokens {
             match (*token, instant) {
                 (Token::Literal(byte), _) => out.push(byte),
                 (Token::Number(number), _) => {
@@ -82,7 +100,7 @@ fn value_of(field: Field, date: Date, days: i32, nanos: i64) -> i32 {
     }
 }
 
-fn write_zone(token: Token, zone: &Zone, instant: i64, out: &mut Vec<u8>) {
+pub(super) fn write_zone(token: Token, zone: &Zone, instant: i64, out: &mut Vec<u8>) {
     let seconds = zone.offset_at(instant);
     match (token, zone) {
         (Token::Offset(layout), _) => write_offset(seconds, layout, 2, out),
