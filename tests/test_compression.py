@@ -1,4 +1,4 @@
-"""Compressed text and other encodings, in the bytes that Hadoop and other programs have for them."""
+"""Compressed text and other encodings, in the bytes that Hadoop and others have for them."""
 
 import bz2
 import struct

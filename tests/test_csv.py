@@ -149,7 +149,10 @@ def test_a_header_can_be_checked_against_the_schema(spark, saved):
         ({"sep": ""}, "`sep`"),
         ({"header": "yes"}, "`header`.*true or false"),
         ({"encoding": "nope"}, "INVALID_PARAMETER_VALUE.CHARSET"),
-        ({"unescapedQuoteHandling": "SKIP_VALUE"}, "NOT_IMPLEMENTED.*unescapedQuoteHandling"),
+        (
+            {"unescapedQuoteHandling": "BACK_TO_DELIMITER"},
+            "NOT_IMPLEMENTED.*unescapedQuoteHandling",
+        ),
     ],
 )
 def test_a_bad_option_or_schema_is_refused_at_the_call(spark, saved, options, message):

@@ -140,3 +140,16 @@ def test_a_filter_on_a_partition_column_opens_no_other_file(spark, tree):
 def test_folders_that_disagree_are_refused(spark, tree, names, condition):
     with pytest.raises(errors.PySparkException, match=condition):
         spark.read.csv(str(tree(*names)))
+
+
+def test_folder_values_stay_text_when_inference_is_off(spark, saved, tmp_path):
+    saved("x\n", "month=01/a.txt")
+    spark.conf.set("spark.sql.sources.partitionColumnTypeInference.enabled", False)
+    assert spark.read.text(str(tmp_path)).collect() == [("x", "01")]
+
+
+def test_partitions_under_a_stray_folder_can_be_ignored(spark, saved, tmp_path):
+    saved("x\n", "key=1/a.txt")
+    saved("y\n", "backup/key=1/a.txt")
+    reader = spark.read.option("ignoreInvalidPartitionPaths", True)
+    assert reader.text(str(tmp_path)).collect() == [("x", 1)]

@@ -1,4 +1,4 @@
-"""What a query can learn about its files, and the options that choose among files or forgive them."""
+"""What a query can learn about its files, and the options that choose or forgive files."""
 
 import datetime as dt
 import gzip
@@ -54,6 +54,7 @@ def test_metadata_is_hidden_until_it_is_named(frame, folder):
         lambda frame: frame.withColumn("n", F.rank().over(Window.orderBy("id"))),
         lambda frame: frame.select("id", F.explode(F.array("id"))),
         lambda frame: frame.join(frame.sparkSession.range(9), "id"),
+        lambda frame: frame.lateralJoin(frame.sparkSession.range(1).select(F.col("id").alias("n"))),
         lambda frame: frame.alias("t").where("t._metadata.file_size > 0"),
     ],
 )

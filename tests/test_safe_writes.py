@@ -138,6 +138,16 @@ def test_new_data_is_on_the_disk_before_old_data_goes(spark, supervisor, target,
     assert "sync" in changes[published : changes.index("remove", published)]
 
 
+def test_no_pattern_finds_the_files_of_a_killed_write(spark, supervisor, target):
+    program = writing(target, CASES["first"])
+    decisive = supervisor.run(program).changes.index("rename")
+    shutil.rmtree(target.parent)
+    supervisor.run(program, stop=decisive + 1)
+    [file, _] = target.parent.rglob("part-*")
+    pattern = "/*" * len(file.relative_to(target.parent).parts)
+    assert spark.read.schema("id long").parquet(f"{target.parent}{pattern}").count() == 0
+
+
 def test_an_append_to_a_large_table_touches_no_old_file(spark, supervisor, target):
     frame = spark.range(0, 300, 1, 1).selectExpr("id", "id AS key")
     frame.write.partitionBy("key").parquet(str(target))

@@ -14,8 +14,6 @@ from firesteel.errors import (
 from firesteel.sql import Row, SparkSession
 from firesteel.sql import functions as F
 
-DATED = "SELECT 1 AS id, array(DATE '2020-01-02') AS days"
-
 
 def test_the_legacy_parser_is_refused_only_for_a_pattern(spark):
     spark.conf.set("spark.sql.legacy.timeParserPolicy", "LEGACY")
@@ -26,17 +24,18 @@ def test_the_legacy_parser_is_refused_only_for_a_pattern(spark):
     assert spark.sql("SELECT year(to_date('1/2/2020', 'M/d/yyyy'))").first()[0] == 2020
 
 
-def test_a_rebase_mode_is_refused_only_for_dates_in_parquet(spark, tmp_path):
+def test_a_parquet_setting_is_refused_only_for_the_types_that_it_affects(spark, tmp_path):
     plain, dated = str(tmp_path / "plain"), str(tmp_path / "dated")
-    spark.sql(DATED).write.parquet(dated)
-    spark.conf.set("spark.sql.parquet.datetimeRebaseModeInRead", "LEGACY")
-    spark.conf.set("spark.sql.parquet.datetimeRebaseModeInWrite", "LEGACY")
+    instants = spark.sql("SELECT array(timestamp'2024-01-01') AS instants")
+    instants.write.parquet(dated)
+    spark.conf.set("spark.sql.parquet.int96TimestampConversion", True)
+    spark.conf.set("spark.sql.parquet.writeLegacyFormat", True)
     spark.range(3).write.parquet(plain)
     assert spark.read.parquet(plain).count() == 3
-    with pytest.raises(UnsupportedOperationException, match=r"`days`.*RebaseModeInRead"):
+    with pytest.raises(UnsupportedOperationException, match=r"`instants`.*int96Timestamp"):
         spark.read.parquet(dated)
-    with pytest.raises(UnsupportedOperationException, match=r"`days`.*RebaseModeInWrite"):
-        spark.sql(DATED).write.parquet(plain, mode="overwrite")
+    with pytest.raises(UnsupportedOperationException, match=r"`instants`.*writeLegacyFormat"):
+        instants.write.parquet(plain, mode="overwrite")
 
 
 def test_without_arrow_a_pandas_frame_is_read_as_rows(spark):

@@ -119,8 +119,9 @@ impl<W: Write> Compressor<W> {
     }
 }
 
-pub(crate) fn compression(path: &Path) -> Option<&str> {
-    path.extension()?.to_str().filter(|extension| EXTENSIONS.contains(extension))
+pub(crate) fn compression(path: &Path) -> Option<&'static str> {
+    let extension = path.extension()?;
+    EXTENSIONS.into_iter().find(|known| extension.eq_ignore_ascii_case(known))
 }
 
 pub(crate) fn is_compressed(path: &Path) -> bool {

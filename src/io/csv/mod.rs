@@ -56,6 +56,10 @@ fn is_named_by_spark(path: &Path) -> bool {
 }
 
 impl Framing for Layout {
+    fn check(&self, records: &[u8]) -> Result<()> {
+        self.dialect.check_quotes(records)
+    }
+
     fn preamble(&self) -> usize {
         self.body
     }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use firesteel_codecs::number_types::{whole_decimal, wider_number};
+use firesteel_codecs::options::OptionReader;
 use firesteel_codecs::spelling::hexadecimal;
 use firesteel_codecs::text::{self, DecimalText};
 use firesteel_functions::{CastMode, Rows, cast};
@@ -104,6 +105,7 @@ fn keys_of<'a>(file: &'a Path, bases: &[PathBuf]) -> Keys<'a> {
 pub(super) fn discover(
     mut listing: Listing,
     given: &[Field],
+    options: OptionReader,
     settings: &Settings,
 ) -> Result<(Vec<DataFile>, Vec<Field>)> {
     let data_file = |file: &Listed| DataFile {
@@ -114,7 +116,10 @@ pub(super) fn discover(
     listing.bases.sort_unstable();
     let Listing { files, bases, recursive } = &listing;
     let keyed = files.iter().filter(|_| !recursive).map(|file| (file, keys_of(&file.path, bases)));
-    let keyed: Vec<_> = keyed.filter(|(_, keys)| !keys.names.is_empty()).collect();
+    let mut keyed: Vec<_> = keyed.filter(|(_, keys)| !keys.names.is_empty()).collect();
+    if options.flag("ignoreInvalidPartitionPaths")? == Some(true) {
+        keyed.retain(|(_, keys)| bases.binary_search_by(|it| it.as_path().cmp(keys.table)).is_ok());
+    }
     let Some((_, first)) = keyed.first() else {
         let taken = files.iter().filter(|file| *recursive || !file.nested);
         return Ok((taken.map(data_file).collect(), Vec::new()));
@@ -122,6 +127,7 @@ pub(super) fn discover(
     keyed.iter().try_for_each(|(file, keys)| check_alike(first, keys, &file.path, settings))?;
     let mut files: Vec<_> = keyed.iter().map(|(file, _)| data_file(file)).collect();
     let mut columns = Vec::new();
+    let infers = options.flag("partitionColumnTypeInference")?.unwrap_or(true);
     for (position, name) in first.names.iter().enumerate() {
         let texts: Vec<_> =
             keyed.iter().map(|(_, keys)| keys.values[position].as_deref()).collect();
@@ -132,7 +138,8 @@ pub(super) fn discover(
                 .with("columnSpec", format!("{name}=")));
         }
         let declared = given.iter().find(|field| settings.same_name(&field.name, name));
-        let column = declared.cloned().unwrap_or_else(|| Field::new(&**name, infer(&texts), true));
+        let inferred = || if infers { infer(&texts) } else { DataType::String };
+        let column = declared.cloned().unwrap_or_else(|| Field::new(&**name, inferred(), true));
         for (file, value) in files.iter_mut().zip(convert(&texts, &column, settings)?) {
             file.partition_values.push(value);
         }

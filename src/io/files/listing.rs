@@ -13,7 +13,7 @@ use firesteel_types::{Result, Settings};
 use super::known::modified_micros;
 use super::paths;
 use crate::conditions::{invalid_time, path_not_found, unreadable};
-use crate::write::{RECORD, Turn};
+use crate::write::{RECORD, Turn, is_staging};
 
 pub(super) struct Listing {
     pub files: Vec<Listed>,
@@ -89,7 +89,10 @@ pub(super) fn roots(text: &str) -> Result<(Vec<PathBuf>, Option<Turn>)> {
     if paths::is_pattern(text) {
         let mut found = paths::matches(text)?;
         if !found.is_empty() {
-            found.retain(|path| !is_hidden(path.file_name().unwrap_or_default()));
+            let is_uncommitted = |name: &OsStr| is_staging(name) || name == RECORD;
+            found.retain(|path| {
+                !is_hidden(path.file_name().unwrap_or_default()) && !path.iter().any(is_uncommitted)
+            });
             return Ok((found, turn));
         }
     }

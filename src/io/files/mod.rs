@@ -32,7 +32,8 @@ pub fn open_files(
 ) -> Result<FileSource> {
     let listing = listing::list(paths, &options, settings)?;
     let given = schema.as_deref().unwrap_or_default();
-    let (files, from_folders) = folders::discover(listing, given, settings)?;
+    let (files, from_folders) =
+        folders::discover(listing, given, OptionReader::new(&options), settings)?;
     let is_stored = |field: &&Field| {
         !from_folders.iter().any(|other| settings.same_name(&field.name, &other.name))
     };
@@ -47,14 +48,15 @@ pub fn open_files(
     if matches!(format, FileFormat::Csv | FileFormat::Json | FileFormat::Xml) {
         variant::check_record_column(&stored, OptionReader::new(&options))?;
     }
+    let plain = Vec::from_iter(stored.iter().map(Field::uncollated));
     match format {
         FileFormat::Parquet | FileFormat::Orc => {}
-        FileFormat::Csv => crate::csv::check(&stored, &options, settings)?,
-        FileFormat::Json => crate::json::check(&stored, &options, settings)?,
-        FileFormat::Text => crate::lines::check(&stored, &options, settings)?,
-        FileFormat::Xml => crate::xml::check(&stored, &options, settings)?,
+        FileFormat::Csv => crate::csv::check(&plain, &options, settings)?,
+        FileFormat::Json => crate::json::check(&plain, &options, settings)?,
+        FileFormat::Text => crate::lines::check(&plain, &options, settings)?,
+        FileFormat::Xml => crate::xml::check(&plain, &options, settings)?,
         FileFormat::Avro => firesteel_codecs::avro::check_options(OptionReader::new(&options))?,
-        FileFormat::Binary => crate::binary::check(&stored)?,
+        FileFormat::Binary => crate::binary::check(&plain)?,
     }
     let mut schema: Vec<_> = stored.iter().map(Field::as_nullable).collect();
     let place = |column: &Field| {
@@ -122,7 +124,7 @@ pub(crate) fn check_columns(
 ) -> Result<()> {
     check_distinct_names(columns, settings)?;
     for column in columns {
-        if !holds(format, &column.data_type, settings)? {
+        if !holds(format, &column.data_type.uncollated(), settings)? {
             return Err(unsupported_column(format, column));
         }
     }

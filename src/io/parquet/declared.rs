@@ -5,6 +5,8 @@
 
 use std::sync::Arc;
 
+use firesteel_codecs::options::OptionReader;
+use firesteel_plan::metadata::collations_from_metadata;
 use firesteel_types::{DataType, Field, Fields, Result, SpatialType, UserType, recurse};
 use jiter::JsonValue;
 use parquet::basic::{LogicalType, TimeUnit};
@@ -17,11 +19,36 @@ use super::shredding::Shredding;
 /// A leaf column's annotation, and that of the group which holds it.
 type Annotations<'a> = [Option<&'a LogicalType>; 2];
 
-pub(super) fn fields(footer: &Footer) -> Result<Fields> {
+pub(super) fn fields(footer: &Footer, options: OptionReader) -> Result<Fields> {
     let mut leaves = Vec::new();
     list_leaves(footer.arrow.parquet_schema().root_schema(), None, &mut leaves);
     let recorded = recorded_schema(footer.metadata());
-    declare_fields(&footer.fields, recorded.as_ref(), &mut &leaves[..])
+    let fields = declare_fields(&footer.fields, recorded.as_ref(), &mut &leaves[..])?;
+    let mut swaps = vec![(DataType::Null, DataType::Integer)];
+    if options.flag("binaryAsString")? == Some(true) {
+        swaps.push((DataType::Binary, DataType::String));
+    }
+    if options.flag("inferTimestampNTZ")? == Some(false) {
+        swaps.push((DataType::TimestampNtz, DataType::Timestamp));
+    }
+    Ok(if recorded.is_some() { fields } else { swapped_fields(&fields, &swaps) })
+}
+
+/// Where Spark did not write a file, it takes some of the file's types for others.
+fn swapped_fields(fields: &[Field], swaps: &[(DataType, DataType)]) -> Fields {
+    let swap = |own: &Field| Field { data_type: swapped(&own.data_type, swaps), ..own.clone() };
+    fields.iter().map(swap).collect()
+}
+
+fn swapped(own: &DataType, swaps: &[(DataType, DataType)]) -> DataType {
+    recurse(|| match own {
+        DataType::Array { element, .. } => DataType::array(swapped(element, swaps), true),
+        DataType::Map { key, value, .. } => {
+            DataType::map(swapped(key, swaps), swapped(value, swaps), true)
+        }
+        DataType::Struct(fields) => DataType::Struct(swapped_fields(fields, swaps)),
+        _ => swaps.iter().find(|(from, _)| from == own).map_or(own, |(_, to)| to).clone(),
+    })
 }
 
 fn list_leaves<'a>(
@@ -49,7 +76,7 @@ fn declare_fields(
         let part = |name| recorded.get(position).and_then(|json| member(json, name));
         let metadata = part("metadata").map(|json| plain_json(json).to_string());
         let metadata = metadata.filter(|text| text.starts_with("{\"")).map(Arc::from);
-        Ok(Field {
+        collations_from_metadata(Field {
             data_type: declare(&field.data_type, part("type"), leaves)?,
             metadata,
             ..field.clone()
@@ -99,7 +126,6 @@ fn declare(
 /// `name` is what Spark recorded, if Spark wrote the file.
 fn scalar(stored: &DataType, annotation: Option<&LogicalType>, name: Option<&str>) -> DataType {
     match (stored, annotation) {
-        (DataType::Null, _) if name.is_none() => DataType::Integer,
         (DataType::Time(_), Some(LogicalType::Time(time))) => {
             let recorded = (0..=9).map(DataType::Time).find(|it| name == Some(&it.to_string()));
             recorded.unwrap_or(DataType::Time(if time.unit == TimeUnit::NANOS { 9 } else { 6 }))

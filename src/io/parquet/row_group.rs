@@ -77,7 +77,8 @@ pub(crate) fn morsels(
     settings: &Settings,
 ) -> Result<Vec<Box<dyn Morsel>>> {
     let footer = Footer::of(&source.files[split.file].path)?;
-    let columns = columns.iter().map(|&column| locate(&footer, source, &source.schema[column], settings));
+    let columns =
+        columns.iter().map(|&column| locate(&footer, source, &source.schema[column], settings));
     let table = Arc::new(Table { columns: columns.collect::<Result<_>>()?, footer });
     let listed_bytes = source.files[split.file].bytes;
     let mut morsels: Vec<Box<dyn Morsel>> = Vec::new();
@@ -104,7 +105,12 @@ fn middle(group: &RowGroupMetaData) -> u64 {
     start.saturating_add(group.compressed_size() / 2).max(0) as u64
 }
 
-fn locate(footer: &Footer, source: &FileSource, wanted: &Field, settings: &Settings) -> Result<Column> {
+fn locate(
+    footer: &Footer,
+    source: &FileSource,
+    wanted: &Field,
+    settings: &Settings,
+) -> Result<Column> {
     let Some(root) = find(&footer.fields, &wanted.name, settings) else {
         let default = source.defaults.iter().find(|(name, _)| *name == wanted.name);
         let value = default.map_or(Value::Null, |(_, value)| value.clone());
@@ -131,7 +137,8 @@ fn rebase_of(
 ) -> Result<Option<Rebase>> {
     let file = footer.metadata().file_metadata();
     let family = || {
-        let (schema, is_int96) = (file.schema_descr(), |it: &ColumnDescPtr| it.physical_type() == Type::INT96);
+        let (schema, is_int96) =
+            (file.schema_descr(), |it: &ColumnDescPtr| it.physical_type() == Type::INT96);
         let mut leaves = schema.columns().iter().enumerate();
         match leaves.any(|(at, leaf)| is_int96(leaf) && schema.get_column_root_idx(at) == root) {
             true => Family::Int96,
@@ -153,7 +160,8 @@ impl Morsel for RowGroup {
     }
 
     fn bounds(&self, column: usize) -> Option<(Value, Value)> {
-        let Column::Stored { root, ref rebase, conversion: Conversion::None } = self.table.columns[column]
+        let Column::Stored { root, ref rebase, conversion: Conversion::None } =
+            self.table.columns[column]
         else {
             return None;
         };

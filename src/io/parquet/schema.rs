@@ -34,7 +34,8 @@ pub(crate) fn infer_schema(
     let mut paths: Vec<_> = files.iter().map(|file| &file.path).collect();
     paths.sort();
     paths.truncate(if merges { usize::MAX } else { 1 });
-    let read = |path: &&Arc<Path>| declared::fields(&*Footer::of(path)?);
+    let read =
+        |path: &&Arc<Path>| declared::fields(&*Footer::of(path)?, OptionReader::new(options));
     let mut schemas = paths.par_iter().with_min_len(8).map(read).collect::<Result<Vec<_>>>()?;
     schemas.dedup();
     schemas.into_iter().try_fold(Fields::default(), |known, own| {

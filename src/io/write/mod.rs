@@ -17,7 +17,7 @@ use std::fs;
 use std::path::PathBuf;
 
 use commit::{Existing, Staging};
-pub(crate) use commit::{RECORD, Turn};
+pub(crate) use commit::{RECORD, Turn, is_staging};
 pub use commit::{check_removable, exchange};
 use encoder::Encoding;
 use firesteel_codecs::options::{OptionReader, invalid_option};

@@ -42,6 +42,7 @@ fn files_of(source: &Source) -> Option<&FileSource> {
 fn followed(plan: &LogicalPlan, by_function: bool) -> &[PlanRef] {
     let follows = match &plan.operator {
         Operator::Join { kind: JoinKind::Semi | JoinKind::Anti, .. } => return &plan.inputs[..1],
+        Operator::LateralJoin { .. } => return &plan.inputs[..1],
         Operator::Project(_)
         | Operator::Filter(_)
         | Operator::Generate(_)
@@ -214,6 +215,14 @@ impl Context<'_> {
                     output(),
                 )
             })),
+            (Operator::LateralJoin { .. }, [left]) => Ok(below(left, added)?.map(|wider| {
+                let output = [&wider.output[..], &plan.output[left.output.len()..]].concat();
+                LogicalPlan::new(
+                    plan.operator.clone(),
+                    [&[wider], &plan.inputs[1..]].concat(),
+                    output,
+                )
+            })),
             // The other uses of a common table go on sharing it as it was.
             (Operator::Shared { .. }, [input]) => {
                 let own = copy(input)?;
@@ -289,10 +298,10 @@ impl<'a> Scope<'a> {
         reference: Reference,
     ) -> Result<Option<(&'a FileColumn, usize, Place)>> {
         let (rows, place) = self.file_rows();
-        if self.clause == Clause::Join {
-            return Ok(None);
-        }
         let found = self.context.lookup_metadata(rows, reference)?;
+        if found.is_some() && self.clause == Clause::Join {
+            return Err(Error::not_implemented("`_metadata` in a join's condition"));
+        }
         Ok(found.map(|(column, parts)| (column, parts, place)))
     }
 

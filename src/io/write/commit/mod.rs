@@ -21,7 +21,7 @@ use firesteel_types::Result;
 use foldhash::HashSet;
 pub use guard::check_removable;
 pub(crate) use intent::RECORD;
-pub(crate) use staging::Staging;
+pub(crate) use staging::{Staging, is_staging};
 pub(crate) use turn::Turn;
 
 use crate::conditions::{path_already_exists, unwritable};

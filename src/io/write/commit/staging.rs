@@ -97,7 +97,7 @@ impl Drop for Staging {
     }
 }
 
-pub(super) fn is_staging(name: &OsStr) -> bool {
+pub(crate) fn is_staging(name: &OsStr) -> bool {
     name.as_encoded_bytes().starts_with(PREFIX.as_bytes())
 }
 
