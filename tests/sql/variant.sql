@@ -203,3 +203,17 @@ SELECT id, to_json(lag(v) OVER (ORDER BY id)) p, to_json(coalesce(v:[1], 'none')
 --> 0 | NULL | '"none"'
 --> 1 | '[0]' | '"none"'
 --> 2 | '[1]' | '"none"'
+
+SELECT to_json(from_json('{"a":{"x":1,"x":2},"b":1}', 'a variant, b int')) f, to_json(parse_json('{"～":2,"😀":1}')) o, try_parse_json('true_') IS NULL t;
+--: f: string | o: string | t: boolean
+--> '{"b":1}' | '{"😀":1,"～":2}' | true
+
+SELECT try_cast(v:a AS int) i, v:a::string s, try_cast(v:a AS array<int>) l FROM (SELECT parse_json(j) v FROM VALUES ('{"a":1}'), ('{"a":[2]}'), ('{"a":null}'), ('{}') t(j));
+--: i: int | s: string | l: array<int>
+--> 1 | '1' | NULL
+--> NULL | '[2]' | [2]
+--> NULL | NULL | NULL
+--> NULL | NULL | NULL
+
+SELECT v:a::int FROM (SELECT parse_json(concat('{"a":"x', id, '"}')) v FROM range(1));
+--! INVALID_VARIANT_CAST

@@ -14,7 +14,9 @@ pub fn parse_variant(text: &[u8], out: &mut Encoder) -> Result<()> {
         cursor.variant(token, &mut Vec::new(), out)?;
         let ends = match (token, text.get(cursor.at)) {
             (Token::Integer(_) | Token::Float(_), Some(next)) => next.is_ascii_whitespace(),
-            (Token::Null | Token::Boolean(_), Some(next)) => !next.is_ascii_alphanumeric(),
+            (Token::Null | Token::Boolean(_), Some(next)) => {
+                !next.is_ascii_alphanumeric() && *next != b'_'
+            }
             _ => true,
         };
         if ends { Ok(()) } else { Err(Fault::Invalid) }

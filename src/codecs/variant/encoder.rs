@@ -31,12 +31,17 @@ pub struct Encoder {
 
 struct Name {
     text: Box<[u8]>,
-    /// The first bytes as a number, which settles most comparisons.
+    /// The first bytes of its sort key as a number, which settles most comparisons.
     prefix: u64,
     /// Its id in the last variant that used it.
     id: usize,
     /// The name that followed it last time. Rows are mostly alike, so this spares most hashing.
     successor: usize,
+}
+
+/// Spark sorts names as UTF-16, in which U+E000 to U+FFFF come after the higher planes.
+fn sort_key(name: &[u8]) -> impl Iterator<Item = u8> {
+    name.iter().map(|&byte| if matches!(byte, 0xee | 0xef) { byte + 0x10 } else { byte })
 }
 
 /// How many bytes a number needs.
@@ -176,7 +181,8 @@ impl Encoder {
 
     fn look_up(&mut self, text: &[u8]) -> usize {
         let position = self.positions.get(text).copied().unwrap_or_else(|| {
-            let prefix = u64::from_be_bytes(std::array::from_fn(|at| *text.get(at).unwrap_or(&0)));
+            let mut key = sort_key(text);
+            let prefix = u64::from_be_bytes(std::array::from_fn(|_| key.next().unwrap_or(0)));
             self.positions.insert(text.into(), self.names.len());
             self.names.push(Name { text: text.into(), prefix, id: 0, successor: 0 });
             self.names.len() - 1
@@ -197,7 +203,11 @@ impl Encoder {
         header.push((is_large << 2 | (offset_width - 1)) << 2 | ARRAY);
         write_unsigned(own.len(), 1 + 3 * is_large, header);
         if is_object {
-            own.sort_unstable_by_key(|&(name, _)| (names[name].prefix, &names[name].text));
+            own.sort_unstable_by(|left, right| {
+                let (left, right) = (&names[left.0], &names[right.0]);
+                let in_full = || sort_key(&left.text).cmp(sort_key(&right.text));
+                left.prefix.cmp(&right.prefix).then_with(in_full)
+            });
             if let Some(pair) = own.windows(2).find(|pair| pair[0].0 == pair[1].0) {
                 let key = String::from_utf8_lossy(&names[pair[0].0].text);
                 let message = format!("An object of a variant cannot have the key `{key}` twice.");

@@ -10,7 +10,7 @@
 
 use firesteel_functions::lookup;
 use firesteel_plan::logical::PlanRef;
-use firesteel_plan::{Expr, ExprKind};
+use firesteel_plan::{CastMode, Expr, ExprKind};
 use firesteel_types::{Result, Value, recurse};
 use foldhash::HashSet;
 
@@ -44,7 +44,7 @@ fn node(expr: &Expr) -> Option<Expr> {
         (ExprKind::Cast { .. }, [input]) if input.data_type == expr.data_type => {
             Some(input.clone())
         }
-        (ExprKind::Cast { .. }, _) => fold(expr),
+        (ExprKind::Cast { .. }, _) => fold(expr).or_else(|| typed_extraction(expr)),
         (ExprKind::Call { function, .. }, arguments) => {
             fold(expr).or_else(|| call(expr, function, arguments))
         }
@@ -52,6 +52,25 @@ fn node(expr: &Expr) -> Option<Expr> {
         (ExprKind::Coalesce, candidates) => coalesce(expr, candidates),
         _ => None,
     }
+}
+
+/// `v:a::int` as one call, which spares making a variant of the part.
+fn typed_extraction(cast: &Expr) -> Option<Expr> {
+    let (ExprKind::Cast { mode, time_zone }, [part]) = (&cast.kind, &cast.arguments[..]) else {
+        return None;
+    };
+    let (ExprKind::Call { function, semantics }, [variant, path]) =
+        (&part.kind, &part.arguments[..])
+    else {
+        return None;
+    };
+    if &**function != "variant_get" || semantics.time_zone != *time_zone {
+        return None;
+    }
+    let function = if *mode == CastMode::Try { "try_variant_get" } else { "variant_get" };
+    let arguments = vec![variant.clone(), path.clone(), null(&cast.data_type)];
+    let typed = crate::build::call(function, arguments, semantics).ok()?;
+    (typed.data_type == cast.data_type).then_some(typed)
 }
 
 fn fold(expr: &Expr) -> Option<Expr> {

@@ -14,7 +14,12 @@ impl RowsBuilder<'_> {
         out: &mut Builder,
     ) -> Scanned<Fit> {
         self.encoder.clear();
-        cursor.variant(token, &mut self.scratch, &mut self.encoder)?;
+        let start = cursor.clone();
+        if cursor.variant(token, &mut self.scratch, &mut self.encoder).is_err() {
+            // Sound JSON with a repeated name must not cost the record its other fields.
+            *cursor = start;
+            return cursor.finish(token).map(|()| Fit::No);
+        }
         let pushed = self.encoder.finish().and_then(|variant| variant.push_to(out));
         Ok(if pushed.is_ok() { Fit::Whole } else { Fit::No })
     }
