@@ -153,6 +153,7 @@ def load_tables(spark, connection, folder):
 @pytest.mark.skipif(sqlite3.sqlite_version_info < (3, 39), reason="SQLite lacks full joins")
 def test_random_queries_give_sqlites_answers(spark, tmp_path):
     connection = sqlite3.connect(":memory:")
+    spark.conf.set("spark.firesteel.sql.anySubquery", True)
     load_tables(spark, connection, tmp_path)
     for seed in range(300):
         query = Queries(seed).statement()

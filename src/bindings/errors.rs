@@ -3,7 +3,7 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 
-use firesteel_types::Error;
+use firesteel_types::{Error, Origin};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
@@ -27,7 +27,12 @@ fn exception<'py>(py: Python<'py>, error: &Error) -> PyResult<Bound<'py, PyAny>>
     let condition = error.condition();
     let class = format!("{:?}", condition.class);
     let parameters = error.parameters().into_py_dict(py)?;
-    let arguments = (class, condition.name, condition.sql_state, error.to_string(), parameters);
+    let place = error.origin().map(|Origin { text, start, end }| {
+        let characters = |bytes: usize| text.get(..bytes).unwrap_or(text).chars().count();
+        (&**text, characters(*start), characters(*end))
+    });
+    let arguments =
+        (class, condition.name, condition.sql_state, error.to_string(), parameters, place);
     py.import("firesteel.errors")?.call_method1("from_engine", arguments)
 }
 

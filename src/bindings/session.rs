@@ -105,6 +105,10 @@ impl PySession {
         engine_detached(py, |_| self.0.table(name)).map(PyFrame)
     }
 
+    fn read_table(&self, py: Python<'_>, name: &str, options: Options) -> PyResult<PyFrame> {
+        engine_detached(py, |_| self.0.read_table(name, options)).map(PyFrame)
+    }
+
     fn sql(
         &self,
         py: Python<'_>,
@@ -114,7 +118,11 @@ impl PySession {
     ) -> PyResult<PyFrame> {
         let tables =
             frames.iter().map(|(name, frame)| (name.as_str().into(), frame.get().0.analyzed()));
-        let bindings = Bindings { parameters: named(parameters)?, tables: tables.collect() };
+        let bindings = Bindings {
+            parameters: named(parameters)?,
+            tables: tables.collect(),
+            locals: Vec::new(),
+        };
         engine_detached(py, |interrupted| self.0.sql(text, bindings, interrupted)).map(PyFrame)
     }
 

@@ -54,7 +54,7 @@ impl Cancellation {
         self.0.cancelled.store(true, Ordering::Relaxed);
     }
 
-    pub(crate) fn check(&self) -> Result<()> {
+    pub fn check(&self) -> Result<()> {
         if self.0.cancelled.load(Ordering::Relaxed) {
             return Err(JOB_CANCELLED.error("The job was cancelled."));
         }

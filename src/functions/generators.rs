@@ -12,8 +12,6 @@ pub struct BoundGenerator {
     pub columns: Vec<(Part, Field)>,
     /// Whether an empty or null collection gives a row of nulls.
     pub outer: bool,
-    /// The name under which SQL may pass the one argument.
-    pub keyword: Option<&'static str>,
 }
 
 /// What a generated column holds of each element.
@@ -81,15 +79,15 @@ pub(crate) const FUNCTIONS: &[Function] = &[
 ];
 
 impl BoundGenerator {
-    fn of_argument(keyword: &'static str, columns: Vec<(Part, Field)>) -> Self {
-        Self { collection: Template::Argument(0), columns, outer: false, keyword: Some(keyword) }
+    fn of_argument(columns: Vec<(Part, Field)>) -> Self {
+        Self { collection: Template::Argument(0), columns, outer: false }
     }
 
     /// A row for each of `structs`, with nullable columns of these names and types.
     pub(crate) fn of_rows(structs: Vec<Template>, columns: Vec<(String, DataType)>) -> Self {
         let fields = columns.into_iter().map(|(name, data_type)| Field::new(name, data_type, true));
         let (collection, columns) = (Template::Call("array", structs), spread(fields));
-        Self { collection, columns, outer: false, keyword: None }
+        Self { collection, columns, outer: false }
     }
 }
 
@@ -118,7 +116,7 @@ fn explode(site: &CallSite) -> Result<BoundGenerator> {
         ]),
         _ => return Err(site.unexpected_type(0, "ARRAY\" or \"MAP")),
     };
-    Ok(BoundGenerator::of_argument("collection", columns))
+    Ok(BoundGenerator::of_argument(columns))
 }
 
 fn inline(site: &CallSite) -> Result<BoundGenerator> {
@@ -127,7 +125,7 @@ fn inline(site: &CallSite) -> Result<BoundGenerator> {
         return Err(site.unexpected_type(0, "ARRAY<STRUCT>"));
     };
     let column = |own: &Field| Field { nullable: own.nullable || *contains_null, ..own.clone() };
-    Ok(BoundGenerator::of_argument("input", spread(fields.iter().map(column))))
+    Ok(BoundGenerator::of_argument(spread(fields.iter().map(column))))
 }
 
 fn stack(site: &CallSite) -> Result<BoundGenerator> {

@@ -24,6 +24,7 @@ pub mod python_tables;
 pub mod recursion;
 pub mod reshaping;
 pub mod routines;
+pub mod scripts;
 mod source;
 pub mod tables;
 pub mod unresolved;

@@ -23,12 +23,15 @@ pub enum VariableStatement {
         name: Vec<Name>,
         if_exists: bool,
     },
-    /// `EXECUTE IMMEDIATE text INTO variables USING arguments`
-    Execute {
-        text: Expression,
-        into: Vec<Vec<Name>>,
-        arguments: Vec<Expression>,
-    },
+    Execute(Execution),
+}
+
+/// `EXECUTE IMMEDIATE text INTO variables USING arguments`
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Execution {
+    pub text: Expression,
+    pub into: Vec<Vec<Name>>,
+    pub arguments: Vec<Expression>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

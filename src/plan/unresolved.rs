@@ -12,6 +12,7 @@ use crate::python::Udf;
 use crate::python_tables::{PythonRelation, TableArgument};
 use crate::reshaping::Reshaping;
 use crate::routines::{FunctionStatement, VariableStatement};
+use crate::scripts::Block;
 use crate::window::{Over, Specification};
 use crate::{Attribute, SortOrder};
 
@@ -28,6 +29,7 @@ pub enum Statement {
     Table(Box<crate::tables::TableCommand>),
     Variable(VariableStatement),
     Function(FunctionStatement),
+    Script(Box<Block>),
     Explain {
         query: Relation,
         mode: ExplainMode,

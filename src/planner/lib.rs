@@ -5,6 +5,7 @@ pub mod build;
 mod optimizer;
 mod physical;
 
+pub use optimizer::current_time::at_time;
 pub use optimizer::operators::{map_children, visit};
 pub use optimizer::{estimated_rows, optimize};
 pub use physical::plan_physically;

@@ -8,12 +8,14 @@ mod cache;
 mod catalog;
 mod conditions;
 mod configuration;
+mod execute_immediate;
 mod files;
 mod frame;
 #[cfg(test)]
 mod function_examples;
 mod keywords;
 mod python_tables;
+mod scripts;
 mod session;
 mod sql_functions;
 mod statements;

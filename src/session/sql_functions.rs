@@ -26,7 +26,6 @@ const NOT_SQL: Condition = Condition::new(
     "42601",
 );
 const QUALIFIED: Condition = Condition::new(Parse, "INVALID_TEMP_OBJ_QUALIFIER", "42602");
-const UNRESOLVED: Condition = Condition::new(Analysis, "UNRESOLVED_ROUTINE", "42883");
 
 /// The temporary ones, by their names in lower case.
 pub type SqlFunctions = RwLock<BTreeMap<String, Arc<Routine>>>;
@@ -89,8 +88,7 @@ impl Session {
                         Err(about(IS_TEMPORARY, &name, "is temporary: use DROP TEMPORARY FUNCTION"))
                     }
                     _ if if_exists => Ok(()),
-                    _ if temporary => Err(about(NOT_FOUND, &name, "cannot be found")),
-                    _ => Err(about(UNRESOLVED, &name, "cannot be found")),
+                    _ => Err(about(NOT_FOUND, &name, "cannot be found")),
                 }
             }
         }

@@ -16,9 +16,25 @@ impl Session {
         bindings: Bindings,
         interrupted: Interrupted<'_>,
     ) -> Result<Frame> {
-        match self.parse(text, &bindings)? {
+        self.run(self.parse(text, &bindings)?, bindings, interrupted)
+    }
+
+    pub(crate) fn run(
+        self: &Arc<Self>,
+        statement: Statement,
+        bindings: Bindings,
+        interrupted: Interrupted<'_>,
+    ) -> Result<Frame> {
+        match statement {
+            Statement::Script(block) => {
+                if let Some(result) = self.run_script(&block, bindings, interrupted)? {
+                    return Ok(result);
+                }
+            }
             Statement::Variable(statement) => {
-                if let Some(result) = self.run_variable_statement(statement, &bindings)? {
+                if let Some(result) =
+                    self.run_variable_statement(statement, &bindings, interrupted)?
+                {
                     return Ok(result);
                 }
             }
@@ -60,10 +76,18 @@ impl Session {
     pub(crate) fn parse(&self, text: &str, bindings: &Bindings) -> Result<Statement> {
         let text = self.configuration().substitute(text)?;
         let text = firesteel_sql::with_parameters(&text, &bindings.parameters)?;
+        match firesteel_sql::parse_script(&text)? {
+            Some(script) => Ok(Statement::Script(script.into())),
+            None => self.parse_substituted(&text, bindings),
+        }
+    }
+
+    /// The same for text that lacks only its identifiers.
+    pub(crate) fn parse_substituted(&self, text: &str, bindings: &Bindings) -> Result<Statement> {
         let evaluate = |argument: &_| match self.constant(argument, bindings) {
             Err(error) if error.condition().name.starts_with("UNRESOLVED_COLUMN") => Ok(None),
             value => value,
         };
-        parse_statement(&firesteel_sql::with_identifiers(&text, &evaluate)?)
+        parse_statement(&firesteel_sql::with_identifiers(text, &evaluate)?)
     }
 }

@@ -1,48 +1,37 @@
-//! Session variables, and EXECUTE IMMEDIATE.
+//! The variables of sessions and of scripts.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::routines::VariableStatement;
-use firesteel_plan::unresolved::{Expression, Name, Relation, Statement, Syntax};
-use firesteel_plan::{Attribute, CastMode, Expr};
-use firesteel_planner::analyzer::{ASSIGNMENT_ARITY_MISMATCH, session_object};
-use firesteel_planner::build;
+use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
+use firesteel_plan::{Attribute, CastMode, Expr, ExprKind};
+use firesteel_planner::analyzer::{ASSIGNMENT_ARITY_MISMATCH, VariableValue, session_object};
+use firesteel_planner::{at_time, build};
 use firesteel_types::ErrorClass::{Analysis, Spark};
-use firesteel_types::{Condition, DataType, Error, Field, Result, Value, recurse};
+use firesteel_types::{Condition, DataType, Error, Field, Result, Value};
+use firesteel_vector::Batch;
 use parking_lot::RwLock;
 
 use crate::catalog::{Bindings, Lookup, quoted};
-use crate::{Frame, Session};
+use crate::{Frame, Interrupted, Session};
 
-const ALL_MUST_BE_NAMED: Condition =
-    Condition::new(Analysis, "ALL_PARAMETERS_MUST_BE_NAMED", "07001");
 const ALREADY_EXISTS: Condition = Condition::new(Analysis, "VARIABLE_ALREADY_EXISTS", "42723");
 const ASSIGNED_TWICE: Condition = Condition::new(Analysis, "DUPLICATE_ASSIGNMENTS", "42701");
 const DECLARED_TWICE: Condition =
     Condition::new(Analysis, "DUPLICATE_VARIABLE_NAME_INSIDE_DECLARE", "42734");
-const INTO_NEEDS_QUERY: Condition =
-    Condition::new(Analysis, "INVALID_STATEMENT_FOR_EXECUTE_INTO", "07501");
-const NOT_A_VALUE: Condition = Condition::new(Analysis, "UNSUPPORTED_EXPR_FOR_PARAMETER", "42K0E");
 const NOT_FOUND: Condition = Condition::new(Analysis, "VARIABLE_NOT_FOUND", "42883");
-const NOT_TEXT: Condition =
-    Condition::new(Analysis, "INVALID_EXPR_TYPE_FOR_QUERY_EXECUTE_IMMEDIATE", "42K09");
-const NULL_TEXT: Condition =
-    Condition::new(Analysis, "NULL_QUERY_STRING_EXECUTE_IMMEDIATE", "22004");
-const REPEATED_ALIAS: Condition =
-    Condition::new(Analysis, "EXEC_IMMEDIATE_DUPLICATE_ARGUMENT_ALIASES", "42701");
+const QUALIFIED_LOCAL: Condition =
+    Condition::new(Analysis, "INVALID_VARIABLE_DECLARATION.QUALIFIED_LOCAL_VARIABLE", "42K0M");
+const REPLACED_LOCAL: Condition =
+    Condition::new(Analysis, "INVALID_VARIABLE_DECLARATION.REPLACE_LOCAL_VARIABLE", "42K0M");
 const SET_WITHOUT_VAR: Condition =
     Condition::new(Analysis, "UNSUPPORTED_FEATURE.SET_VARIABLE_USING_SET", "0A000");
 const SUBQUERY_AS_DEFAULT: Condition =
     Condition::new(Analysis, "INVALID_DEFAULT_VALUE.SUBQUERY_EXPRESSION", "42623");
-const TOO_DEEP: Condition = Condition::new(Analysis, "RECURSION_LEVEL_LIMIT_EXCEEDED", "42836");
 const TOO_MANY_ROWS: Condition = Condition::new(Spark, "ROW_SUBQUERY_TOO_MANY_ROWS", "21000");
 const UNRESOLVED: Condition = Condition::new(Analysis, "UNRESOLVED_VARIABLE", "42883");
-
-/// How deep EXECUTE IMMEDIATE may nest, since a variable can hold a statement that runs itself.
-const MAX_EXECUTIONS: usize = 100;
 
 #[derive(Clone)]
 pub struct Variable {
@@ -51,12 +40,34 @@ pub struct Variable {
     default: Expression,
 }
 
-/// By the keys of their names.
-pub type Variables = RwLock<BTreeMap<String, Variable>>;
+/// The variables of the session, or of one block or turn of a script.
+#[derive(Default)]
+pub struct Variables {
+    label: Option<Name>,
+    /// By the keys of their names.
+    values: RwLock<BTreeMap<String, Variable>>,
+}
+
+impl Variables {
+    pub fn labelled(label: Option<Name>) -> Self {
+        Self { label, ..Self::default() }
+    }
+}
+
+/// A variable, and where it is kept.
+struct Place<'a> {
+    scope: &'a Variables,
+    key: String,
+    variable: Variable,
+}
 
 fn about(condition: Condition, key: &str, problem: &str) -> Error {
-    let name = quoted(&["system", "session", key].map(Name::from));
+    let name = quoted(&[key.into()]);
     condition.error(format!("The variable {name} {problem}.")).with("variableName", name)
+}
+
+fn null() -> Expression {
+    Expression::literal(Value::Null, DataType::Null)
 }
 
 fn unresolved(name: &[Name]) -> Error {
@@ -71,21 +82,71 @@ fn one_row_of(items: Vec<Expression>) -> Relation {
     Relation::Project { input: Relation::OneRow.into(), items }
 }
 
-fn repeated(keys: &[String]) -> Option<&String> {
+fn has_subquery(expr: &Expr) -> bool {
+    expr.any(&mut |node| matches!(node.kind, ExprKind::Subquery(_)))
+}
+
+fn is_default(value: &Expression) -> bool {
+    match &*value.syntax {
+        Syntax::Alias { input, .. } => is_default(input),
+        Syntax::Name(name) => name.join(".").eq_ignore_ascii_case("default"),
+        _ => false,
+    }
+}
+
+pub fn repeated<Key: Eq + std::hash::Hash>(keys: &[Key]) -> Option<&Key> {
     let mut seen = std::collections::HashSet::new();
     keys.iter().find(|key| !seen.insert(*key))
 }
 
 impl Session {
-    pub(crate) fn variable(&self, name: &str) -> Option<(Value, DataType)> {
-        let variable = self.variables.read().get(&self.view_key(name))?.clone();
-        Some((variable.value, variable.data_type))
+    /// The innermost variable of this name.
+    fn place<'a>(&'a self, name: &[Name], bindings: &'a Bindings) -> Option<Place<'a>> {
+        let (own, qualifier) = name.split_last()?;
+        let locals = bindings.locals.iter().rev().map(|scope| &**scope).filter(|scope| {
+            match (qualifier, &scope.label) {
+                ([written], Some(label)) => written.eq_ignore_ascii_case(label),
+                _ => qualifier.is_empty(),
+            }
+        });
+        let key = self.view_key(own);
+        locals.chain(session_object(name).map(|_| &self.variables)).find_map(|scope| {
+            let variable = scope.values.read().get(&key)?.clone();
+            Some(Place { scope, key: key.clone(), variable })
+        })
+    }
+
+    pub(crate) fn variable(&self, name: &[Name], bindings: &Bindings) -> Option<VariableValue> {
+        let Place { scope, key, variable } = self.place(name, bindings)?;
+        let name = match &scope.label {
+            _ if std::ptr::eq(scope, &self.variables) => format!("system.session.{key}"),
+            Some(label) => format!("local.{label}.{key}"),
+            None => format!("local.{key}"),
+        };
+        Some(VariableValue { name, value: variable.value, data_type: variable.data_type })
+    }
+
+    /// A variable for each column of one row.
+    pub(crate) fn row_variables(
+        &self,
+        label: Option<Name>,
+        columns: &[Attribute],
+        batch: &Batch,
+        row: usize,
+    ) -> Variables {
+        let values = columns.iter().zip(&batch.columns).map(|(column, values)| {
+            let data_type = column.data_type().clone();
+            let variable =
+                Variable { value: values.value(row, &data_type), data_type, default: null() };
+            (self.view_key(column.name()), variable)
+        });
+        Variables { label, values: RwLock::new(values.collect()) }
     }
 
     /// `SET v = 1` would make a setting, where the user means the variable.
     pub(crate) fn check_not_variable(&self, key: &str) -> Result<()> {
         let name = Vec::from_iter(key.split('.').map(Name::from));
-        match session_object(&name).and_then(|name| self.variable(name)) {
+        match self.variable(&name, &Bindings::default()) {
             Some(_) => Err(SET_WITHOUT_VAR
                 .error(format!("{} is a variable: change it with SET VAR.", quoted(&name)))
                 .with("variableName", quoted(&name))),
@@ -98,31 +159,24 @@ impl Session {
         self: &Arc<Self>,
         statement: VariableStatement,
         bindings: &Bindings,
+        interrupted: Interrupted<'_>,
     ) -> Result<Option<Frame>> {
         match statement {
             VariableStatement::Declare { names, data_type, default, replace } => {
                 let variable = self.new_variable(data_type, default, bindings)?;
-                self.declare(&names, &variable, replace)?;
+                self.declare(&names, &variable, replace, bindings)?;
             }
-            VariableStatement::Set { names, query } => self.assign(&names, query, bindings)?,
+            VariableStatement::Set { names, query } => {
+                self.assign(&names, bindings, (query, bindings), interrupted)?
+            }
             VariableStatement::Drop { name, if_exists } => {
                 let key = self.variable_key(&name)?;
-                if self.variables.write().remove(&key).is_none() && !if_exists {
+                if self.variables.values.write().remove(&key).is_none() && !if_exists {
                     return Err(about(NOT_FOUND, &key, "cannot be found"));
                 }
             }
-            VariableStatement::Execute { text, into, arguments } => {
-                thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
-                let depth = DEPTH.get();
-                if depth == MAX_EXECUTIONS {
-                    let message = format!("EXECUTE IMMEDIATE nests more than {depth} levels deep.");
-                    return Err(TOO_DEEP.error(message).with("levelLimit", depth));
-                }
-                DEPTH.set(depth + 1);
-                let result =
-                    recurse(|| self.execute_immediately(&text, &into, &arguments, bindings));
-                DEPTH.set(depth);
-                return result;
+            VariableStatement::Execute(execution) => {
+                return self.execute_immediately(&execution, bindings, interrupted);
             }
         }
         Ok(None)
@@ -138,16 +192,17 @@ impl Session {
         default: Option<Expression>,
         bindings: &Bindings,
     ) -> Result<Variable> {
-        let default = default.unwrap_or_else(|| Expression::literal(Value::Null, DataType::Null));
+        let default = default.unwrap_or_else(null);
         let resolved = Lookup::new(self, bindings).analyzer().value(&default, "CreateVariable")?;
-        if resolved.any(&mut |node| matches!(node.kind, firesteel_plan::ExprKind::Subquery(_))) {
+        if has_subquery(&resolved) {
             let error =
                 SUBQUERY_AS_DEFAULT.error("The DEFAULT of a variable cannot be a subquery.");
             return Err(error.with("statement", "DECLARE VARIABLE").at(default.origin.as_ref()));
         }
         let data_type = data_type.map_or(resolved.data_type.clone(), |own| own.as_nullable());
         let query = one_row_of(vec![default.clone()]);
-        let value = self.row_as(query, std::slice::from_ref(&data_type), bindings)?.pop();
+        let value =
+            self.row_as(query, std::slice::from_ref(&data_type), bindings, &mut || false)?.pop();
         Ok(Variable {
             value: value.unwrap_or(Value::Null),
             data_type: data_type.as_nullable(),
@@ -155,12 +210,25 @@ impl Session {
         })
     }
 
-    fn declare(&self, names: &[Vec<Name>], variable: &Variable, replace: bool) -> Result<()> {
+    fn declare(
+        &self,
+        names: &[Vec<Name>],
+        variable: &Variable,
+        replace: bool,
+        bindings: &Bindings,
+    ) -> Result<()> {
+        let local = bindings.locals.last();
+        if let Some(name) = names.iter().find(|name| local.is_some() && (replace || name.len() > 1))
+        {
+            let condition = if replace { REPLACED_LOCAL } else { QUALIFIED_LOCAL };
+            let problem = "is a script's, so it takes no qualifier and no OR REPLACE";
+            return Err(about(condition, &name.join("."), problem));
+        }
         let keys = names.iter().map(|name| self.variable_key(name)).collect::<Result<Vec<_>>>()?;
         if let Some(key) = repeated(&keys) {
             return Err(about(DECLARED_TWICE, key, "is declared twice"));
         }
-        let mut variables = self.variables.write();
+        let mut variables = local.map_or(&self.variables, |scope| &**scope).values.write();
         if let Some(key) = keys.iter().find(|key| !replace && variables.contains_key(*key)) {
             return Err(about(ALREADY_EXISTS, key, "already exists"));
         }
@@ -168,19 +236,18 @@ impl Session {
         Ok(())
     }
 
-    fn assign(
+    /// Sets the variables of `names` to the row of `query`, which sees the bindings `inside`.
+    pub(crate) fn assign(
         self: &Arc<Self>,
         names: &[Vec<Name>],
-        mut query: Relation,
         bindings: &Bindings,
+        (mut query, inside): (Relation, &Bindings),
+        interrupted: Interrupted<'_>,
     ) -> Result<()> {
-        let find = |name: &Vec<Name>| {
-            let key = self.variable_key(name)?;
-            let variable = self.variables.read().get(&key).cloned();
-            Ok((key, variable.ok_or_else(|| unresolved(name))?))
-        };
-        let (keys, targets): (Vec<_>, Vec<_>) = names.iter().map(find).collect::<Result<_>>()?;
-        if let Some(key) = repeated(&keys) {
+        let place = |name: &Vec<Name>| self.place(name, bindings).ok_or_else(|| unresolved(name));
+        let targets = names.iter().map(place).collect::<Result<Vec<_>>>()?;
+        let addresses = targets.iter().map(|own| (std::ptr::from_ref(own.scope), &own.key));
+        if let Some((_, key)) = repeated(&Vec::from_iter(addresses)) {
             return Err(about(ASSIGNED_TWICE, key, "is assigned twice").with("nameList", key));
         }
         let rows = match &mut query {
@@ -189,15 +256,15 @@ impl Session {
             _ => &mut [],
         };
         for (item, target) in rows.iter_mut().flat_map(|row| row.iter_mut().zip(&targets)) {
-            if matches!(&*item.syntax, Syntax::Name(name) if name.join(".").eq_ignore_ascii_case("default"))
-            {
-                *item = target.default.clone();
+            if is_default(item) {
+                *item = target.variable.default.clone();
             }
         }
-        let types = Vec::from_iter(targets.iter().map(|target| target.data_type.clone()));
-        let values = self.row_as(query, &types, bindings)?;
-        let changed = targets.into_iter().zip(values).map(|(old, value)| Variable { value, ..old });
-        self.variables.write().extend(keys.into_iter().zip(changed));
+        let types = Vec::from_iter(targets.iter().map(|target| target.variable.data_type.clone()));
+        let values = self.row_as(query, &types, inside, interrupted)?;
+        for (Place { scope, key, variable }, value) in targets.into_iter().zip(values) {
+            scope.values.write().insert(key, Variable { value, ..variable });
+        }
         Ok(())
     }
 
@@ -207,6 +274,7 @@ impl Session {
         query: Relation,
         types: &[DataType],
         bindings: &Bindings,
+        interrupted: Interrupted<'_>,
     ) -> Result<Vec<Value>> {
         let plan = Lookup::new(self, bindings).analyze(&query)?.plan.clone();
         let (wanted, given) = (types.len(), plan.output.len());
@@ -227,7 +295,7 @@ impl Session {
             plan.output.iter().zip(types).map(cast).collect::<Result<_>>()?;
         let plan = LogicalPlan::over(plan, Operator::Limit { offset: 0, count: Some(2) });
         let plan = LogicalPlan::new(Operator::Project(values), vec![plan], output);
-        let batches = self.frame_of(plan).collect(&mut || false)?;
+        let batches = self.frame_of(plan).collect(interrupted)?;
         if batches.iter().map(|batch| batch.rows).sum::<usize>() > 1 {
             return Err(TOO_MANY_ROWS.error("The query for the variables has more than one row."));
         }
@@ -244,61 +312,9 @@ impl Session {
         bindings: &Bindings,
     ) -> Result<Option<(Value, DataType)>> {
         let resolved = Lookup::new(self, bindings).analyzer().value(expression, "Project")?;
+        let now = Value::Integer(jiff::Timestamp::now().as_microsecond());
+        let resolved = at_time(&resolved, &now)?;
         let value = build::is_constant(&resolved).then(|| build::evaluate(&resolved));
         Ok(value.transpose()?.map(|value| (value, resolved.data_type.clone())))
-    }
-
-    fn execute_immediately(
-        self: &Arc<Self>,
-        text: &Expression,
-        into: &[Vec<Name>],
-        arguments: &[Expression],
-        bindings: &Bindings,
-    ) -> Result<Option<Frame>> {
-        let value = |expression: &Expression| {
-            self.constant(expression, bindings)?.ok_or_else(|| {
-                let message = "EXECUTE IMMEDIATE takes only constants and variables.";
-                NOT_A_VALUE.error(message).at(expression.origin.as_ref())
-            })
-        };
-        let (text, data_type) = value(text)?;
-        if data_type != DataType::String {
-            let actual = data_type.quoted();
-            let error = NOT_TEXT.error(format!("The statement must be a string, not {actual}."));
-            return Err(error.with("exprType", actual));
-        }
-        let text = text.as_str().ok_or_else(|| NULL_TEXT.error("The statement is null."))?;
-        let (mut parameters, mut names) = (Vec::new(), Vec::new());
-        for (position, argument) in arguments.iter().enumerate() {
-            let (value, data_type) = value(argument)?;
-            let literal = Expression::literal(value, data_type);
-            let name = match &*argument.syntax {
-                Syntax::Alias { name, .. } => Some(name),
-                Syntax::Name(parts) => parts.last(),
-                _ => None,
-            };
-            if matches!(*argument.syntax, Syntax::Alias { .. }) {
-                names.extend(name.map(ToString::to_string));
-            }
-            parameters.extend(name.map(|name| (name.clone(), literal.clone())));
-            parameters.push((position.to_string().into(), literal));
-        }
-        if let Some(name) = repeated(&names) {
-            let message = format!("USING gives `{name}` more than once.");
-            return Err(REPEATED_ALIAS.error(message).with("aliases", format!("`{name}`")));
-        }
-        if parameters.len() < 2 * arguments.len() && firesteel_sql::has_named_parameters(text) {
-            let message = "The statement names its parameters, so USING must name each value.";
-            return Err(ALL_MUST_BE_NAMED.error(message));
-        }
-        let bindings = Bindings { parameters, ..Bindings::default() };
-        if into.is_empty() {
-            return self.sql(text, bindings).map(Some);
-        }
-        let Statement::Query(query) = self.parse(text, &bindings)? else {
-            let error = INTO_NEEDS_QUERY.error("EXECUTE IMMEDIATE ... INTO needs a query.");
-            return Err(error.with("sqlString", text));
-        };
-        self.assign(into, query, &bindings).map(|()| None)
     }
 }

@@ -24,7 +24,8 @@ const DATETIME_UNITS: [&str; 11] = [
 
 /// Functions whose second argument says whether they skip nulls.
 const PICKING_FUNCTIONS: [&str; 5] = ["first", "first_value", "last", "last_value", "any_value"];
-const COLLECTING_FUNCTIONS: [&str; 3] = ["collect_list", "collect_set", "array_agg"];
+const COLLECTING_FUNCTIONS: [&str; 4] =
+    ["collect_list", "collect_set", "collect_union", "array_agg"];
 
 fn plain_call(name: &str, arguments: Vec<Expression>) -> Syntax {
     Syntax::Call { name: name.into(), arguments, distinct: false, filter: None }
@@ -54,8 +55,18 @@ impl Parser<'_> {
             "timestampdiff" | "datediff" | "date_diff" | "timediff" => {
                 self.with_unit(start, name, "timestampdiff")
             }
+            _ if COLLECTING_FUNCTIONS.contains(&name) => self.collecting_call(start, name),
             _ => self.ordinary_call(name).and_then(|call| self.over(start, call)),
         }
+    }
+
+    fn collecting_call(&mut self, start: usize, name: &str) -> Result<Syntax> {
+        let mut call = self.ordinary_call(name)?;
+        let treatment = self.eat_any(&["IGNORE NULLS", "RESPECT NULLS"]);
+        if let (Syntax::Call { name, .. }, Some("RESPECT NULLS")) = (&mut call, treatment) {
+            *name = format!("{} with nulls", name.replace("array_agg", "collect_list")).into();
+        }
+        self.over(start, call)
     }
 
     fn ordinary_call(&mut self, name: &str) -> Result<Syntax> {
@@ -71,7 +82,16 @@ impl Parser<'_> {
             filter = Some(self.expression()?);
             self.expect(")")?;
         }
-        self.null_treatment(name, &mut arguments)?;
+        let given = arguments.len();
+        if !COLLECTING_FUNCTIONS.contains(&name) {
+            self.null_treatment(name, &mut arguments)?;
+        }
+        let name = match name {
+            "first_value" | "last_value" if arguments.len() > given => {
+                name.trim_end_matches("_value")
+            }
+            _ => name,
+        };
         Ok(Syntax::Call { name: name.into(), arguments, distinct, filter })
     }
 
@@ -90,7 +110,7 @@ impl Parser<'_> {
         let Some(phrase) = self.eat_any(&["IGNORE NULLS", "RESPECT NULLS"]) else { return Ok(()) };
         let picks = PICKING_FUNCTIONS.contains(&name) && arguments.len() == 1;
         if !picks && !prepare_for_null_treatment(name, arguments) {
-            if PICKING_FUNCTIONS.contains(&name) || COLLECTING_FUNCTIONS.contains(&name) {
+            if PICKING_FUNCTIONS.contains(&name) {
                 return Err(self.lacks(&format!("{phrase} on this call of {name}")));
             }
             let message = format!("This call of `{name}` does not support {phrase}.");
@@ -173,6 +193,9 @@ impl Parser<'_> {
         }
         if keywords.is_empty() && self.eat(",") {
             arguments.extend(self.list(Self::argument)?);
+            if name.starts_with("substr") && self.eat("FOR") {
+                arguments.push(self.nested(Self::value)?);
+            }
         }
         Ok(plain_call(function, arguments))
     }

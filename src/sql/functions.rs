@@ -2,7 +2,7 @@
 
 use firesteel_plan::routines::{FunctionBody, FunctionStatement, Parameter, SqlFunction};
 use firesteel_plan::unresolved::Syntax;
-use firesteel_types::{Condition, ErrorClass, Field, Result};
+use firesteel_types::{Condition, Error, ErrorClass, Field, Result};
 
 use crate::parser::Parser;
 
@@ -88,6 +88,9 @@ impl Parser<'_> {
         let columns = (is_table && self.at("("))
             .then(|| self.parenthesized(|parser| parser.list(Self::field)));
         let columns: Option<Vec<Field>> = columns.transpose()?;
+        if let Some(column) = columns.iter().flatten().find(|column| !column.nullable) {
+            return Err(self.not_null(start, &column.name));
+        }
         let is_typed = !is_table && !self.at("RETURNS NULL") && self.eat("RETURNS");
         let returns = is_typed.then(|| self.data_type()).transpose()?;
         let may_read_tables = !self.characteristics()?.contains(&"CONTAINS SQL");
@@ -114,17 +117,20 @@ impl Parser<'_> {
         let start = self.start();
         let (name, data_type) = (self.whole_identifier()?, self.data_type()?);
         let mut default = None;
-        while let Some(option) = self.eat_any(&["DEFAULT", "=", "COMMENT", "NOT NULL"]) {
+        while let Some(option) = self.eat_any(&["DEFAULT", "COMMENT", "NOT NULL"]) {
             match option {
                 "COMMENT" => drop(self.string()?),
-                "NOT NULL" => {
-                    let message = format!("The parameter {name} cannot be NOT NULL.");
-                    return Err(self.error(NOT_NULL_PARAMETER, start, message).with("input", name));
-                }
+                "NOT NULL" => return Err(self.not_null(start, &name)),
+                _ if default.is_some() => return Err(self.unexpected()),
                 _ => default = Some(self.expression()?),
             }
         }
         Ok(Parameter { name, data_type, default })
+    }
+
+    fn not_null(&self, start: usize, name: &str) -> Error {
+        let message = format!("In a function, {name} cannot be NOT NULL.");
+        self.error(NOT_NULL_PARAMETER, start, message).with("input", name)
     }
 
     fn characteristics(&mut self) -> Result<Vec<&'static str>> {

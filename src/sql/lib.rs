@@ -24,6 +24,7 @@ mod pipes;
 mod queries;
 mod relations;
 mod reshaping;
+mod scripts;
 mod statements;
 mod substitution;
 mod table_arguments;
@@ -44,6 +45,7 @@ use firesteel_types::{DataType, Result};
 pub use json_types::parse_json_type;
 use parser::parse;
 pub use parser::{MAX_HEIGHT, MAX_NESTING};
+pub use scripts::parse_script;
 pub use substitution::{has_named_parameters, with_identifiers, with_parameters};
 pub use tokens::normalized;
 

@@ -28,7 +28,12 @@ impl Parser<'_> {
             } else if self.eat("::") {
                 Syntax::Cast { input: base, target: self.data_type()?, try_cast: false }
             } else if self.at("COLLATE") && !self.ends_operand(1) {
-                return Err(self.lacks("COLLATE"));
+                self.advance(1);
+                let (name_start, name) = (self.start(), self.qualified_name()?.join("."));
+                let arguments = vec![base, self.text_literal(name_start, &name)];
+                self.lengthen_chain()?;
+                base = self.call(start, "collate", arguments);
+                continue;
             } else if self.at(":") && (self.is_name(1) || self.key(1) == "[") {
                 self.advance(1);
                 self.variant_path(start, base)?

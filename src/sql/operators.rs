@@ -4,7 +4,7 @@
 //! OR    AND    NOT    IS BETWEEN IN LIKE    = < >    |    ^    &    << >>    + - ||    * / % DIV
 //! ```
 
-use firesteel_plan::unresolved::{Expression, Syntax};
+use firesteel_plan::unresolved::{Expression, ROW_VALUE, Syntax};
 use firesteel_types::{DataType, Origin, Result, Value};
 
 use crate::conditions::{
@@ -132,7 +132,9 @@ impl<'a> Parser<'a> {
         if !is_list && self.at_subquery() {
             let query = self.subquery()?;
             let values = match &*value.syntax {
-                Syntax::Call { name, arguments, .. } if &**name == "struct" => arguments.clone(),
+                Syntax::Call { name, arguments, .. } if matches!(&**name, "struct" | ROW_VALUE) => {
+                    arguments.clone()
+                }
                 _ => vec![value],
             };
             return Ok(self.node(start, Syntax::InSubquery { values, query }));
@@ -164,11 +166,20 @@ impl<'a> Parser<'a> {
                 let test = self.call(start, function, vec![value.clone(), pattern]);
                 self.negated_if(negated, start, test)
             };
+            let is_text =
+                |own: &Expression| matches!(*own.syntax, Syntax::Literal(_, DataType::String));
+            let are_literals = patterns.iter().all(is_text);
             let tests: Vec<Expression> = patterns.into_iter().map(test).collect();
-            return Ok(balanced(
-                &tests,
-                if quantifier == "ALL" { Syntax::And } else { Syntax::Or },
-            ));
+            let (connective, word): (Connective, _) =
+                if quantifier == "ALL" { (Syntax::And, "all") } else { (Syntax::Or, "any") };
+            let test = balanced(&tests, connective);
+            if !are_literals {
+                return Ok(test);
+            }
+            let name = format!("{}like{word}", if negated { "not" } else { "" });
+            let value =
+                if function == "ilike" { self.call(start, "lower", vec![value]) } else { value };
+            return Ok(test.spelled_as(self.call(start, &name, vec![value])));
         }
         let mut arguments = vec![value, self.value()?];
         if self.kind(1) == Kind::String && self.eat("ESCAPE") {
@@ -218,7 +229,7 @@ impl<'a> Parser<'a> {
             "<>" | "!=" => ("!=", Precedence::Comparison, 1),
             "==" => ("=", Precedence::Comparison, 1),
             symbol @ ("=" | "<=>" | "<" | "<=" | ">" | ">=") => (symbol, Precedence::Comparison, 1),
-            "|" => ("|", Precedence::BitwiseOr, 1),
+            "|" if !self.is_pipe(ahead) => ("|", Precedence::BitwiseOr, 1),
             "^" => ("^", Precedence::BitwiseXor, 1),
             "&" => ("&", Precedence::BitwiseAnd, 1),
             symbol @ ("+" | "-") => (symbol, Precedence::Sum, 1),

@@ -7,16 +7,39 @@ use crate::conditions::PIPE_OPERATOR_AGGREGATE_UNSUPPORTED_CASE;
 use crate::parser::Parser;
 use crate::queries::ordinal_or_key;
 
+const OPERATORS: &str = "AGGREGATE ANTI AS CLUSTER CROSS DISTRIBUTE DROP EXCEPT EXTEND FULL INNER \
+    INTERSECT JOIN LIMIT MINUS NATURAL OFFSET ORDER PIVOT SELECT SEMI SET SORT TABLESAMPLE UNION \
+    UNPIVOT WHERE";
+
 fn piped(input: Relation, step: PipeStep) -> Relation {
     Relation::Pipe { input: input.into(), step }
 }
 
 impl Parser<'_> {
+    /// A bare `|` is a pipe, and no bitwise OR, before the start of a pipe operator.
+    pub fn is_pipe(&self, ahead: usize) -> bool {
+        let following = self.key(ahead + 2);
+        match (self.key(ahead), self.key(ahead + 1)) {
+            ("|>", _) => true,
+            ("|", "LEFT" | "RIGHT") => following != "(" && self.is_name(ahead + 2),
+            ("|", word) if OPERATORS.split(' ').any(|own| own == word) => {
+                !self.ends_item(ahead + 2) && !matches!(following, "FROM" | "AS" | "=" | "|")
+            }
+            _ => false,
+        }
+    }
+
     /// `query`, and the operators that follow it.
     pub fn pipes(&mut self, mut query: Relation) -> Result<Relation> {
-        while self.eat("|>") {
+        while self.is_pipe(0) {
+            self.advance(1);
             self.lengthen_chain()?;
             query = self.pipe_operator(piped(query, PipeStep::Boundary))?;
+            // The whole query's own clauses can follow its last operator.
+            if !matches!(query, Relation::Sort { .. }) || !self.at("LIMIT") && !self.at("OFFSET") {
+                query = self.ordering(query)?;
+                query = self.limit(query)?;
+            }
         }
         Ok(query)
     }
@@ -31,7 +54,16 @@ impl Parser<'_> {
             "UNION" | "EXCEPT" | "MINUS" | "INTERSECT" => return self.piped_set_operation(input),
             "JOIN" | "INNER" | "CROSS" | "LEFT" | "RIGHT" | "FULL" | "SEMI" | "ANTI"
             | "NATURAL" => {
-                return self.joins(input);
+                let joined = self.joins(input)?;
+                // Each join takes a pipe of its own.
+                return match &joined {
+                    Relation::Join { left, .. } | Relation::LateralJoin { left, .. }
+                        if !matches!(**left, Relation::Pipe { .. }) =>
+                    {
+                        Err(self.unexpected())
+                    }
+                    _ => Ok(joined),
+                };
             }
             _ => {}
         }

@@ -102,7 +102,7 @@ impl Parser<'_> {
         } else {
             self.table()?
         };
-        if self.at("TABLESAMPLE (") {
+        if self.at("TABLESAMPLE (") || self.at("TABLESAMPLE BERNOULLI (") {
             relation = self.sample(relation.into())?;
         }
         // A subquery hides the names of the tables inside it, with an alias or without.
@@ -112,13 +112,15 @@ impl Parser<'_> {
     /// `TABLESAMPLE (10 PERCENT) REPEATABLE (7)`, `(5 ROWS)` or `(BUCKET 1 OUT OF 4)`
     pub fn sample(&mut self, input: Box<Relation>) -> Result<Relation> {
         let start = self.start();
-        self.expect("TABLESAMPLE (")?;
+        self.expect("TABLESAMPLE")?;
+        self.eat("BERNOULLI");
+        self.expect("(")?;
         let upper = if self.eat("BUCKET") {
             let buckets = self.unsigned::<f64>()?;
             self.expect("OUT OF")?;
             buckets / self.unsigned::<f64>()?
-        } else if self.key(1) == "PERCENT" {
-            let percent = self.unsigned::<f64>()?;
+        } else if self.key(1) == "PERCENT" || self.at("-") && self.key(2) == "PERCENT" {
+            let percent = if self.eat("-") { -1.0 } else { 1.0 } * self.unsigned::<f64>()?;
             self.advance(1);
             percent / 100.0
         } else {

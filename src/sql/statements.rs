@@ -11,8 +11,8 @@ use crate::parser::Parser;
 use crate::tokens::Kind;
 
 /// The first words of Spark's other statements.
-const COMMANDS: &str = "ADD ALTER ANALYZE BEGIN CACHE CALL CLEAR COMMENT CREATE DECLARE DELETE \
-    DESC DESCRIBE DROP EXECUTE INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE SHOW TRUNCATE \
+const COMMANDS: &str = "ADD ALTER ANALYZE CACHE CALL CLEAR COMMENT CREATE DELETE \
+    DESC DESCRIBE DROP INSERT LIST LOAD MERGE MSCK REFRESH REPAIR REPLACE SHOW TRUNCATE \
     UNCACHE UPDATE USE";
 
 /// Words after those that help to say which statement it is.
@@ -91,7 +91,9 @@ impl<'a> Parser<'a> {
         let start = self.start();
         let text = self.rest_of_text();
         if text.is_empty() || text == "-v" {
-            return Ok(Statement::Inspection(Inspection::Show(Show::Settings { verbose: text == "-v" })));
+            return Ok(Statement::Inspection(Inspection::Show(Show::Settings {
+                verbose: text == "-v",
+            })));
         }
         let key_length = text.strip_prefix('`').and_then(|quoted| quoted.find('`')).unwrap_or(0);
         let (key, value) = match text[key_length..].split_once('=') {

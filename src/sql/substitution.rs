@@ -100,8 +100,7 @@ fn identifiers_at_depth<'a>(
     evaluate: Evaluate,
     depth: usize,
 ) -> Result<Cow<'a, str>> {
-    const WORD: &[u8] = b"IDENTIFIER";
-    if !text.as_bytes().windows(WORD.len()).any(|word| word.eq_ignore_ascii_case(WORD)) {
+    if !mentions(text, "IDENTIFIER") {
         return Ok(text.into());
     }
     rewrite(text, |parser| {
@@ -156,6 +155,11 @@ fn rewrite<'a>(
         }
         Ok(if copied == 0 { text.into() } else { (rewritten + &text[copied..]).into() })
     })
+}
+
+/// A quick test that spares most statements a second reading.
+pub fn mentions(text: &str, word: &str) -> bool {
+    text.as_bytes().windows(word.len()).any(|own| own.eq_ignore_ascii_case(word.as_bytes()))
 }
 
 fn quoted_string(text: &str) -> String {

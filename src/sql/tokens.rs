@@ -76,7 +76,7 @@ impl Dialect for Lexicon {
 
 /// The tokens of `text[range]`, without spaces and comments. The last one is [`Kind::End`].
 pub fn tokenize(text: &str, range: Range<usize>) -> Vec<Token> {
-    let mut tokens = Tokens { text, list: Vec::new() };
+    let mut tokens = Tokens { text, list: Vec::new(), comment_end: 0 };
     let mut reached = Position { location: Location::new(1, 1), offset: range.start };
     let outcome = Tokenizer::new(&Lexicon, &text[range.clone()])
         .with_unescape(false)
@@ -119,6 +119,7 @@ impl Position {
 struct Tokens<'a> {
     text: &'a str,
     list: Vec<Token>,
+    comment_end: usize,
 }
 
 impl Tokens<'_> {
@@ -130,8 +131,16 @@ impl Tokens<'_> {
         use tokenizer::Token::{self as Found, Whitespace as Space};
         let source = &self.text[start..end];
         match token {
+            _ if start < self.comment_end => {}
             Space(Whitespace::MultiLineComment(_)) if source.starts_with("/*+") => {
                 self.push(Kind::Hint, start, end);
+            }
+            Space(Whitespace::SingleLineComment { .. }) => {
+                // A backslash at the end of its line makes the next line a comment too.
+                let rest = &self.text[start..];
+                let mut breaks = rest.match_indices('\n').map(|(at, _)| at);
+                let length = breaks.find(|at| !rest[..*at].ends_with('\\'));
+                self.comment_end = start + length.unwrap_or(rest.len());
             }
             Space(_) => {}
             Found::Word(word) if word.quote_style.is_some() => {
@@ -189,4 +198,13 @@ fn is_number(source: &str) -> bool {
     } else {
         digits.parse::<f64>().is_ok() && among(&["", "F", "D", "BD"])
     }
+}
+
+/// The tokens of `text`, so that spaces, comments and the case of words make no difference.
+pub fn normalized(text: &str) -> Vec<String> {
+    let spell = |token: Token| match token.kind {
+        Kind::Word => text[token.start..token.end].to_ascii_uppercase(),
+        _ => text[token.start..token.end].to_owned(),
+    };
+    tokenize(text, 0..text.len()).into_iter().map(spell).collect()
 }

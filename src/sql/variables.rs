@@ -1,7 +1,7 @@
 //! DECLARE, SET VAR, DROP TEMPORARY VARIABLE and EXECUTE IMMEDIATE.
 
-use firesteel_plan::routines::VariableStatement;
-use firesteel_plan::unresolved::Relation;
+use firesteel_plan::routines::{Execution, VariableStatement};
+use firesteel_plan::unresolved::{Expression, Relation, Syntax};
 use firesteel_types::{Condition, ErrorClass, Result};
 
 use crate::parser::Parser;
@@ -55,7 +55,10 @@ impl Parser<'_> {
         let pairs = self.list(|parser| {
             let name = parser.qualified_name()?;
             parser.expect("=")?;
-            Ok((name, parser.expression()?))
+            // As in a select list, a later value sees an earlier one under its variable's name.
+            let (input, own) = (parser.expression()?, name[name.len() - 1].clone());
+            let value = Syntax::Alias { input, name: own, metadata: None };
+            Ok((name, Expression::from(value)))
         })?;
         let (names, items) = pairs.into_iter().unzip();
         let query = Relation::Project { input: Relation::OneRow.into(), items };
@@ -75,6 +78,6 @@ impl Parser<'_> {
             }
             true => self.list(Self::named_expression)?,
         };
-        Ok(VariableStatement::Execute { text, into, arguments })
+        Ok(VariableStatement::Execute(Execution { text, into, arguments }))
     }
 }

@@ -35,6 +35,9 @@ impl Parser<'_> {
         let (start, is_percentile) =
             (self.start(), matches!(name, "percentile_cont" | "percentile_disc"));
         if !self.eat("WITHIN GROUP") {
+            if name == "mode" && distinct {
+                return Err(invalid(DISTINCT, name, "takes no DISTINCT"));
+            }
             let needs_clause = is_percentile || name == "mode" && arguments.is_empty();
             return if needs_clause {
                 Err(invalid(MISSING, name, "needs WITHIN GROUP"))

@@ -1,5 +1,6 @@
 """The exceptions that firesteel raises, under PySpark's names."""
 
+from firesteel.errors._context import QueryContext, QueryContextType
 from firesteel.errors._engine import SparkException, from_engine
 from firesteel.errors.exceptions.base import (
     AnalysisException,
@@ -53,6 +54,8 @@ __all__ = [
     "PySparkTypeError",
     "PySparkValueError",
     "PythonException",
+    "QueryContext",
+    "QueryContextType",
     "QueryExecutionException",
     "SessionNotSameException",
     "SparkException",

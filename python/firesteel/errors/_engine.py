@@ -4,6 +4,7 @@ import functools
 import sys
 
 from firesteel.errors import _py4j
+from firesteel.errors._context import QueryContext
 from firesteel.errors.exceptions import base
 
 _CLASSES: dict[str, type[base.PySparkException]] = {
@@ -47,7 +48,12 @@ def _job_failure(caught_as: type[Exception]) -> type[SparkException]:
 
 
 def from_engine(
-    class_name: str, condition: str, sql_state: str, message: str, parameters: dict[str, str]
+    class_name: str,
+    condition: str,
+    sql_state: str,
+    message: str,
+    parameters: dict[str, str],
+    place: tuple[str, int, int] | None = None,
 ) -> base.PySparkException:
     """The exception for an engine error. ``class_name`` is a variant of Rust's ``ErrorClass``."""
     # Where the program imported the real Py4J, that is the class that it will catch.
@@ -55,4 +61,5 @@ def from_engine(
     kind = _CLASSES.get(class_name) or _job_failure(protocol.Py4JJavaError)
     error = kind(message.removeprefix(f"[{condition}] "), condition, dict(parameters))
     error._sql_state = sql_state
+    error._contexts = [QueryContext(*place)] if place else []
     return error

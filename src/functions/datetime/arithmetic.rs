@@ -97,7 +97,8 @@ impl Sum<'_> {
                 T::Date,
                 T::YearMonthInterval(..) | T::DayTimeInterval(Day, Day) | T::CalendarInterval,
             ) => self.move_dates(),
-            (T::Time(_), T::DayTimeInterval(..)) => self.move_times(),
+            (T::Time(_), T::DayTimeInterval(..)) => self.move_times(right),
+            (T::Time(_), T::Null) if !subtracts => self.move_times(&T::DAY_TO_SECOND),
             (T::Date | T::Timestamp | T::TimestampNtz, _) if right.is_interval() => {
                 self.move_timestamps(right)
             }
@@ -122,7 +123,11 @@ impl Sum<'_> {
             {
                 Err(self.site.unexpected_type(usize::from(*right == T::String), "TIMESTAMP"))
             }
-            (T::Time(_), T::Time(_)) if subtracts => self.subtract_times(),
+            (T::Time(_), T::Time(_) | T::String | T::Null) | (T::String | T::Null, T::Time(_))
+                if subtracts =>
+            {
+                self.subtract_times()
+            }
             _ if subtracts && any(|side| matches!(side, T::Timestamp | T::TimestampNtz)) => {
                 self.subtract_timestamps()
             }
@@ -206,9 +211,9 @@ impl Sum<'_> {
         })
     }
 
-    fn move_times(self) -> Result<BoundScalar> {
+    fn move_times(self, interval: &T) -> Result<BoundScalar> {
         let Self { sign, mode, site } = self;
-        let [time, interval] = [0, 1].map(|side| site.data_type(side).clone());
+        let (time, interval) = (site.data_type(0).clone(), interval.clone());
         let returns = match (&time, &interval) {
             (T::Time(digits), T::DayTimeInterval(_, Second)) => T::Time(*digits.max(&6)),
             _ => time.clone(),
@@ -256,8 +261,9 @@ impl Sum<'_> {
     }
 
     fn subtract_times(self) -> Result<BoundScalar> {
-        let signature =
-            self.site.casting_to(self.site.data_types(), T::DayTimeInterval(Hour, Second));
+        let time = |given| if matches!(given, T::Time(_)) { given } else { T::Time(6) };
+        let times = self.site.data_types().into_iter().map(time).collect();
+        let signature = self.site.casting_to(times, T::DayTimeInterval(Hour, Second));
         signature
             .always_nullable()
             .kernel(|call| call.map(|(end, start): (i64, i64)| (end - start) / NANOS_PER_MICRO))

@@ -222,6 +222,13 @@ fn of_datetime(site: &CallSite, field: Field) -> Result<BoundScalar> {
             .kernel(move |call| field.of_dates(last_argument(call)));
     }
     let narrow = |count| count as i32;
+    if let (Field::Second, &T::Time(digits @ ..6)) = (field, site.data_type(last)) {
+        let unit = 10_i64.pow(9 - u32::from(digits));
+        let seconds = move |nanos: i64| nanos % (MICROS_PER_MINUTE * NANOS_PER_MICRO) / unit;
+        return signature(site, T::Time(digits), T::decimal(digits + 2, digits))?
+            .always_nullable()
+            .kernel(move |call| last_argument(call).map_numbers(seconds));
+    }
     if let time @ T::Time(_) = site.data_type(last) {
         return signature(site, time.clone(), returns)?.always_nullable().kernel(move |call| {
             field.of_clocks(last_argument(call), |nanos: i64| nanos / NANOS_PER_MICRO, narrow)

@@ -22,8 +22,9 @@ pub fn spell_arithmetic(operator: &str, left: (&str, &T), right: (&str, &T)) -> 
         }
         (T::Date, "+", days) if days.is_integral() => format!("date_add({left}, {right})"),
         (T::Date, "-", days) if days.is_integral() => format!("date_sub({left}, {right})"),
-        (T::Date | T::Timestamp | T::TimestampNtz, "+", T::Null)
-        | (T::Time(_), "-", T::Time(_)) => {
+        (T::Date | T::Time(_) | T::Timestamp | T::TimestampNtz, "+", T::Null)
+        | (T::Time(_), "-", T::String | T::Null)
+        | (_, "-", T::Time(_)) => {
             format!("{left} {operator} {right}")
         }
         (T::Date | T::Time(_) | T::Timestamp | T::TimestampNtz | T::String, "+" | "-", _)

@@ -158,6 +158,9 @@ fn directed(site: &CallSite, rounding: Rounding) -> Result<BoundScalar> {
     site.arity(1..=2)?;
     let (operand, whole) = (site.numeric(0)?, site.arguments.len() == 1);
     let is_decimal = matches!(operand, DataType::Decimal(_));
+    if !whole && *site.data_type(1) != DataType::Integer {
+        return Err(site.unexpected_type(1, "INT"));
+    }
     match coercion::decimal_for(&operand) {
         Some(decimal) if whole && is_decimal && decimal.scale == 0 => {
             signature(site, operand.clone(), operand)?.kernel(|call| Ok(call.flat(0).clone()))

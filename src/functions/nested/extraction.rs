@@ -99,7 +99,18 @@ enum Counting {
 fn element_at(site: &CallSite, raises: bool) -> Result<BoundScalar> {
     site.arity(2..=2)?;
     match site.data_type(0) {
-        DataType::Map { .. } => map_value(site),
+        DataType::Map { key, .. } => {
+            let types = [DataType::clone(key), site.data_type(1).clone()];
+            if coercion::common_type_without_strings(&types, site.semantics.ansi).is_some() {
+                return map_value(site);
+            }
+            let (map, key) = (site.data_type(0).quoted(), types[1].quoted());
+            Err(crate::conditions::mismatch("DATATYPE_MISMATCH.MAP_FUNCTION_DIFF_TYPES")
+                .error(format!("{} cannot look for {key} in {map}.", site.quoted_name()))
+                .with("functionName", site.quoted_name())
+                .with("leftType", map)
+                .with("rightType", key))
+        }
         _ => element(site, Counting::FromOne, raises),
     }
 }

@@ -217,7 +217,9 @@ fn bind(site: &CallSite, operator: Operator, mode: CastMode) -> Result<BoundScal
     if let Some(bound) = datetime::bind_arithmetic(operator.symbol(), site, mode) {
         return bound;
     }
-    if let Some([left, right]) = decimal::operand_types(site) {
+    // Spark makes an untyped dividend a double before it looks at the divisor.
+    let divides_null = operator == Operator::Divide && *site.data_type(0) == DataType::Null;
+    if let Some([left, right]) = decimal::operand_types(site).filter(|_| !divides_null) {
         return decimal::bind(site, operator, mode, left, right);
     }
     let operand = operand_type(site, operator)?;

@@ -97,6 +97,11 @@ fn elt(site: &CallSite) -> Result<BoundScalar> {
 
 fn mask(site: &CallSite) -> Result<BoundScalar> {
     let signature = site.signature_from(1, &[const { String }; 5], String)?;
+    for index in 0..site.arguments.len() {
+        if !matches!(site.data_type(index), String | firesteel_types::DataType::Null) {
+            return Err(site.unexpected_type(index, "STRING"));
+        }
+    }
     let mut masks = [Some('X'), Some('x'), Some('n'), None];
     for (index, name) in
         (1..site.arguments.len()).zip(["upperChar", "lowerChar", "digitChar", "otherChar"])

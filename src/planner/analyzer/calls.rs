@@ -129,9 +129,19 @@ impl Scope<'_> {
         if &**name == "shuffle" && arguments.len() == 1 {
             arguments.push(Expr::literal(Value::Integer(new_seed()), DataType::Long));
         }
-        if arguments.is_empty() && matches!(&**name, "current_database" | "current_schema") {
+        if arguments.is_empty()
+            && matches!(&**name, "current_database" | "current_schema" | "current_path")
+        {
             let database = self.context.analyzer.catalog.current_database();
-            return Ok(Expr::literal(Value::string(&database), DataType::String));
+            let path = if &**name == "current_path" {
+                "system.builtin,system.session,spark_catalog."
+            } else {
+                ""
+            };
+            return Ok(Expr::literal(
+                Value::string(&format!("{path}{database}")),
+                DataType::String,
+            ));
         }
         self.pad_comparands(name, &mut arguments)?;
         super::schemas::parse_schema_argument(name, &mut arguments)?;

@@ -19,8 +19,15 @@ use super::scope::Scope;
 use crate::build;
 
 /// Functions that SQL calls without parentheses, unless a column has the name.
-const BARE_FUNCTIONS: &[&str] =
-    &["current_date", "current_time", "current_timestamp", "current_user", "session_user", "user"];
+const BARE_FUNCTIONS: &[&str] = &[
+    "current_date",
+    "current_time",
+    "current_timestamp",
+    "current_user",
+    "localtime",
+    "session_user",
+    "user",
+];
 
 /// The function that a name which is no column stands for, if any.
 pub fn bare_function(parts: &[Name]) -> Option<Expression> {
@@ -154,17 +161,17 @@ impl Scope<'_> {
             return self.resolve(&Expression::call("grouping_id", Vec::new()));
         }
         if let Reference::Name(parts) = reference
-            && let Some(variable) = self.context.session_variable(parts)?
+            && let Some((variable, fields)) = self.context.session_variable(parts)?
         {
             let value = self.variable_value(variable.value, &variable.data_type)?;
-            return self.variable_field(value, variable.fields);
+            return self.variable_field(value, fields);
         }
         let rows = self.ungrouped().filter(|_| self.in_aggregate.get());
         Err(not_found(rows.unwrap_or(self.input), reference))
     }
 
     /// A variable may be null, and unlike a bare literal it does not narrow beside a decimal.
-    pub fn variable_value(&self, value: Value, data_type: &DataType) -> Result<Expr> {
+    fn variable_value(&self, value: Value, data_type: &DataType) -> Result<Expr> {
         let literal = Expr::new(ExprKind::Literal(value), Vec::new(), data_type.clone(), true);
         build::cast_with_mode(literal, data_type, CastMode::Ansi, self.context.semantics())
     }

@@ -8,6 +8,7 @@
 
 use std::sync::Arc;
 
+use firesteel_functions::conditions::UNEXPECTED_INPUT_TYPE;
 use firesteel_functions::lookup;
 use firesteel_plan::logical::PlanRef;
 use firesteel_plan::unresolved::{Analyzed, Expression, Label, Name, Syntax};
@@ -22,6 +23,7 @@ use super::scope::{Clause, Scope};
 use super::select::{Item, pass_through, project_rows};
 use super::subquery::columns_read;
 use super::tables::one_row;
+use super::time_windows::all_windows;
 use crate::build::generators::{self, Generated, is_generator};
 
 const fn condition(name: &'static str, state: &'static str) -> Condition {
@@ -120,8 +122,7 @@ pub fn check_table_aliases(function: &str, columns: &[Attribute], names: &[Name]
 impl Scope<'_> {
     /// The columns of an item of a select list, if it is a generator. Later items can use them.
     pub fn generated_items(&mut self, item: &Expression) -> Result<Option<Vec<Item>>> {
-        let windows = super::time_windows::as_generator(item);
-        let (mut call, mut names) = (windows.as_ref().unwrap_or(item), None);
+        let (mut call, mut names) = (item, None);
         loop {
             let (input, own) = match &*call.syntax {
                 Syntax::Alias { input, name, .. } => (input, std::slice::from_ref(name)),
@@ -147,6 +148,23 @@ impl Scope<'_> {
         self.aliases.extend(items.iter().cloned());
         self.notes.borrow_mut().generators.push(generated);
         Ok(Some(items))
+    }
+
+    /// The column of a call of `window` in a select list. Equal calls share one generator.
+    pub fn time_window(&self, call: &Expression) -> Result<Option<Expr>> {
+        let Some(windows) = all_windows(call) else { return Ok(None) };
+        if self.clause != Clause::Select || self.in_aggregate.get() || self.is_in_lambda() {
+            return Err(Error::not_implemented("`window` outside a select list and GROUP BY"));
+        }
+        let generated = self.generator("explode", &[windows], false)?;
+        let generators = &mut self.notes.borrow_mut().generators;
+        let collection = generated.generator.collection.clone();
+        let is_same = |own: &Generated| own.generator.collection == collection;
+        let position = generators.iter().position(is_same).unwrap_or_else(|| {
+            generators.push(generated);
+            generators.len() - 1
+        });
+        Ok(generators[position].columns.first().map(Expr::column))
     }
 
     /// Makes the select list's generators read the groups of `aggregation`.
@@ -207,7 +225,12 @@ impl Scope<'_> {
 
     fn generator(&self, name: &str, arguments: &[Expression], outer: bool) -> Result<Generated> {
         let values = positional(name, arguments)?;
-        generators::call(name, &self.arguments(&values)?, outer, self.context.semantics())
+        if values.iter().any(|value| matches!(*value.syntax, Syntax::Table(_))) {
+            return Err(UNEXPECTED_INPUT_TYPE.error(format!("`{name}` takes values, not a TABLE.")));
+        }
+        let resolved = self.arguments(&values)?;
+        resolved.iter().try_for_each(|own| self.check_plain_subqueries(own, "a generator"))?;
+        generators::call(name, &resolved, outer, self.context.semantics())
             .map_err(|error| self.locate(error, &Expression::call(name, values.into())))
     }
 }

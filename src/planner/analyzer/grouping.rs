@@ -106,10 +106,10 @@ impl Scope<'_> {
                 None => item.expr = aggregation.lift(&item.expr)?,
             }
         }
-        self.check_subqueries_over_groups(&items)?;
         if let Some(column) = aggregation.ungrouped {
             return Err(not_grouped(&column, without_keys));
         }
+        self.check_subqueries_over_groups(&items)?;
         let plan = self.compute_used_aliases(self.generate(aggregation.finish()), &mut items);
         Ok(project(plan, items, Derivation::Groups, vec![input.clone()]))
     }

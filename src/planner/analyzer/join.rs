@@ -18,6 +18,7 @@ use super::conditions::{
 use super::lookup::{identity_in, lookup_identity};
 use super::scope::{Clause, Scope};
 use super::select::{Item, project};
+use super::subquery::columns_read;
 use crate::build;
 use crate::optimizer::operators::select;
 
@@ -26,13 +27,19 @@ type Column = (Attribute, Label);
 /// One input of a join.
 #[derive(Clone)]
 struct Side {
-    /// With the hidden columns in its output.
+    /// Its output has only the hidden columns that the join reads, so it is mostly the relation's
+    /// own plan, by which the cache knows it.
     plan: PlanRef,
     columns: Vec<Column>,
     hidden: Vec<Column>,
 }
 
 impl Side {
+    fn of(relation: &Analyzed) -> Self {
+        let columns = relation.columns().map(|(own, label)| (own.clone(), label.clone())).collect();
+        Self { plan: relation.plan.clone(), columns, hidden: relation.hidden.clone() }
+    }
+
     fn all_columns(&mut self) -> impl Iterator<Item = &mut Column> {
         self.columns.iter_mut().chain(&mut self.hidden)
     }
@@ -112,7 +119,7 @@ impl Context<'_> {
         kind: JoinKind,
         criteria: &JoinCriteria,
     ) -> Result<Analyzed> {
-        let (mut left_side, mut right_side) = (self.side(left)?, self.side(right)?);
+        let (mut left_side, mut right_side) = (Side::of(left), Side::of(right));
         right_side.yield_identities(&mut left_side, right);
         let inputs = vec![left.clone(), right.clone()];
         let condition = match criteria {
@@ -120,8 +127,10 @@ impl Context<'_> {
             JoinCriteria::On(condition) => {
                 let pairs =
                     join_sides(left_side.clone(), right_side.clone(), JoinKind::Inner, None);
-                let resolved = self.join_condition(&side_by_side(pairs, Vec::new()), condition)?;
-                if !resolved.is_deterministic() {
+                let pairs = side_by_side(pairs, Vec::new());
+                let resolved =
+                    self.join_condition(&pairs, [&mut left_side, &mut right_side], condition)?;
+                if build::is_random(&resolved) {
                     let spelled = format!("\"{}\"", super::spell(condition));
                     let message =
                         format!("A join's condition must be deterministic, unlike {spelled}.");
@@ -146,16 +155,28 @@ impl Context<'_> {
         Ok(side_by_side(join_sides(left_side, right_side, kind, condition), inputs))
     }
 
-    fn side(self, relation: &Analyzed) -> Result<Side> {
-        let columns = relation.columns().map(|(own, label)| (own.clone(), label.clone())).collect();
-        let plan = self.with_hidden_columns(&relation.plan, relation)?;
-        Ok(Side { plan, columns, hidden: relation.hidden.clone() })
+    /// Brings the hidden columns that are `read` into the side's plan.
+    fn reveal(self, side: &mut Side, read: &ColumnSet) -> Result<()> {
+        let hidden = side.hidden.iter().map(|(own, _)| own.id).filter(|id| read.contains(id));
+        side.plan = self.pass_up(&side.plan, &Vec::from_iter(hidden))?.0;
+        Ok(())
     }
 
-    fn join_condition(self, pairs: &Analyzed, condition: &Expression) -> Result<Expr> {
+    fn join_condition(
+        self,
+        pairs: &Analyzed,
+        [left, right]: [&mut Side; 2],
+        condition: &Expression,
+    ) -> Result<Expr> {
         let scope = Scope::new(self, pairs, Clause::Join);
         let resolved = scope.resolve(condition)?;
         scope.forbid_aggregates("Join")?;
+        if !pairs.hidden.is_empty() {
+            let read = columns_read(&resolved);
+            self.reveal(left, &read)?;
+            self.reveal(right, &read)?;
+        }
+        scope.check_join_subqueries(&resolved, &left.plan)?;
         if resolved.data_type == DataType::Boolean {
             return Ok(resolved);
         }
@@ -242,6 +263,24 @@ impl Scope<'_> {
             Syntax::Attribute { attribute, frame } => Some(identity_in(frame, attribute)),
             _ => None,
         };
+        for (position, [column, value]) in [[left, right], [right, left]].into_iter().enumerate() {
+            // Where both sides are the one frame, it is all the same which is compared with a value.
+            if let (Syntax::Attribute { frame, .. }, Syntax::Literal(..)) =
+                (&*column.syntax, &*value.syntax)
+                && self.input.plan.output.len() == 2 * frame.plan.output.len()
+                && self
+                    .input
+                    .labels
+                    .iter()
+                    .filter_map(|label| label.copy_of.as_ref())
+                    .any(|(_, side)| side.inputs.first().is_some_and(|own| Arc::ptr_eq(own, frame)))
+            {
+                let column = lookup_identity(self.input, identity(column)?)?.attribute;
+                let mut operands = vec![Expr::column(column), self.resolve(value).ok()?];
+                operands.rotate_left(position);
+                return Some(operands);
+            }
+        }
         let identity = identity(left).filter(|own| Some(*own) == identity(right))?;
         let is_copy = |label: &Label| label.copy_of.as_ref().is_some_and(|own| own.0 == identity);
         let (copy, _) = self.input.columns().filter(|(_, label)| is_copy(label)).last()?;

@@ -28,9 +28,14 @@ impl Context<'_> {
         let scope = Scope::new(self, left, Clause::Join);
         let right = recurse(|| Context { outer: Some(&scope), ..self }.relation(right))?;
         scope.forbid_aggregates("LateralJoin")?;
+        scope.check_correlation(&right.plan)?;
         let criteria = condition.cloned().map_or(JoinCriteria::None, JoinCriteria::On);
         let mut joined = self.join(left, &right, kind, &criteria)?;
-        joined.plan = made_lateral(&joined.plan)?;
+        // The right side may read hidden columns of the left.
+        let read = outer_columns(&right.plan);
+        let hidden = left.hidden.iter().map(|(own, _)| own.id).filter(|id| read.contains(id));
+        let plan = self.pass_up(&joined.plan, &Vec::from_iter(hidden))?.0;
+        joined.plan = made_lateral(&select(plan, &joined.plan.output))?;
         Ok(joined)
     }
 }

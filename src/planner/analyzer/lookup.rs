@@ -124,7 +124,7 @@ fn qualified_name((attribute, label): (&Attribute, &Label)) -> String {
     quote(full_qualifier(label).chain([&**attribute.name()]))
 }
 
-fn full_qualifier(label: &Label) -> impl DoubleEndedIterator<Item = &str> {
+pub fn full_qualifier(label: &Label) -> impl DoubleEndedIterator<Item = &str> {
     let database = label.database.as_deref();
     let catalog = database.filter(|name| *name != "global_temp").map(|_| "spark_catalog");
     [catalog, database, label.qualifier.as_deref()].into_iter().flatten()

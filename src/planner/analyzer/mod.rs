@@ -5,6 +5,7 @@
 
 mod aggregation;
 mod calls;
+mod collations;
 mod columns;
 mod conditions;
 mod correlation;
@@ -33,6 +34,7 @@ mod schemas;
 mod scope;
 mod select;
 mod session_objects;
+mod session_windows;
 mod set_operation;
 mod spelling;
 mod sql_functions;
@@ -60,11 +62,11 @@ use firesteel_plan::reshaping::Reshaping;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
 use firesteel_plan::window::Specification;
 use firesteel_plan::{Attribute, Expr};
-use firesteel_types::{DataType, Result, Semantics, Settings, Value, recurse};
+use firesteel_types::{Result, Semantics, Settings, recurse};
 pub use lateral::awaits_outer_query;
 pub(crate) use renumber::Renumbering;
 use scope::{Clause, Scope};
-pub use session_objects::session_object;
+pub use session_objects::{VariableValue, session_object};
 pub use spelling::spell;
 pub use sql_functions::Routine;
 pub(crate) use subquery::outer_columns;
@@ -89,13 +91,17 @@ pub trait Catalog {
         Ok(None)
     }
 
-    /// The value of a session variable.
-    fn variable(&self, _name: &str) -> Option<(Value, DataType)> {
+    fn variable(&self, _name: &[Name]) -> Option<VariableValue> {
         None
     }
 
     /// Hears of each name that is made up for a column of a select list.
     fn note_generated_name(&self, _name: &Name) {}
+
+    /// Whether to refuse the correlated subqueries that Spark cannot run.
+    fn limits_subqueries(&self) -> bool {
+        true
+    }
 
     fn recursion_limits(&self) -> Result<RecursionLimits> {
         Ok(RecursionLimits::default())

@@ -13,6 +13,7 @@ use super::conditions::{
 };
 use super::scope::{Clause, Scope};
 use super::select::pass_through;
+use super::star::is_star;
 
 impl Context<'_> {
     pub(super) fn pipe(self, input: &Arc<Analyzed>, step: &PipeStep) -> Result<Analyzed> {
@@ -24,6 +25,9 @@ impl Context<'_> {
                 Ok(same.with_hidden(input.hidden.clone()))
             }
             PipeStep::Extend(list) => {
+                if let Some(star) = list.iter().find(|item| is_star(item)) {
+                    scope.resolve(star)?;
+                }
                 let items = [pass_through(input), scope.items(list)?].concat();
                 scope.forbid_piped_aggregates("EXTEND")?;
                 scope.finish_select(input, items)

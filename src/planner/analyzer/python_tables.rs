@@ -4,17 +4,14 @@ use std::sync::Arc;
 
 use firesteel_plan::python_tables::PythonRelation;
 use firesteel_plan::unresolved::{Analyzed, Expression, Relation};
-use firesteel_types::{Condition, Error, ErrorClass, Result, recurse};
+use firesteel_types::{Error, Result, recurse};
 
 use super::Context;
 use super::aggregation::holds_map;
-use super::conditions::quote;
+use super::conditions::{NOT_A_SCALAR_FUNCTION, quote};
 use super::scope::{Clause, Scope};
 use super::star::is_star;
 use crate::build::python::{Grouped, map_groups, map_partitions};
-
-const NOT_A_SCALAR_FUNCTION: Condition =
-    Condition::new(ErrorClass::Analysis, "NOT_A_SCALAR_FUNCTION", "42887");
 
 impl Context<'_> {
     pub(super) fn python_relation(self, relation: &PythonRelation) -> Result<Analyzed> {

@@ -1,5 +1,6 @@
 //! Recursive common table expressions: `anchor UNION ALL step`, where the step reads its own name.
 
+use std::iter::successors;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -16,7 +17,8 @@ use super::conditions::{
     CANNOT_MERGE_INCOMPATIBLE_DATA_TYPE, PLACE, UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE,
 };
 use super::tables::CommonTable;
-use crate::optimizer::operators::visit;
+use crate::optimizer::expressions::references;
+use crate::optimizer::operators::{copy, project, visit};
 
 impl Context<'_> {
     /// A definition under WITH RECURSIVE, which need not read itself.
@@ -84,6 +86,31 @@ impl Context<'_> {
     }
 }
 
+/// `plan` with a copy of the recursive CTE that it only projects, which a LIMIT can then end
+/// whatever the CTE's other readers want.
+pub fn with_own_recursion(plan: &PlanRef) -> Result<PlanRef> {
+    let shared =
+        under_projections(plan).filter(|own| matches!(own.operator, Operator::Shared { .. }));
+    let Some(definition) = shared.and_then(|own| own.inputs.first()) else {
+        return Ok(plan.clone());
+    };
+    if !under_projections(definition)
+        .is_some_and(|own| matches!(own.operator, Operator::Recursion(_)))
+    {
+        return Ok(plan.clone());
+    }
+    if matches!(plan.operator, Operator::Project(_)) {
+        return recurse(|| plan.map_inputs(with_own_recursion));
+    }
+    let own = copy(definition)?;
+    Ok(project(own.clone(), references(&own.output), plan.output.clone()))
+}
+
+fn under_projections(plan: &PlanRef) -> Option<&PlanRef> {
+    successors(Some(plan), |own| own.inputs.first())
+        .find(|own| !matches!(own.operator, Operator::Project(_)))
+}
+
 fn reads_previous(plan: &PlanRef, id: u64) -> bool {
     let mut found = false;
     visit(plan, &mut |plan| {
@@ -102,7 +129,7 @@ fn check_places(step: &PlanRef, id: u64) -> Result<()> {
             Operator::Join { kind: JoinKind::Right, .. } => &plan.inputs[..1],
             Operator::Join { kind: JoinKind::Full, .. } | Operator::Sort { .. } => &plan.inputs[..],
             Operator::Window(_) => &plan.inputs[..],
-            Operator::Join { .. } | Operator::Except { .. } => &plan.inputs[1..],
+            Operator::Join { .. } => &plan.inputs[1..],
             Operator::Aggregate { aggregates, .. } if !aggregates.is_empty() => &plan.inputs[..],
             _ => &[],
         };

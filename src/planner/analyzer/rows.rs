@@ -20,6 +20,7 @@ use super::conditions::{
     UNRESOLVED_COLUMN_AMONG_FIELD_NAMES, UNSUPPORTED_EXPR_FOR_OPERATOR, quote,
 };
 use super::lookup::Reference;
+use super::recursion::with_own_recursion;
 use super::scope::{Clause, Scope};
 use super::select::{Item, pass_through, project, read_all};
 use super::spelling::spell;
@@ -93,7 +94,9 @@ impl Context<'_> {
             orders.resize(exprs.len(), *order);
         }
         scope.forbid_aggregates("Sort")?;
-        exprs.iter().try_for_each(|key| scope.check_plain_subqueries(key, "ORDER BY"))?;
+        if scope.ungrouped().is_none() {
+            exprs.iter().try_for_each(|key| scope.check_plain_subqueries(key, "ORDER BY"))?;
+        }
         let plan = scope.supply_columns(&mut exprs)?;
         let keys = exprs.into_iter().zip(orders).map(|(expr, order)| SortKey { expr, order });
         Ok(same_columns(input, plan, Operator::Sort { keys: keys.collect(), global }))
@@ -116,7 +119,7 @@ impl Context<'_> {
                 .with("offset", offset));
         }
         let operator = Operator::Limit { offset: offset.unwrap_or(0), count };
-        Ok(same_columns(input, input.plan.clone(), operator))
+        Ok(same_columns(input, with_own_recursion(&input.plan)?, operator))
     }
 
     fn row_count(self, clause: &str, expression: &Expression) -> Result<u64> {
@@ -150,6 +153,7 @@ impl Context<'_> {
 
     fn partition_hash(self, keys: Vec<Expr>) -> Result<Expr> {
         let Some(key) = keys.iter().find(|key| key.data_type.has_variant()) else {
+            let keys = keys.into_iter().map(build::collations::key).collect::<Result<_>>()?;
             return build::call("hash", keys, self.semantics());
         };
         let data_type = key.data_type.quoted();

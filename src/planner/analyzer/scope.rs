@@ -146,8 +146,8 @@ impl<'a> Scope<'a> {
     }
 
     pub fn find(&self, reference: Reference) -> Result<Option<Found<'_>>> {
-        let queries = if self.context.limits_correlation() { 2 } else { usize::MAX };
-        for (depth, scope) in self.outwards().enumerate().take(queries) {
+        let is_in_reach = |(depth, _): &(usize, _)| *depth < 2 || !self.limits_subqueries();
+        for (depth, scope) in self.outwards().enumerate().take_while(is_in_reach) {
             match scope.find_locally(reference, self.in_aggregate.get())? {
                 Some((_, Place::Alias)) if depth > 0 => {}
                 Some((column, place)) => return Ok(Some(Found { column, place, depth })),

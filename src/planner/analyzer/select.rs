@@ -180,7 +180,10 @@ impl Scope<'_> {
         use Syntax::{Extract, Literal, ZonedLiteral};
         let name = self.spell(expression).into();
         // Spark takes these as the expression's own names.
-        if !matches!(*expression.syntax, Literal(..) | ZonedLiteral(..) | Extract { .. } | Syntax::Name(_)) {
+        if !matches!(
+            *expression.syntax,
+            Literal(..) | ZonedLiteral(..) | Extract { .. } | Syntax::Name(_)
+        ) {
             self.context.analyzer.catalog.note_generated_name(&name);
         }
         name

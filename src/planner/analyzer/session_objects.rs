@@ -19,21 +19,29 @@ pub fn session_object(name: &[Name]) -> Option<&Name> {
     matches!(&*qualifier.join(".").to_lowercase(), "" | "session" | "system.session").then_some(own)
 }
 
-pub struct Variable<'a> {
-    pub name: &'a Name,
+pub struct VariableValue {
+    /// With the scope that it is in.
+    pub name: String,
     pub value: Value,
     pub data_type: DataType,
-    /// The parts of the name that come after the variable's.
-    pub fields: &'a [Name],
 }
 
 impl Context<'_> {
-    /// The variable that `parts` start with.
-    pub(super) fn session_variable(self, parts: &[Name]) -> Result<Option<Variable<'_>>> {
+    /// The variable that `parts` start with, and the parts after its name.
+    pub(super) fn session_variable(
+        self,
+        parts: &[Name],
+    ) -> Result<Option<(VariableValue, &[Name])>> {
+        let in_function = !self.progress.calling.borrow().is_empty();
         let found = (1..=parts.len().min(3)).rev().find_map(|length| {
-            let name = session_object(&parts[..length])?;
-            let (value, data_type) = self.analyzer.catalog.variable(name)?;
-            Some(Variable { name, value, data_type, fields: &parts[length..] })
+            let (name, fields) = parts.split_at(length);
+            let catalog = self.analyzer.catalog;
+            // A function does not see the variables of the script that calls it.
+            let variable = match in_function {
+                true => catalog.variable(&["session".into(), session_object(name)?.clone()]),
+                false => catalog.variable(name),
+            };
+            Some((variable?, fields))
         });
         self.refuse_temporary(found, "VARIABLE", parts)
     }

@@ -184,8 +184,9 @@ impl Context<'_> {
         }
         let mut items = Vec::with_capacity(types.len());
         for ((expr, column), target) in read_all(plan).zip(&*plan.output).zip(types) {
+            let metadata = column.field.metadata.clone().filter(|_| column.data_type() == target);
             let expr = build::cast(expr, target, self.semantics())?;
-            items.push(Item::computed(expr, column.name().clone(), column.field.metadata.clone()));
+            items.push(Item::computed(expr, column.name().clone(), metadata));
         }
         Ok(project(plan.clone(), items, Derivation::Opaque, Vec::new()).plan.clone())
     }

@@ -8,20 +8,24 @@ use std::sync::Arc;
 use firesteel_functions::datetime::spell_arithmetic;
 use firesteel_functions::lookup;
 use firesteel_plan::python::Udf;
-use firesteel_plan::unresolved::{Expression, Name, Syntax};
+use firesteel_plan::unresolved::{Expression, Name, ROW_VALUE, SPELLED_AS, Syntax};
 use firesteel_plan::{CastMode, Expr};
 use firesteel_types::{DataType, Semantics, Value, quote_if_needed, recurse};
 
 use super::calls::counts_rows;
 use super::expression::bare_function;
 use super::lambdas::{VARIABLE, higher_order_arity};
-use super::lookup::Reference;
+use super::lookup::{Reference, full_qualifier};
 use super::named_arguments::{has_names, positional};
 use super::nested::{named_fields, spell_edit};
+use super::rewritten_names::spell_rewritten;
 use super::scope::{Place, Scope};
 use super::star::is_star;
 use super::windows::spell_over;
 use crate::build;
+
+/// Only arguments this short are resolved again for their types, so that a long sum stays linear.
+const LONGEST_RESOLVED: usize = 200;
 
 /// Spells an expression by itself, where nothing is known of its columns.
 pub fn spell(expression: &Expression) -> String {
@@ -135,17 +139,16 @@ impl Speller<'_> {
         }
         let Some(found) = scope.find(reference).ok()? else {
             return bare_function(parts).map(|call| self.spell(&call)).or_else(|| {
-                let variable = scope.context.session_variable(parts).ok()??;
+                let (variable, fields) = scope.context.session_variable(parts).ok()??;
                 let value = self.sql_literal(&variable.value, &variable.data_type);
-                let name = scope.context.name_key(variable.name);
-                let spelled = format!("variablereference(system.session.{name}={value})");
+                let spelled = format!("variablereference({}={value})", variable.name);
                 let value = Expr::literal(variable.value, variable.data_type);
-                Self::fields(scope, value, spelled, variable.fields)
+                Self::fields(scope, value, spelled, fields)
             });
         };
         let mut spelled = found.as_written(reference).name().to_string();
         if found.depth > 0 {
-            let qualifier = found.column.label.qualifier.iter().map(|own| format!("{own}."));
+            let qualifier = full_qualifier(found.column.label).map(|own| format!("{own}."));
             spelled = format!("outer({}{spelled})", qualifier.collect::<String>());
         } else if found.place == Place::Alias {
             spelled = format!("lateralAliasReference({spelled})");
@@ -168,6 +171,14 @@ impl Speller<'_> {
     }
 
     fn call(self, name: &str, arguments: &[Expression], distinct: bool) -> String {
+        match (name, arguments) {
+            (SPELLED_AS, [_, model]) => return self.spell(model),
+            ("window" | "session_window", [_, _, ..]) if self.scope.is_some() => {
+                return name.into();
+            }
+            (ROW_VALUE, _) => return self.row_value(arguments),
+            _ => {}
+        }
         if let Some(udf) = self.scope.and_then(|scope| scope.context.analyzer.catalog.udf(name)) {
             return self.udf(&udf, arguments);
         }
@@ -202,6 +213,13 @@ impl Speller<'_> {
         if let Some(arithmetic) = self.datetime_arithmetic(name, arguments, &spelled) {
             return arithmetic;
         }
+        let resolve = |at: usize| self.scope?.resolve(arguments.get(at)?).ok();
+        let is_short = spelled.iter().map(String::len).sum::<usize>() <= LONGEST_RESOLVED;
+        if let Some(rewritten) =
+            is_short.then(|| spell_rewritten(name, &spelled, &resolve)).flatten()
+        {
+            return rewritten;
+        }
         match lookup(name) {
             Some(function) => function.spell(name, &spelled),
             None => format!("{name}({})", spelled.join(", ")),
@@ -215,6 +233,15 @@ impl Speller<'_> {
         let arranged = has_names(arguments).then(|| function.arguments(arguments).ok()).flatten();
         let spelled = arranged.as_deref().unwrap_or(arguments).iter().map(|own| self.spell(own));
         Some(format!("{}({})", function.name(), Vec::from_iter(spelled).join(", ")))
+    }
+
+    fn row_value(self, members: &[Expression]) -> String {
+        let pairs = members.iter().zip(1..).map(|(member, position)| {
+            let name = self.scope.and_then(|scope| scope.field_name(member));
+            let name = name.unwrap_or_else(|| format!("col{position}").into());
+            format!("{name}, {}", self.spell(member))
+        });
+        format!("named_struct({})", Vec::from_iter(pairs).join(", "))
     }
 
     fn higher_order(self, name: &str, arguments: &[Expression], values: usize) -> String {
@@ -245,17 +272,15 @@ impl Speller<'_> {
         format!("{}({})", udf.function.name, spelled.join(", "))
     }
 
-    /// The name depends on the operands' types. Only short operands are resolved again to learn
-    /// them, so that a long sum stays linear.
+    /// The name depends on the operands' types.
     fn datetime_arithmetic(
         self,
         name: &str,
         operands: &[Expression],
         spelled: &[String],
     ) -> Option<String> {
-        const LONGEST: usize = 200;
         let ("+" | "-" | "*" | "/", [left, right]) = (name, spelled) else { return None };
-        let scope = self.scope.filter(|_| left.len() + right.len() <= LONGEST)?;
+        let scope = self.scope.filter(|_| left.len() + right.len() <= LONGEST_RESOLVED)?;
         let resolve = |side: usize| scope.resolve(operands.get(side)?).ok();
         spell_arithmetic(name, (left, &resolve(0)?.data_type), (right, &resolve(1)?.data_type))
     }
@@ -327,7 +352,16 @@ impl Speller<'_> {
                 let items = items.iter().map(|item| self.sql_literal(item, element));
                 format!("ARRAY({})", Vec::from_iter(items).join(", "))
             }
-            (Value::List(members), DataType::Struct(fields)) => {
+            (Value::List(entries), DataType::Map { key, value, .. }) => {
+                let parts = entries.iter().flat_map(|entry| match entry {
+                    Value::Struct(pair) => &pair[..],
+                    _ => &[],
+                });
+                let parts = parts.zip([key, value].into_iter().cycle());
+                let parts = parts.map(|(part, data_type)| self.sql_literal(part, data_type));
+                format!("MAP({})", Vec::from_iter(parts).join(", "))
+            }
+            (Value::Struct(members), DataType::Struct(fields)) => {
                 let pairs = fields.iter().zip(members.iter()).map(|(field, member)| {
                     format!("'{}', {}", field.name, self.sql_literal(member, &field.data_type))
                 });

@@ -14,7 +14,7 @@ use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Set
 
 use super::calls::is_aggregate;
 use super::columns::qualified;
-use super::conditions::quote;
+use super::conditions::{NOT_A_SCALAR_FUNCTION, NOT_A_TABLE_FUNCTION, quote};
 use super::named_arguments::{arranged, has_names};
 use super::scope::{Clause, Scope};
 use super::subquery::outer_columns;
@@ -40,8 +40,7 @@ const DEFAULT_EXPRESSION: Condition =
 const DEFAULT_POSITION: Condition =
     condition("USER_DEFINED_FUNCTIONS.NOT_A_VALID_DEFAULT_PARAMETER_POSITION", "42601");
 const IN_LAMBDA: Condition = condition("UNSUPPORTED_FEATURE.LAMBDA_FUNCTION_WITH_SQL_UDF", "0A000");
-const NOT_SCALAR: Condition = condition("NOT_A_SCALAR_FUNCTION", "42887");
-const NOT_TABLE: Condition = condition("NOT_A_TABLE_FUNCTION", "42887");
+const MISPLACED: Condition = condition("UNSUPPORTED_SQL_UDF_USAGE", "0A000");
 const REPEATED_COLUMN: Condition = condition("DUPLICATE_ROUTINE_RETURNS_COLUMNS", "42711");
 const REPEATED_PARAMETER: Condition = condition("DUPLICATE_ROUTINE_PARAMETER_NAMES", "42734");
 const UNNAMED_COLUMNS: Condition =
@@ -91,7 +90,10 @@ impl Analyzer<'_> {
     pub fn check_function(&self, mut function: Routine) -> Result<Routine> {
         let progress = Progress::default();
         let context = self.context(&progress);
+        // A default must not call the function either.
+        progress.calling.borrow_mut().push((function.name(), function.database.clone()));
         context.check_signature(&function)?;
+        progress.calling.borrow_mut().clear();
         let (_, body) = context.body(&function)?;
         match (body, &mut function.definition.body) {
             (Body::Scalar(value), FunctionBody::Scalar { returns, .. }) => {
@@ -178,13 +180,13 @@ impl Context<'_> {
         arguments: &[Expression],
     ) -> Result<Analyzed> {
         let (columns, Body::Table(plan)) = self.body(function)? else {
-            return Err(function.error(NOT_TABLE, "returns a value, not a table"));
+            return Err(function.error(NOT_A_TABLE_FUNCTION, "returns a value, not a table"));
         };
         let nothing = one_row();
         let scope = Scope::new(self, &nothing, Clause::Filter);
         let values = scope.parameter_values(function, &columns, arguments)?;
         scope.forbid_aggregates("Project")?;
-        let plan = if values.iter().all(|(_, own)| own.is_deterministic() && !has_subquery(own)) {
+        let plan = if values.iter().all(|(_, own)| !build::is_random(own) && !has_subquery(own)) {
             bind_plan(&plan, &values)?
         } else {
             let computed = values.into_iter().map(|(_, value)| value).zip(columns);
@@ -205,8 +207,13 @@ impl Scope<'_> {
             return Err(function.error(IN_LAMBDA, "cannot be called in a lambda"));
         }
         let (columns, Body::Scalar(body)) = self.context.body(function)? else {
-            return Err(function.error(NOT_SCALAR, "returns a table, so it belongs in FROM"));
+            return Err(
+                function.error(NOT_A_SCALAR_FUNCTION, "returns a table, so it belongs in FROM")
+            );
         };
+        if self.clause == Clause::Sort && self.ungrouped().is_none() {
+            return Err(function.error(MISPLACED, "cannot be in ORDER BY. Select it first"));
+        }
         let values = self.parameter_values(function, &columns, arguments)?;
         let body = body.transform(&mut |node| {
             let ExprKind::Subquery(Subquery { kind, plan }) = &node.kind else { return Ok(node) };
@@ -222,7 +229,7 @@ impl Scope<'_> {
 
     /// `value` as a subquery can read it: an aggregate stays with the query that it is written in.
     fn as_outer_value(&self, value: &Expr) -> Result<Expr> {
-        if !value.is_deterministic() {
+        if build::is_random(value) {
             return Err(Error::not_implemented("A random argument that a function's query reads"));
         }
         value.transform(&mut |node| {
@@ -243,7 +250,13 @@ impl Scope<'_> {
         arguments: &[Expression],
     ) -> Result<Vec<(ColumnId, Expr)>> {
         let value = |(argument, column): (&Expression, &Attribute)| {
-            let value = self.resolve(argument)?;
+            let mut defaults = function.definition.parameters.iter().flat_map(|own| &own.default);
+            let value = match defaults.any(|own| Arc::ptr_eq(&own.syntax, &argument.syntax)) {
+                true => {
+                    self.context.analyzer.context(self.context.progress).standalone(argument)?
+                }
+                false => self.resolve(argument)?,
+            };
             let value = build::cast(value, column.data_type(), self.context.semantics());
             Ok((column.id, value.map_err(|error| self.locate(error, argument))?))
         };

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use firesteel_functions::coercion::common_type;
 use firesteel_plan::logical::{Operator, PlanRef};
-use firesteel_plan::unresolved::{Expression, Relation};
-use firesteel_plan::{ColumnSet, Expr, ExprKind, Subquery, SubqueryKind};
+use firesteel_plan::unresolved::{Expression, Name, Relation};
+use firesteel_plan::{ColumnId, ColumnSet, Expr, ExprKind, Subquery, SubqueryKind};
 use firesteel_types::{DataType, Result, recurse};
 
 use super::Context;
@@ -15,6 +15,7 @@ use super::conditions::{
 };
 use super::scope::Scope;
 use crate::build;
+use crate::optimizer::operators::visit;
 
 impl Scope<'_> {
     pub fn scalar_subquery(&self, expression: &Expression, query: &Relation) -> Result<Expr> {
@@ -26,7 +27,12 @@ impl Scope<'_> {
                 .with("number", columns));
         };
         let data_type = column.data_type().clone();
-        Ok(Expr::new(kind(SubqueryKind::Scalar, plan), Vec::new(), data_type, true))
+        let value = Expr::new(kind(SubqueryKind::Scalar, plan), Vec::new(), data_type, true);
+        let mut notes = self.notes.borrow_mut();
+        if notes.correlations.last().is_some_and(|(_, names)| !names.is_empty()) {
+            notes.correlated_scalars.push(value.clone());
+        }
+        Ok(value)
     }
 
     pub fn exists(&self, expression: &Expression, query: &Relation) -> Result<Expr> {
@@ -52,6 +58,7 @@ impl Scope<'_> {
                 .with("rightLength", right)
                 .with("rightColumns", right_columns));
         }
+        let (values, plan) = build::collations::membership_keys(values, plan)?;
         let semantics = self.context.semantics();
         let types = values.iter().zip(&*plan.output).map(|(value, column)| {
             common_type(&[value.data_type.clone(), column.data_type().clone()], semantics.ansi)
@@ -77,10 +84,31 @@ impl Scope<'_> {
     fn subquery(&self, expression: &Expression, query: &Relation) -> Result<PlanRef> {
         let analyzed = Context { outer: Some(self), ..self.context }.relation(query)?;
         let mut notes = self.notes.borrow_mut();
-        let names = std::mem::take(&mut notes.correlated);
+        let uses = std::mem::take(&mut notes.correlated);
+        if !uses.is_empty() {
+            self.check_correlation(&analyzed.plan)?;
+        }
+        let names = in_plan_order(&analyzed.plan, uses);
         notes.correlations.push((Arc::as_ptr(&expression.syntax), names));
         Ok(analyzed.plan.clone())
     }
+}
+
+/// The names of the `uses` of outer columns, those of the topmost operator first.
+fn in_plan_order(plan: &PlanRef, uses: Vec<(ColumnId, Name)>) -> Vec<Name> {
+    let mut ordered = Vec::new();
+    visit(plan, &mut |plan| {
+        for expr in plan.operator.expressions() {
+            expr.any(&mut |node| {
+                let used = node.as_column().and_then(|id| uses.iter().find(|own| own.0 == id));
+                ordered.extend(used.map(|(_, name)| name.clone()));
+                false
+            });
+        }
+        uses.len() > 1 && !matches!(plan.operator, Operator::Shared { .. })
+    });
+    // A rewrite may have repeated one.
+    if ordered.len() == uses.len() { ordered } else { uses.into_iter().map(|own| own.1).collect() }
 }
 
 fn kind(kind: SubqueryKind, plan: PlanRef) -> ExprKind {

@@ -16,8 +16,8 @@ use super::columns::{in_database, qualified};
 use super::conditions::{
     CANNOT_EVALUATE_EXPRESSION_IN_INLINE_TABLE, FAILED_FUNCTION_CALL,
     INCOMPATIBLE_TYPES_IN_INLINE_TABLE, INVALID_RECURSIVE_CTE, NON_FOLDABLE_ARGUMENT,
-    RAGGED_INLINE_TABLE, NOT_A_TABLE_FUNCTION, SCALAR_SUBQUERY_IN_VALUES, SEARCH_PATH, TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION,
-    did_you_mean, quote,
+    NOT_A_TABLE_FUNCTION, RAGGED_INLINE_TABLE, SCALAR_SUBQUERY_IN_VALUES, SEARCH_PATH,
+    TABLE_OR_VIEW_NOT_FOUND, UNRESOLVABLE_TABLE_VALUED_FUNCTION, did_you_mean, quote,
 };
 use super::renumber::renumbered;
 use super::scope::{Clause, Scope};
@@ -127,6 +127,9 @@ impl Context<'_> {
             let source = Source::Range(self.range(arguments)?);
             return Ok(Analyzed::new(LogicalPlan::scan(Arc::new(source))));
         }
+        if name == "collations" && arguments.is_empty() {
+            return Ok(super::collations::table());
+        }
         if name == "sql_keywords" && arguments.is_empty() {
             return Ok(keywords());
         }
@@ -226,7 +229,8 @@ impl Context<'_> {
 }
 
 fn keywords() -> Analyzed {
-    let row = |word| vec![Expr::literal(Value::string(word), DataType::String), Expr::boolean(false)];
+    let row =
+        |word| vec![Expr::literal(Value::string(word), DataType::String), Expr::boolean(false)];
     let rows = include_str!("spark_keywords.txt").split_whitespace().map(row).collect();
     let output = [("keyword", DataType::String), ("reserved", DataType::Boolean)]
         .map(|(name, data_type)| Attribute::fresh(Field::new(name, data_type, false)));

@@ -12,6 +12,17 @@ pub fn is_constant(expr: &Expr) -> bool {
     !expr.any(&mut |node| !computes_from_arguments(node))
 }
 
+/// Whether `expr` can differ between equal rows of one query, as the clock cannot.
+pub fn is_random(expr: &Expr) -> bool {
+    expr.any(&mut |node| match &node.kind {
+        ExprKind::Call { function, .. } => {
+            &**function != "current_timestamp" && lookup(function).is_some_and(|f| !f.deterministic)
+        }
+        ExprKind::Python(call) => !call.udf.deterministic,
+        _ => false,
+    })
+}
+
 /// The value of an expression that reads no column.
 pub fn evaluate(expr: &Expr) -> Result<Value> {
     recurse(|| match &expr.kind {

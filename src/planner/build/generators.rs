@@ -11,8 +11,6 @@ use super::{expand, find, fold};
 pub struct Generated {
     pub generator: Generator,
     pub columns: Vec<Attribute>,
-    /// The name under which SQL may pass the one argument.
-    pub keyword: Option<&'static str>,
 }
 
 pub fn is_generator(name: &str) -> bool {
@@ -36,9 +34,5 @@ pub fn call(
     let column =
         |field: Field| Attribute::fresh(Field { nullable: field.nullable || outer, ..field });
     let (parts, columns) = bound.columns.into_iter().map(|(part, own)| (part, column(own))).unzip();
-    Ok(Generated {
-        generator: Generator { collection, parts, outer },
-        columns,
-        keyword: bound.keyword,
-    })
+    Ok(Generated { generator: Generator { collection, parts, outer }, columns })
 }

@@ -1,12 +1,13 @@
 //! Builds typed expressions: binds each call, casts its arguments and expands rewrites.
 
+pub mod collations;
 mod constants;
 pub mod generators;
 pub mod python;
 pub mod sharing;
 
 use constants::fold;
-pub use constants::{evaluate, is_constant};
+pub use constants::{evaluate, is_constant, is_random};
 use firesteel_functions::{Body, CallSite, Function, Signature, Template, coercion, lookup};
 use firesteel_plan::{AggregateCall, CastMode, Expr, ExprKind};
 use firesteel_types::{DataType, Error, Field, Result, Semantics, Value, recurse};
@@ -28,7 +29,15 @@ const ARITHMETIC: &[&str] = &[
 pub(crate) const COMPARISONS: &[&str] = &["=", "<=>", "<", "<=", ">", ">="];
 
 /// A call of a built-in function. An aggregate function gives an [`ExprKind::Aggregate`].
-pub fn call(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
+pub fn call(name: &str, arguments: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
+    if arguments.iter().any(|argument| argument.data_type.is_collated()) {
+        let canonical = find(name)?.names.first().copied().unwrap_or(name);
+        return collations::call(canonical, arguments, semantics);
+    }
+    bind(name, arguments, semantics)
+}
+
+fn bind(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
     let function = find(name)?;
     let canonical = function.names.first().copied().unwrap_or(name);
     if ARITHMETIC.contains(&canonical) || COMPARISONS.contains(&canonical) {
@@ -131,9 +140,11 @@ pub fn connective(kind: ExprKind, terms: &[Expr]) -> Expr {
 }
 
 /// CASE over `parts`, laid out as in [`ExprKind::Case`]. The conditions must be boolean.
-pub fn case(parts: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
+pub fn case(mut parts: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
     let last = parts.len().saturating_sub(1);
     let is_result = |position: usize| position % 2 == 1 || position == last;
+    let results = parts.iter_mut().enumerate().filter(|(position, _)| is_result(*position));
+    collations::unify(results.map(|(_, result)| result))?;
     let results = parts.iter().enumerate().filter(|(position, _)| is_result(*position));
     let data_type = one_type("casewhen", results.map(|(_, result)| result), semantics)?;
     let mut nullable = false;
@@ -148,7 +159,8 @@ pub fn case(parts: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
 }
 
 /// The first of `candidates` that is not null.
-pub fn coalesce(candidates: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
+pub fn coalesce(mut candidates: Vec<Expr>, semantics: &Semantics) -> Result<Expr> {
+    collations::unify(&mut candidates)?;
     let data_type = one_type("coalesce", candidates.iter(), semantics)?;
     let unify = |candidate| cast(fold(candidate), &data_type, semantics);
     let candidates = candidates.iter().map(unify).collect::<Result<Vec<_>>>()?;
@@ -197,7 +209,8 @@ fn match_field_names(operands: &mut [Expr], semantics: &Semantics) -> Result<()>
     Ok(())
 }
 
-fn named_like(data_type: &DataType, model: &DataType) -> DataType {
+/// `data_type` with the field names of `model`.
+pub(crate) fn named_like(data_type: &DataType, model: &DataType) -> DataType {
     match (data_type, model) {
         (DataType::Struct(fields), DataType::Struct(models)) if fields.len() == models.len() => {
             let rename = |(field, model): (&Field, &Field)| {

@@ -10,7 +10,7 @@
 use firesteel_plan::{ColumnId, Expr, ExprKind, Iteration};
 use firesteel_types::{DataType, Result, Semantics, Value};
 
-use super::call;
+use super::{call, is_random};
 
 /// A value of fewer nodes is cheaper to repeat, and the optimizer can still see into it.
 const LARGE: usize = 200;
@@ -21,7 +21,7 @@ pub fn is_worth_sharing(value: &Expr) -> bool {
         nodes += 1;
         nodes > LARGE
     });
-    is_large || !value.is_deterministic()
+    is_large || is_random(value)
 }
 
 /// What `build` makes of `arguments`, with those that are worth it computed once.

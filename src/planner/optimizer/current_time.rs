@@ -10,10 +10,13 @@ use firesteel_types::{DataType, Result, Value};
 
 use super::operators::map_expressions;
 
-pub fn rewrite(plan: &PlanRef, now: &Value) -> Result<PlanRef> {
-    let mut fix = |expr: Expr| match expr.as_call() {
+pub fn at_time(expr: &Expr, now: &Value) -> Result<Expr> {
+    expr.transform(&mut |expr| match expr.as_call() {
         Some(("current_timestamp", _)) => Ok(Expr::literal(now.clone(), DataType::Timestamp)),
         _ => Ok(expr),
-    };
-    map_expressions(plan, |expr| expr.transform(&mut fix))
+    })
+}
+
+pub fn rewrite(plan: &PlanRef, now: &Value) -> Result<PlanRef> {
+    map_expressions(plan, |expr| at_time(expr, now))
 }

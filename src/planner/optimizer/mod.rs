@@ -4,7 +4,8 @@
 //! No rule evaluates an expression that can fail on a row that an earlier filter or join removed.
 
 mod collapse_projections;
-mod current_time;
+mod collations;
+pub(crate) mod current_time;
 mod distinct_aggregates;
 mod eager_aggregation;
 pub(crate) mod estimate;
@@ -57,7 +58,7 @@ pub fn optimize(
     let now = firesteel_functions::datetime::current_instant();
     let mut subplans = Subplans::default();
     let mut root = subplans.detach(plan, &survey, &mut |plan, subplans| {
-        let plan = current_time::rewrite(&plan, &now)?;
+        let plan = current_time::rewrite(&collations::rewrite(plan)?, &now)?;
         let mut plan = local_rows::rewrite(simplify::operator(&plan)?)?;
         if survey.sorts {
             plan = remove_sorts::rewrite(plan)?;

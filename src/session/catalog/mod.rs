@@ -18,7 +18,7 @@ use firesteel_plan::python::{PythonFunction, Udf};
 use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
 use firesteel_plan::{Options, Source};
-use firesteel_planner::analyzer::{Analyzer, Catalog, Routine};
+use firesteel_planner::analyzer::{Analyzer, Catalog, Routine, VariableValue};
 use firesteel_types::{Result, Settings};
 use parking_lot::RwLock;
 
@@ -27,6 +27,7 @@ pub(crate) use self::commands::{redacted, text_column};
 pub use self::expansion::StoredQuery;
 use self::expansion::{Enclosing, Notes};
 use crate::Session;
+use crate::variables::Variables;
 use crate::conditions::VIEW_ALREADY_EXISTS;
 use crate::keywords::known_format;
 
@@ -54,6 +55,8 @@ pub struct Bindings {
     pub parameters: Vec<(Name, Expression)>,
     /// Tables that only this statement sees.
     pub tables: Vec<(Name, Arc<Analyzed>)>,
+    /// The variables of the script that it is part of, with the innermost last.
+    pub locals: Vec<Arc<Variables>>,
 }
 
 pub enum View {
@@ -174,7 +177,7 @@ impl Catalog for Lookup<'_> {
         if let Some(table) = self.session.find_table(&self.in_own_database(name))? {
             return match &table.kind {
                 model::TableKind::View(view) => self.expand_stored(&table, view).map(Some),
-                _ => self.session.scan_table(&table).map(Some),
+                _ => self.session.scan_table(&table, Default::default()).map(Some),
             };
         }
         let [format, path] = name else { return Ok(None) };
@@ -216,12 +219,16 @@ impl Catalog for Lookup<'_> {
         }
     }
 
-    fn variable(&self, name: &str) -> Option<(firesteel_types::Value, firesteel_types::DataType)> {
-        self.temporary("VARIABLE", &[name.into()], self.session.variable(name))
+    fn variable(&self, name: &[Name]) -> Option<VariableValue> {
+        self.temporary("VARIABLE", name, self.session.variable(name, self.bindings))
     }
 
     fn note_generated_name(&self, name: &Name) {
         self.note_name(name);
+    }
+
+    fn limits_subqueries(&self) -> bool {
+        !self.session.configuration().is_on(crate::configuration::ANY_SUBQUERY)
     }
 
     fn recursion_limits(&self) -> Result<RecursionLimits> {

@@ -49,7 +49,8 @@ pub enum Kind {
 }
 
 use Kind::{
-    Affects, Boolean, Bytes, FileOption, Integer, Pinned, Positive, ReaderOption, Text, TimeZone, WriterOption,
+    Affects, Boolean, Bytes, FileOption, Integer, Pinned, Positive, ReaderOption, Text, TimeZone,
+    WriterOption,
 };
 
 const VARIANT_PARSING: &[Use] = &[

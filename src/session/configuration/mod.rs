@@ -13,7 +13,10 @@ use firesteel_plan::recursion::RecursionLimits;
 use firesteel_plan::{FileFormat, Options};
 use firesteel_types::{Result, Semantics, Settings};
 
-pub use self::entries::DEFAULT_FORMAT;
+pub use self::entries::ANY_SUBQUERY;
+pub use self::entries::{
+    DEFAULT_FORMAT, VIEW_GENERATED_NAMES, VIEW_SCHEMA_MODES,
+};
 use self::entries::{
     ANSI, BATCH_RECORDS, CASE_SENSITIVE, CATALOG_IMPLEMENTATION, DEFAULT_PARALLELISM,
     DRIVER_MEMORY, ENTRIES, FIXED, Kind, MAP_KEY_POLICY, MAX_PARTITION_BYTES, READ_LIKE_SPARK,
@@ -112,6 +115,14 @@ impl Configuration {
         self.refresh()
     }
 
+    pub(crate) fn is_on(&self, key: &str) -> bool {
+        self.get(key).and_then(|value| values::boolean(key, &value)).unwrap_or(false)
+    }
+
+    pub(crate) fn default_schema_mode(&self) -> &'static str {
+        if self.is_on(entries::VIEW_SCHEMA_COMPENSATION) { "COMPENSATION" } else { "BINDING" }
+    }
+
     /// Every setting that a session can change, with its value.
     pub(crate) fn known(&self) -> Result<BTreeMap<String, String>> {
         let keys = ENTRIES.iter().map(|(key, ..)| *key).filter(|key| is_modifiable(key));
@@ -120,7 +131,7 @@ impl Configuration {
 
     /// What a stored view or function keeps from its creation: the settings that analysis reads.
     pub(crate) fn kept(&self) -> BTreeMap<String, String> {
-        let keys = [ANSI, CASE_SENSITIVE, MAP_KEY_POLICY, TIME_ZONE].into_iter();
+        let keys = [ANSI, CASE_SENSITIVE, MAP_KEY_POLICY, entries::TIME_PARSER, TIME_ZONE].into_iter();
         keys.filter_map(|key| Some((key.to_owned(), self.get(key).ok()?))).collect()
     }
 

@@ -3,6 +3,7 @@
 import warnings
 
 from firesteel.errors._conditions import SQL_STATES, describe
+from firesteel.errors._context import QueryContext
 
 
 class PySparkException(Exception):
@@ -13,6 +14,7 @@ class PySparkException(Exception):
         message: str | None = None,
         errorClass: str | None = None,
         messageParameters: dict[str, str] | None = None,
+        contexts: list[QueryContext] | None = None,
     ) -> None:
         # No call to `super`: the next class may be Py4J's, which wants a Java object.
         if message is None:
@@ -20,6 +22,7 @@ class PySparkException(Exception):
         self._message = message
         self._condition = errorClass
         self._parameters = messageParameters
+        self._contexts = contexts or []
         self._sql_state = SQL_STATES.get(errorClass or "")
 
     def getCondition(self) -> str | None:
@@ -38,6 +41,10 @@ class PySparkException(Exception):
     def getMessageParameters(self) -> dict[str, str] | None:
         """The values that the message mentions, by name."""
         return self._parameters
+
+    def getQueryContext(self) -> list[QueryContext]:
+        """Where in its SQL text the error is. One that rows cause has no place."""
+        return self._contexts
 
     def getMessage(self) -> str:
         """The message, after the condition in brackets."""

@@ -1,6 +1,7 @@
 //! Resolves a call over a window. It becomes a new column, and the scope notes how to compute it.
 
 mod conditions;
+mod counters;
 mod frames;
 mod functions;
 mod placement;
@@ -23,7 +24,7 @@ use frames::default_frame;
 pub use functions::without_over;
 pub use spelling::spell_over;
 
-use super::calls::counts_rows;
+use super::calls::{count_of_nothing, counts_rows};
 use super::conditions::{
     FUNCTION_WITH_UNSUPPORTED_SYNTAX, NOT_BOOLEAN, UNSUPPORTED_EXPR_FOR_OPERATOR, quote,
 };
@@ -148,7 +149,10 @@ impl Scope<'_> {
             let message = format!("DISTINCT is not supported over a window, as in {spelled}.");
             return Err(DISTINCT_UNSUPPORTED.error(message).with("windowExpr", spelled));
         }
-        if matches!(name, "median" | "percentile_cont" | "percentile_disc")
+        if name == "count" && written.is_empty() {
+            return Err(count_of_nothing());
+        }
+        if matches!(name, "median" | "percentile_cont" | "percentile_disc" | "listagg ordered")
             && (!window.order.is_empty()
                 || !matches!(framed.frame, [Edge::Partition, Edge::Partition]))
         {
@@ -211,6 +215,10 @@ impl Scope<'_> {
                     || !matches!(frame.bounds, [Bound::UnboundedPreceding, Bound::CurrentRow]) =>
             {
                 Err(FRAME_FOR_RANKING.error(format!("The window of {name} takes no other frame.")))
+            }
+            _ if name == "counter_diff" => {
+                let step = counters::counter_step(&written[0], written.get(1), window);
+                self.resolve(&Expression { origin: function.origin.clone(), ..step })
             }
             _ => Ok(self.note_window(framed, (kind, arguments, None), result)),
         }

@@ -18,7 +18,10 @@ use firesteel_types::{DataType, Result, recurse};
 use foldhash::HashMap;
 
 use super::super::Context;
-use super::super::conditions::{FILTER_NOT_BOOLEAN, UNSUPPORTED_EXPR_FOR_OPERATOR};
+use super::super::calls::has_aggregate;
+use super::super::conditions::{
+    FILTER_NOT_BOOLEAN, QUALIFY_AGGREGATE_NOT_ALLOWED, UNSUPPORTED_EXPR_FOR_OPERATOR,
+};
 use super::super::scope::{Clause, Scope};
 use super::super::select::{Item, project_rows};
 use super::super::subquery::columns_read;
@@ -218,6 +221,10 @@ impl Context<'_> {
         scope.takes_windows.set(true);
         let mut condition = scope.resolve(written)?;
         scope.forbid_aggregates("Qualify")?;
+        if has_aggregate(&condition) {
+            return Err(QUALIFY_AGGREGATE_NOT_ALLOWED
+                .error("QUALIFY cannot hold an aggregate. Select it, and use its alias."));
+        }
         if condition.data_type != DataType::Boolean {
             let error = FILTER_NOT_BOOLEAN.error("QUALIFY needs a boolean.");
             return Err(scope.locate(error.with("type", condition.data_type.quoted()), written));
