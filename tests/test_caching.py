@@ -59,6 +59,20 @@ def test_rows_are_computed_once_by_the_first_action(spark, counted, level, capsy
     assert calls.value == 20
 
 
+def test_a_cached_union_or_join_is_found_inside_a_longer_one(spark, counted):
+    passed, calls = counted
+    numbers = spark.range(3).select(passed("id").alias("n"))
+    union = numbers.union(spark.range(3, 4)).union(spark.range(4, 5)).cache()
+    assert [row.n for row in union.union(spark.range(5, 6)).collect()] == list(range(6))
+    joined = numbers.join(spark.range(2).toDF("n").alias("r"), "n", "left").where("n < 9").cache()
+    longer = joined.join(spark.range(9).toDF("n"), "n").crossJoin(spark.range(1))
+    assert (union.count(), joined.count()) == (5, 3)
+    before = calls.value
+    assert (longer.agg(F.sum("n")).first(), union.union(union).count()) == ((3,), 10)
+    assert calls.value == before
+    assert sorted(longer.select("n", "r.n").collect()) == [(0, 0), (1, 1), (2, None)]
+
+
 def test_the_level_belongs_to_the_plan_in_every_session(spark):
     frame = spark.range(5).persist(StorageLevel.DISK_ONLY_2)
     assert frame.cache().storageLevel == StorageLevel.DISK_ONLY_2

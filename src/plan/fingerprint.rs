@@ -66,9 +66,26 @@ impl Fingerprints {
         if let Some((_, known)) = self.known.get(&Arc::as_ptr(plan)) {
             return *known;
         }
-        let fingerprint = recurse(|| self.operator(plan));
+        let fingerprint =
+            recurse(|| self.of_first_inputs(plan).pop().unwrap_or_else(|| self.operator(plan)));
         self.known.insert(Arc::as_ptr(plan), (plan.clone(), fingerprint));
         fingerprint
+    }
+
+    /// For a union, that of its first two inputs, of its first three, and so on. The analyzer makes
+    /// one operator of a chain of unions, whose earlier links may be cached.
+    pub fn of_first_inputs(&mut self, plan: &LogicalPlan) -> Vec<Fingerprint> {
+        let (Operator::Union, [first, rest @ ..]) = (&plan.operator, &plan.inputs[..]) else {
+            return Vec::new();
+        };
+        let mut so_far = self.of(first);
+        let link = |input| {
+            let mut digest = Digest::default();
+            digest.add((discriminant(&plan.operator), so_far, self.of(input)));
+            so_far = digest.0.finish128().as_u128();
+            so_far
+        };
+        rest.iter().map(link).collect()
     }
 
     fn operator(&mut self, plan: &LogicalPlan) -> Fingerprint {

@@ -312,6 +312,28 @@ ANALYZE TABLE t PARTITION (c = 'q') COMPUTE STATISTICS;
 --! PARTITIONS_NOT_FOUND
 ANALYZE TABLES IN inspected COMPUTE STATISTICS NOSCAN;
 
+CREATE TABLE query (s STRUCT<c: CHAR(2), t: STRING>, m MAP<STRING, VARCHAR(4)>) USING parquet;
+SHOW CREATE TABLE query;
+--: createtab_stmt: string
+--> 'CREATE TABLE spark_catalog.inspected.query (\n  s STRUCT<c: CHAR(2) COLLATE UTF8_BINARY, t: STRING COLLATE UTF8_BINARY>,\n  m MAP<STRING COLLATE UTF8_BINARY, VARCHAR(4) COLLATE UTF8_BINARY>)\nUSING parquet\n'
+DESCRIBE query m;
+--: info_name: string | info_value: string
+--> 'col_name' | 'm'
+--> 'comment' | 'NULL'
+--> 'data_type' | 'map<string,varchar(4)>'
+DESCRIBE SELECT a FROM t UNION SELECT 1.5;
+--: col_name: string | data_type: string | comment: string
+--> 'a' | 'decimal(11,1)' | NULL
+CREATE FUNCTION pairs(a INT, longer STRING) RETURNS TABLE (x INT, second STRING) RETURN SELECT a, longer;
+DESCRIBE FUNCTION pairs;
+--: function_desc: string
+--> '          longer STRING'
+--> '          second STRING'
+--> 'Function: spark_catalog.inspected.pairs'
+--> 'Input:    a      INT   '
+--> 'Returns:  x      INT   '
+--> 'Type:     TABLE'
+
 SET my.password = abc;
 --: key: string | value: string
 --> 'my.password' | 'abc'

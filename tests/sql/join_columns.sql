@@ -86,3 +86,26 @@ SELECT river FROM towns SEMI JOIN rivers USING (k);
 --! UNRESOLVED_COLUMN.WITH_SUGGESTION
 SELECT j.rivers.k FROM (SELECT * FROM towns JOIN rivers USING (k)) j;
 --! UNRESOLVED_COLUMN.WITH_SUGGESTION
+
+-- The hidden keys of a USING join can be reached through later joins.
+CREATE TEMPORARY VIEW k1 AS SELECT * FROM VALUES (1), (2) AS t(k);
+CREATE TEMPORARY VIEW k2 AS SELECT * FROM VALUES (2), (3) AS t(k);
+SELECT k, k1.k, k2.k, z FROM k1 FULL JOIN k2 USING (k) RIGHT JOIN (VALUES (3), (4)) AS t(z) ON k2.k = z CROSS JOIN range(1);
+--: k: int | k: int | k: int | z: int
+--> 3 | NULL | 3 | 3
+--> NULL | NULL | NULL | 4
+SELECT k2.*, id FROM range(2) LEFT JOIN (k1 JOIN k2 USING (k)) ON id = 1 WHERE k2.k IS NULL OR k2.k > 0 ORDER BY k2.k;
+--: k: int | id: bigint
+--> NULL | 0
+--> 2 | 1
+SELECT k, y, k2.k FROM k1 LEFT JOIN k2 USING (k), LATERAL (SELECT k2.k + 1 AS y) LEFT SEMI JOIN range(3) ON id = k;
+--: k: int | y: int | k: int
+--> 1 | NULL | NULL
+--> 2 | 3 | 2
+SELECT k, c.k, count(k2.k) FROM k1 LEFT JOIN k2 USING (k) FULL JOIN k1 AS c USING (k) GROUP BY k, c.k;
+--: k: int | k: int | count(k): bigint
+--> 1 | 1 | 0
+--> 2 | 2 | 1
+SELECT k FROM k1 LEFT JOIN k2 USING (k) JOIN range(1) ON EXISTS (SELECT 1 FROM range(3) WHERE id = k2.k);
+--: k: int
+--> 2

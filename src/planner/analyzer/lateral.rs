@@ -9,6 +9,8 @@ use firesteel_types::{Error, Result, recurse};
 
 use super::Context;
 use super::scope::{Clause, Scope};
+use super::subquery::outer_columns;
+use crate::optimizer::operators::select;
 
 const AWAITED: &str = "outerReference";
 

@@ -16,6 +16,7 @@ use super::Context;
 use super::renumber::Renumbering;
 use super::scope::Scope;
 use crate::build;
+use crate::optimizer::operators::{join, select};
 use crate::optimizer::windows;
 
 impl Scope<'_> {
@@ -52,7 +53,11 @@ impl Context<'_> {
     }
 
     /// `plan` with the `wanted` columns in its output, and what each of them is there.
-    fn pass_up(self, plan: &PlanRef, wanted: &[ColumnId]) -> Result<(PlanRef, Vec<Attribute>)> {
+    pub(super) fn pass_up(
+        self,
+        plan: &PlanRef,
+        wanted: &[ColumnId],
+    ) -> Result<(PlanRef, Vec<Attribute>)> {
         let present = |id: &ColumnId| plan.output.iter().find(|own| own.id == *id).cloned();
         let present: Vec<_> = wanted.iter().map(present).collect();
         let absent = wanted.iter().zip(&present).filter(|(_, present)| present.is_none());
@@ -62,6 +67,24 @@ impl Context<'_> {
             [input] => {
                 let (input, added) = recurse(|| self.pass_up(input, &absent))?;
                 self.pass_on(plan, input, added)?
+            }
+            [left, right]
+                if let Operator::Join { kind, .. } | Operator::LateralJoin { kind, .. } =
+                    plan.operator =>
+            {
+                let (of_right, of_left): (Vec<_>, Vec<_>) =
+                    absent.iter().partition(|id| has_below(right, **id));
+                let left = recurse(|| self.pass_up(left, &of_left))?.0;
+                let right = recurse(|| self.pass_up(right, &of_right))?.0;
+                let wider = join(kind, left, right, Vec::new());
+                let find = |id: &ColumnId| wider.output.iter().find(|own| own.id == *id).cloned();
+                let added: Vec<_> = absent.iter().filter_map(find).collect();
+                let wider = LogicalPlan::new(
+                    plan.operator.clone(),
+                    wider.inputs.clone(),
+                    wider.output.clone(),
+                );
+                (select(wider, &[&plan.output[..], &added].concat()), added)
             }
             _ => return Err(Error::internal("a resolved column is not in the plan below")),
         };
@@ -99,4 +122,9 @@ impl Context<'_> {
         let output: Vec<_> = plan.output.iter().chain(&added).cloned().collect();
         Ok((LogicalPlan::new(operator, vec![input], output), added))
     }
+}
+
+fn has_below(plan: &PlanRef, id: ColumnId) -> bool {
+    plan.output.iter().any(|own| own.id == id)
+        || recurse(|| plan.inputs.iter().any(|input| has_below(input, id)))
 }

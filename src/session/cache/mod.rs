@@ -167,7 +167,8 @@ fn holds(plan: &PlanRef, test: &mut impl FnMut(&PlanRef) -> bool) -> bool {
 
 fn equal_to(plan: &PlanRef) -> impl FnMut(&PlanRef) -> bool {
     let mut fingerprints = Fingerprints::default();
-    move |other| fingerprints.of(other) == fingerprints.of(plan)
+    let key = fingerprints.of(plan);
+    move |other| fingerprints.of(other) == key || fingerprints.of_first_inputs(other).contains(&key)
 }
 
 fn files_of(plan: &PlanRef) -> Option<&FileSource> {

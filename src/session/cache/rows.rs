@@ -84,7 +84,7 @@ impl Rows {
         let columns = writer.summaries.into_inner().into_iter().map(|it| it.statistics(rows));
         let statistics = Arc::new(TableStatistics { rows, columns: columns.collect() });
         let planned = firesteel_exec::planned_partitions(&job.physical, &job.settings);
-        let partitions = planned.unwrap_or(chunks.last().map_or(1, |last| last.partition + 1));
+        let partitions = chunks.last().map(|last| last.partition + 1).max(planned).unwrap_or(1);
         Ok(Some(Self { schema, partitions, statistics, chunks }))
     }
 

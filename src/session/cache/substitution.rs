@@ -7,13 +7,14 @@
 //! ```
 
 use std::collections::{HashMap, HashSet};
+use std::iter::once;
 use std::sync::Arc;
 
 use firesteel_plan::fingerprint::{Fingerprint, Fingerprints};
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::{CachedSource, Expr, Source};
 use firesteel_planner::map_children;
-use firesteel_types::Result;
+use firesteel_types::{Result, recurse};
 
 use super::rows::{Home, Rows};
 use super::{Entries, Entry, State};
@@ -60,6 +61,13 @@ impl<'a> Substitution<'a> {
 
     fn apply_below(&mut self, plan: &PlanRef) -> Result<PlanRef> {
         self.fingerprints.of(plan);
+        let shorter_unions = self.fingerprints.of_first_inputs(plan).into_iter().enumerate().rev();
+        for (position, key) in shorter_unions.skip(1) {
+            let Some(source) = self.source(key)? else { continue };
+            let rest = plan.inputs[position + 2..].iter().map(|input| self.apply(input));
+            let inputs = once(Ok(LogicalPlan::scan(source))).chain(rest).collect::<Result<_>>()?;
+            return Ok(LogicalPlan::new(Operator::Union, inputs, plan.output.clone()));
+        }
         map_children(plan, &mut |child| self.apply(child))
     }
 
@@ -68,7 +76,7 @@ impl<'a> Substitution<'a> {
         if let Some(known) = self.sources.get(&key) {
             return Ok(known.clone());
         }
-        let source = self.read(&entry)?.map(|source| Arc::new(Source::Cached(source)));
+        let source = recurse(|| self.read(&entry))?.map(|source| Arc::new(Source::Cached(source)));
         self.sources.insert(key, source.clone());
         Ok(source)
     }

@@ -15,6 +15,7 @@ use firesteel_types::{Condition, Error, Field, Fields, Result, Settings, recurse
 use super::model::{ObjectName, Table, TableKind, ViewDefinition};
 use super::{Bindings, Lookup, View, quoted};
 use crate::conditions::{RECURSIVE_VIEW, VIEW_SCHEMA_CHANGED};
+use crate::configuration::VIEW_SCHEMA_MODES;
 
 const CANNOT_UP_CAST: Condition = Condition::new(Analysis, "CANNOT_UP_CAST_DATATYPE", "42846");
 const TEMPORARY_REFERENCE: Condition =
@@ -64,12 +65,13 @@ impl Lookup<'_> {
         self
     }
 
-    /// Analyzes what is to be the query of a stored view, which may have `own_names` for columns.
+    /// Analyzes what is to be the query of a stored view, whose columns need names of their
+    /// own unless `any_names` will do.
     pub fn check_stored_view(
         mut self,
         view: &ObjectName,
         query: &Relation,
-        own_names: bool,
+        any_names: bool,
     ) -> Result<Fields> {
         self.enclosing.stored.push(view.clone());
         self.notes = Some(RefCell::default());
@@ -85,7 +87,7 @@ impl Lookup<'_> {
         }
         let is_generated =
             |field: &&Field| notes.generated_names.iter().any(|own| Arc::ptr_eq(own, &field.name));
-        let Some(Field { name, .. }) = schema.iter().find(is_generated).filter(|_| !own_names)
+        let Some(Field { name, .. }) = schema.iter().find(is_generated).filter(|_| !any_names)
         else {
             return Ok(schema);
         };
@@ -144,6 +146,10 @@ impl Lookup<'_> {
         let Statement::Query(query) = parse_statement(&view.text)? else {
             return Err(Error::internal("The text of a stored view must be a query."));
         };
+        let mut view = view.clone();
+        if !self.session.configuration().is_on(VIEW_SCHEMA_MODES) {
+            view.schema_mode = self.session.configuration().default_schema_mode().into();
+        }
         let stored = StoredQuery {
             query,
             bindings: Bindings::default(),
@@ -156,6 +162,7 @@ impl Lookup<'_> {
         enclosing.stored.push(table.name.clone());
         let plan = stored.fit(self.analyze_within(enclosing, &stored)?, &table.name.to_string())?;
         if view.schema_mode.ends_with("EVOLUTION") && plan.schema() != table.schema {
+            self.session.check_distinct(plan.output.iter().map(Attribute::name))?;
             self.session.update_table(&table.name, |table| {
                 table.schema = plan.schema();
                 if let TableKind::View(view) = &mut table.kind

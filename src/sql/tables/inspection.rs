@@ -137,7 +137,7 @@ impl Parser<'_> {
             return Ok(Describe::Database { name: self.qualified_name()?, extended });
         }
         let is_query = self.at("(") || !self.at("TABLE") && self.opens_query(0);
-        if is_query || self.eat_before_name(&["QUERY"]) {
+        if is_query || (self.key(1) == "(" || self.opens_query(1)) && self.eat("QUERY") {
             return self.described_query();
         }
         self.eat_before_name(&["TABLE"]);

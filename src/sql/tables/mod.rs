@@ -20,6 +20,10 @@ const fn condition(name: &'static str, sql_state: &'static str) -> Condition {
     Condition::new(ErrorClass::Parse, name, sql_state)
 }
 
+const EMPTY_REFRESH_PATH: Condition =
+    condition("INVALID_SQL_SYNTAX.EMPTY_REFRESH_RESOURCE_PATH", "42000");
+const INVALID_REFRESH_PATH: Condition =
+    condition("INVALID_SQL_SYNTAX.INVALID_REFRESH_RESOURCE_PATH", "42000");
 const OPERATION_NOT_ALLOWED: Condition = condition("_LEGACY_ERROR_TEMP_0035", "42601");
 
 impl Parser<'_> {
@@ -83,7 +87,12 @@ impl Parser<'_> {
         let path = self.text[start..].trim_end_matches([';', ' ', '\n']).to_owned();
         self.skip_to_end();
         if path.is_empty() || path.contains(char::is_whitespace) {
-            return Err(self.invalid_clause(start, "REFRESH of a path with spaces and no quotes"));
+            let problem = if path.is_empty() { EMPTY_REFRESH_PATH } else { INVALID_REFRESH_PATH };
+            return Err(self.error(
+                problem,
+                start,
+                "REFRESH needs a path, in quotes if it has spaces.",
+            ));
         }
         Ok(TableCommand::RefreshPath(path))
     }

@@ -131,7 +131,7 @@ impl Session {
         columns.iter().map(checked).collect()
     }
 
-    pub(super) fn check_distinct<'a>(
+    pub(crate) fn check_distinct<'a>(
         &self,
         mut names: impl Iterator<Item = &'a Name>,
     ) -> Result<()> {

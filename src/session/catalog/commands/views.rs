@@ -5,20 +5,20 @@ use std::sync::Arc;
 use firesteel_plan::metadata::{self, COMMENT};
 use firesteel_plan::unresolved::Name;
 use firesteel_plan::views::{NewView, ViewChange, ViewColumn, ViewCommand, ViewQuery};
-use firesteel_types::ErrorClass::Analysis;
+use firesteel_types::ErrorClass::{Analysis, Parse};
 use firesteel_types::{Condition, Error, Field, Fields, Result};
 
 use crate::catalog::model::{CATALOG, ObjectName, Table, TableKind, ViewDefinition};
 use crate::catalog::names::{check_new_name, table_exists, table_not_found};
 use crate::catalog::{Lookup, StoredQuery, View, quoted, view_name};
-use crate::conditions::{
-    COLUMN_ALREADY_EXISTS, VIEW_HAS_TOO_FEW_COLUMNS, VIEW_HAS_TOO_MANY_COLUMNS,
-};
+use crate::conditions::{VIEW_HAS_TOO_FEW_COLUMNS, VIEW_HAS_TOO_MANY_COLUMNS};
+use crate::configuration::{VIEW_GENERATED_NAMES, VIEW_SCHEMA_MODES};
 use crate::keywords::storage_level;
 use crate::{Bindings, Interrupted, Session};
 
 const EXPECT_VIEW: Condition =
     Condition::new(Analysis, "EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "42809");
+const NOT_ENABLED: Condition = Condition::new(Parse, "FEATURE_NOT_ENABLED", "56038");
 const TEMPORARY_WITH_SCHEMA_MODE: Condition = Condition::new(
     Analysis,
     "UNSUPPORTED_FEATURE.TEMPORARY_VIEW_WITH_SCHEMA_BINDING_MODE",
@@ -85,6 +85,22 @@ impl Session {
         }
     }
 
+    /// The mode to store, for a WITH SCHEMA clause or without one.
+    fn new_schema_mode(&self, written: Option<String>) -> Result<String> {
+        let configuration = self.configuration();
+        let has_modes = configuration.is_on(VIEW_SCHEMA_MODES);
+        match written {
+            Some(mode) if has_modes => Ok(mode),
+            Some(_) => Err(NOT_ENABLED
+                .error(format!("WITH SCHEMA needs {VIEW_SCHEMA_MODES} set to true."))
+                .with("featureName", "VIEW ... WITH SCHEMA ...")
+                .with("configKey", VIEW_SCHEMA_MODES)
+                .with("configValue", "true")),
+            None if has_modes => Ok(configuration.default_schema_mode().into()),
+            None => Ok("BINDING".into()),
+        }
+    }
+
     fn view_definition(&self, text: String, schema: &Fields, schema_mode: &str) -> ViewDefinition {
         ViewDefinition {
             text,
@@ -122,7 +138,8 @@ impl Session {
     ) -> Result<Table> {
         let bindings = Bindings::default();
         let lookup = Lookup::new(self, &bindings);
-        let schema = lookup.check_stored_view(&name, &query.relation, !columns.is_empty())?;
+        let any_names = !columns.is_empty() || self.configuration().is_on(VIEW_GENERATED_NAMES);
+        let schema = lookup.check_stored_view(&name, &query.relation, any_names)?;
         // Names that the user gave cannot follow the query's.
         let mode = if mode == "EVOLUTION" && !columns.is_empty() { "TYPE EVOLUTION" } else { mode };
         let definition = self.view_definition(query.text, &schema, mode);
@@ -134,6 +151,7 @@ impl Session {
         let NewView { name, replace, if_not_exists, columns, comment, properties, .. } = view;
         let name = self.object_name(&name)?;
         check_new_name(&name.name)?;
+        let mode = &self.new_schema_mode(view.schema_mode)?;
         let is_free = |existing: Option<Table>| match existing {
             None => Ok(true),
             Some(_) if if_not_exists => Ok(false),
@@ -146,7 +164,6 @@ impl Session {
         if !is_free(self.store().read(|records| records.table(&name))?)? {
             return Ok(());
         }
-        let mode = view.schema_mode.as_deref().unwrap_or("COMPENSATION");
         let table = Table {
             comment,
             properties,
@@ -184,12 +201,7 @@ impl Session {
                 metadata::set(field, COMMENT, comment.as_deref());
             }
         }
-        let mut seen = std::collections::HashSet::new();
-        if let Some(twice) = fields.iter().find(|field| !seen.insert(self.view_key(&field.name))) {
-            let name = quoted(std::slice::from_ref(&twice.name));
-            let message = format!("The column {name} already exists. Give it another name.");
-            return Err(COLUMN_ALREADY_EXISTS.error(message).with("columnName", name));
-        }
+        self.check_distinct(fields.iter().map(|field| &field.name))?;
         Ok(fields.into())
     }
 
@@ -248,7 +260,8 @@ impl Session {
                 let new = self.stored_view(old.name.clone(), query, &[], &view.schema_mode)?;
                 edit(&mut |view| (view.kind, view.schema) = (new.kind.clone(), new.schema.clone()))
             }
-            (ViewChange::SchemaMode(schema_mode), TableKind::View(view)) => {
+            (ViewChange::SchemaMode(mode), TableKind::View(view)) => {
+                let schema_mode = self.new_schema_mode(Some(mode))?;
                 let kind = TableKind::View(ViewDefinition { schema_mode, ..view.clone() });
                 edit(&mut |view| view.kind = kind.clone())
             }

@@ -1,22 +1,30 @@
 //! SHOW CREATE TABLE: the statement that would make a table or a view again.
 
 use firesteel_plan::metadata::{self, COMMENT, CURRENT_DEFAULT, DECLARED_TYPE};
+use firesteel_plan::tables::StringLength;
 use firesteel_plan::unresolved::Name;
+use firesteel_sql::parse_string_lengths;
 use firesteel_types::{Condition, DataType, Field, Result, quote_if_needed, recurse};
 
 use super::details::{location, properties};
 use super::{condition, redacted};
 use crate::Session;
 use crate::catalog::model::{CATALOG, Properties, Storage, Table, TableKind, ViewDefinition};
+use crate::configuration::VIEW_SCHEMA_MODES;
 
 const NOT_A_HIVE_TABLE: Condition =
     condition("UNSUPPORTED_SHOW_CREATE_TABLE.ON_DATA_SOURCE_TABLE_WITH_AS_SERDE", "0A000");
+
+/// What a column's declaration says of its strings, from left to right.
+type Lengths = std::vec::IntoIter<StringLength>;
 
 impl Session {
     pub fn create_statement(&self, name: &[Name], as_serde: bool) -> Result<String> {
         let table = self.entry(name)?.into_stored("SHOW CREATE TABLE")?;
         let lines = match &table.kind {
-            TableKind::View(view) => view_lines(&table, view),
+            TableKind::View(view) => {
+                view_lines(&table, view, self.configuration().is_on(VIEW_SCHEMA_MODES))
+            }
             TableKind::Managed(storage) | TableKind::External(storage) => {
                 if as_serde && storage.stored_as.is_none() {
                     let message = format!("{} is no Hive table. Leave out AS SERDE.", table.name);
@@ -58,19 +66,25 @@ fn full_name(table: &Table) -> String {
     name_list(&[table.name.database.clone(), table.name.name.clone()], ".")
 }
 
-fn view_lines(table: &Table, view: &ViewDefinition) -> Vec<String> {
+fn view_lines(table: &Table, view: &ViewDefinition, has_mode: bool) -> Vec<String> {
     let column = |field: &Field| format!("{}{}", quote_if_needed(&field.name), comment_of(field));
     let opening = format!("CREATE VIEW {}", full_name(table));
     let mut lines = vec![block(&opening, table.schema.iter().map(column))];
     lines.extend(table.comment.as_deref().map(|own| format!("COMMENT {}", literal(own))));
     lines.extend(property_block("TBLPROPERTIES", &table.properties));
-    lines.extend([format!("WITH SCHEMA {}", view.schema_mode), format!("AS {}", view.text)]);
+    lines.extend(has_mode.then(|| format!("WITH SCHEMA {}", view.schema_mode)));
+    lines.push(format!("AS {}", view.text));
     lines
 }
 
 fn table_lines(table: &Table, storage: &Storage) -> Vec<String> {
     let opening = format!("CREATE TABLE {CATALOG}.{}", full_name(table));
-    let mut lines = vec![block(&opening, table.schema.iter().map(|field| declaration(field, "")))];
+    let column = |field: &Field| {
+        let declared = metadata::get(field, DECLARED_TYPE);
+        let lengths = declared.and_then(|own| parse_string_lengths(&own).ok());
+        declaration(field, "", &mut lengths.unwrap_or_default().into_iter())
+    };
+    let mut lines = vec![block(&opening, table.schema.iter().map(column))];
     lines.push(match &storage.stored_as {
         Some(format) => format!("STORED AS {}", format.to_uppercase()),
         None => format!("USING {}", storage.provider),
@@ -100,26 +114,27 @@ fn table_lines(table: &Table, storage: &Storage) -> Vec<String> {
 }
 
 /// A column or, with a `colon`, a struct's field.
-fn declaration(field: &Field, colon: &str) -> String {
-    let type_name = match metadata::get(field, DECLARED_TYPE) {
-        Some(declared) if field.data_type.is_nested() => declared,
-        Some(declared) => format!("{} COLLATE UTF8_BINARY", declared.to_uppercase()),
-        None => recurse(|| type_text(&field.data_type)),
-    };
+fn declaration(field: &Field, colon: &str, lengths: &mut Lengths) -> String {
+    let type_name = recurse(|| type_text(&field.data_type, lengths));
     let constraint = if field.nullable { "" } else { " NOT NULL" };
     let default = metadata::get(field, CURRENT_DEFAULT).map(|own| format!(" DEFAULT {own}"));
     let (name, default) = (quote_if_needed(&field.name), default.unwrap_or_default());
     format!("{name}{colon} {type_name}{constraint}{default}{}", comment_of(field))
 }
 
-fn type_text(data_type: &DataType) -> String {
-    let inner = |part| recurse(|| type_text(part));
+fn type_text(data_type: &DataType, lengths: &mut Lengths) -> String {
+    let mut inner = |part| recurse(|| type_text(part, lengths));
     match data_type {
-        DataType::String => "STRING COLLATE UTF8_BINARY".into(),
+        DataType::String => match lengths.next() {
+            Some(StringLength::Exactly(length)) => format!("CHAR({length}) COLLATE UTF8_BINARY"),
+            Some(StringLength::AtMost(length)) => format!("VARCHAR({length}) COLLATE UTF8_BINARY"),
+            Some(StringLength::Any) | None => "STRING COLLATE UTF8_BINARY".into(),
+        },
         DataType::Array { element, .. } => format!("ARRAY<{}>", inner(element)),
         DataType::Map { key, value, .. } => format!("MAP<{}, {}>", inner(key), inner(value)),
         DataType::Struct(fields) => {
-            let members = Vec::from_iter(fields.iter().map(|field| declaration(field, ":")));
+            let members =
+                Vec::from_iter(fields.iter().map(|field| declaration(field, ":", lengths)));
             format!("STRUCT<{}>", members.join(", "))
         }
         other => other.sql(),

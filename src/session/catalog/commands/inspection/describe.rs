@@ -108,10 +108,6 @@ impl Session {
                 .with("objectType", if entry.is_temporary { "TEMPORARY VIEW" } else { "VIEW" })
                 .with("objectName", name));
         }
-        if entry.table.partition_columns().is_empty() {
-            let error = NOT_PARTITIONED.error(format!("The table {name} is not partitioned."));
-            return Err(error.with("action", "DESC PARTITION").with("tableName", entry.name()));
-        }
         self.named_partition(&entry.table, wanted).map(Some)
     }
 
@@ -120,6 +116,10 @@ impl Session {
         table: &Table,
         spec: &PartitionSpec,
     ) -> Result<Partition> {
+        if table.files()?.partition_columns.is_empty() {
+            let error = NOT_PARTITIONED.error(format!("{} is not partitioned.", table.name));
+            return Err(error.with("action", "PARTITION").with("tableName", &table.name.name));
+        }
         let (selector, _) = self.whole_partition(table, spec, None)?;
         let found = self.matching(table, self.partitions(table)?, &selector)?.pop();
         found.ok_or_else(|| not_found(table, &selector))

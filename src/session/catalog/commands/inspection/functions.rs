@@ -6,7 +6,7 @@ use firesteel_functions::lookup;
 use firesteel_plan::inspection::Listing;
 use firesteel_plan::routines::{FunctionBody, SqlFunction};
 use firesteel_plan::unresolved::Name;
-use firesteel_planner::analyzer::{session_object, spark_functions, spell};
+use firesteel_planner::analyzer::{session_object, spark_functions};
 use firesteel_types::{Condition, Result};
 
 use super::{condition, matcher};
@@ -76,6 +76,11 @@ impl Session {
     }
 
     pub fn find_function(&self, name: &[Name]) -> Result<Option<FunctionEntry>> {
+        let dotted = name.join(".").to_lowercase();
+        if let Some(own) = dotted.trim_start_matches("system.").strip_prefix("builtin.") {
+            let entry = FunctionEntry { name: own.into(), database: None, is_built_in: true };
+            return Ok(built_in_names().any(|known| known == own).then_some(entry));
+        }
         if let Some(own) = session_object(name).map(|own| own.to_lowercase()) {
             let is_built_in = !self.temporary_function_names().contains(&own);
             if !is_built_in || built_in_names().any(|known| known == own) {
@@ -133,27 +138,30 @@ impl Session {
     }
 }
 
+/// Names and types in two columns.
+fn aligned<'a>(pairs: impl Iterator<Item = (&'a str, String)> + Clone) -> Vec<String> {
+    let widths = pairs.clone().map(|(name, type_name)| (name.len(), type_name.len()));
+    let (left, right) = widths.fold((0, 0), |most, own| (own.0.max(most.0), own.1.max(most.1)));
+    pairs.map(|(name, type_name)| format!("{name:left$} {type_name:right$}")).collect()
+}
+
 fn sql_function_lines(
     entry: &FunctionEntry,
     function: &SqlFunction,
     extended: bool,
 ) -> Vec<String> {
-    let parameters = function.parameters.iter().map(|own| {
-        let default =
-            own.default.iter().filter(|_| extended).map(|it| format!(" DEFAULT {}", spell(it)));
-        format!("{} {}{}", own.name, own.data_type.sql(), String::from_iter(default))
-    });
-    let (kind, returns): (_, Vec<_>) = match &function.body {
+    let parameters = function.parameters.iter().map(|own| (&*own.name, own.data_type.sql()));
+    let inputs =
+        if function.parameters.is_empty() { vec!["()".into()] } else { aligned(parameters) };
+    let (kind, returns) = match &function.body {
         FunctionBody::Scalar { returns, .. } => {
             ("SCALAR", returns.iter().map(|own| own.sql()).collect())
         }
-        FunctionBody::Table { returns, .. } => {
-            let columns = returns.iter().flatten();
-            ("TABLE", columns.map(|own| format!("{} {}", own.name, own.data_type.sql())).collect())
-        }
+        FunctionBody::Table { returns, .. } => (
+            "TABLE",
+            aligned(returns.iter().flatten().map(|own| (&*own.name, own.data_type.sql()))),
+        ),
     };
-    let inputs =
-        if function.parameters.is_empty() { vec!["()".into()] } else { parameters.collect() };
     let mut facts = vec![
         ("Function:", vec![entry.full_name()]),
         ("Type:", vec![kind.into()]),

@@ -47,7 +47,8 @@ impl Session {
         let (entry, of_columns) = (self.entry(name)?, matches!(depth, Analysis::Columns(_)));
         // Cached rows come with their statistics.
         if entry.is_view() && (of_columns || !entry.is_temporary) && self.is_cached(name)? {
-            return Ok(());
+            let Analysis::Columns(names) = depth else { return Ok(()) };
+            return names.iter().try_for_each(|name| self.column_of(&entry.table, name).map(drop));
         }
         if entry.is_temporary && of_columns {
             let message = format!("The temporary view {} is not cached.", quoted(name));
@@ -70,7 +71,12 @@ impl Session {
         interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let frame = self.named_frame(&table.name.parts())?;
-        let bytes = self.table_source(&table.name)?.files.iter().map(|file| file.bytes).sum();
+        let bytes = self
+            .table_source(&table.name, &Default::default())?
+            .files
+            .iter()
+            .map(|file| file.bytes)
+            .sum();
         let mut statistics =
             table.statistics.clone().filter(|own| own.bytes == bytes).unwrap_or_default();
         statistics.bytes = bytes;
@@ -125,8 +131,10 @@ impl Session {
             return Err(not_found(table, &given));
         }
         let frame = self.named_frame(&table.name.parts())?;
-        let (files, mut bytes) =
-            (self.table_source(&table.name)?.files, HashMap::<&Path, u64>::new());
+        let (files, mut bytes) = (
+            self.table_source(&table.name, &Default::default())?.files,
+            HashMap::<&Path, u64>::new(),
+        );
         for file in &files {
             file.path
                 .ancestors()
