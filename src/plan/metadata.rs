@@ -1,5 +1,10 @@
 //! What Spark keeps about a table's column in the column's metadata.
 
+mod collations;
+
+use std::sync::Arc;
+
+pub use collations::{collations_from_metadata, collations_to_metadata};
 use firesteel_types::Field;
 use serde_json::{Map, Value};
 
@@ -28,7 +33,11 @@ pub fn set(field: &mut Field, key: &str, text: Option<&str>) {
         Some(text) => entries.insert(key.into(), text.into()),
         None => entries.remove(key),
     };
-    field.metadata = (!entries.is_empty()).then(|| Value::Object(entries).to_string().into());
+    field.metadata = with_entries(entries);
+}
+
+fn with_entries(entries: Map<String, Value>) -> Option<Arc<str>> {
+    (!entries.is_empty()).then(|| Value::Object(entries).to_string().into())
 }
 
 /// The type's name as DESCRIBE gives it, such as `char(3)`.

@@ -169,6 +169,30 @@ pub enum ColumnChange {
     Default(Option<String>),
 }
 
+impl TableCommand {
+    pub fn partition_specs(&mut self) -> Vec<&mut PartitionSpec> {
+        match self {
+            Self::Insert(inserts) => (inserts.iter_mut())
+                .filter_map(|(target, _)| match target {
+                    InsertTarget::Table(insertion) => Some(&mut insertion.partition),
+                    InsertTarget::Directory(_) => None,
+                })
+                .collect(),
+            Self::Load { insertion, .. } => vec![&mut insertion.partition],
+            Self::AlterTable(_, change) => match change {
+                TableChange::Location(spec, _) | TableChange::Truncate(spec) => vec![spec],
+                TableChange::RenamePartition(old, new) => vec![old, new],
+                TableChange::DropPartitions { partitions, .. } => partitions.iter_mut().collect(),
+                TableChange::AddPartitions { partitions, .. } => {
+                    partitions.iter_mut().map(|(spec, _)| spec).collect()
+                }
+                _ => Vec::new(),
+            },
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// What a declaration says of one string in a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StringLength {

@@ -121,6 +121,11 @@ SELECT * FROM p;
 --> 13 | 'b' | 9 | 'z'
 --> 2 | 'x' | 1 | 'listed'
 --> 3 | 'x' | 1 | 'named'
+CREATE TABLE stamped (n INT, day DATE DEFAULT current_date(), at TIMESTAMP DEFAULT current_timestamp);
+INSERT INTO stamped (n) VALUES (1);
+SELECT day = date(at) AS is_same_day, at <= now() AS is_past FROM stamped;
+--: is_same_day: boolean | is_past: boolean
+--> true | true
 
 -- Store assignment.
 CREATE TABLE t (b BOOLEAN, i INT, t TIMESTAMP, x BINARY, d DATE, s STRING, n DECIMAL(3, 1), f FLOAT) USING json;

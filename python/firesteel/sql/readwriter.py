@@ -131,8 +131,10 @@ class DataFrameReader(_Options):
 
     def table(self, tableName: str) -> DataFrame:
         """The table or view of this name. The options add to a table's own."""
+        from firesteel.sql.dataframe import DataFrame
+
         name = checked("tableName", tableName, str)
-        return self._spark._wrap(self._spark._engine.read_table(name, self._options))
+        return DataFrame(self._spark._engine.read_table(name, self._options), self._spark)
 
     def parquet(self, *paths: Path, **options: Option) -> DataFrame:
         """The rows of Parquet files."""

@@ -265,7 +265,7 @@ class SparkSession:
         return DataFrame(self._engine.sql(text, parameters, frames), self)
 
     def table(self, tableName: str) -> DataFrame:
-        """The view of this name."""
+        """The table or view of this name."""
         return DataFrame(self._engine.table(checked("tableName", tableName, str)), self)
 
     @property

@@ -72,6 +72,7 @@ pub fn padded(value: Expression, column: &Field) -> Result<Expression> {
 
 /// Whether a cast keeps every value as it is.
 pub fn loses_nothing(from: &DataType, to: &DataType) -> bool {
+    let (from, to) = (&from.uncollated(), &to.uncollated());
     let wider = common_type_without_strings(&[from.clone(), to.clone()], false);
     wider.is_some_and(|wider| wider.as_nullable() == to.as_nullable())
         || *to == DataType::String && !from.is_nested() && *from != DataType::CalendarInterval
@@ -227,6 +228,7 @@ impl Assignment<'_> {
         let is_allowed = match self.policy {
             Policy::Legacy => true,
             Policy::Ansi if are_numbers || is_instant(from) && is_instant(to) => true,
+            Policy::Ansi if from.is_interval() && to.is_interval() => from == to,
             Policy::Ansi | Policy::Strict => loses_nothing(from, to),
         };
         if !is_allowed {

@@ -55,6 +55,7 @@ fn delimited(hive: Options) -> Result<Options> {
         ("escape", escape),
         ("nullvalue", null),
         ("emptyvalue", ""),
+        ("timestampformat", "yyyy-MM-dd HH:mm:ss[.SSSSSS]"),
         ("ignoreleadingwhitespace", "false"),
         ("ignoretrailingwhitespace", "false"),
         ("partitionoverwritemode", get("partitionoverwritemode", "")),

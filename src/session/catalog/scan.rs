@@ -2,6 +2,7 @@
 //! a DataFrame or a view that is kept follows the table.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -10,21 +11,23 @@ use firesteel_io::files::{exists, partition_values};
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::metadata::{self, DECLARED_TYPE, EXISTS_DEFAULT};
 use firesteel_plan::unresolved::{Analyzed, Relation, Syntax};
-use firesteel_plan::{DataFile, FileSource, Provenance, Source};
+use firesteel_plan::{DataFile, FileSource, Options, Provenance, Source};
 use firesteel_planner::map_children;
-use firesteel_sql::parse_expression;
+use firesteel_sql::{parse_expression, parse_table_name};
 use firesteel_types::{Condition, ErrorClass, Field, Result, Value};
 
 use super::assignment::{cast, columns_of, padded};
 use super::model::{ObjectName, Partition, Table};
 use super::{Bindings, Lookup};
-use crate::Session;
+use crate::{Frame, Session};
 
 const TABLE_CHANGED: Condition = Condition::new(
     ErrorClass::Analysis,
     "INCOMPATIBLE_TABLE_CHANGE_AFTER_ANALYSIS.COLUMNS_MISMATCH",
     "51024",
 );
+const TIME_TRAVEL: Condition =
+    Condition::new(ErrorClass::Analysis, "UNSUPPORTED_FEATURE.TIME_TRAVEL", "0A000");
 
 pub fn table_changed(name: &ObjectName) -> firesteel_types::Error {
     TABLE_CHANGED
@@ -33,8 +36,28 @@ pub fn table_changed(name: &ObjectName) -> firesteel_types::Error {
 }
 
 impl Session {
-    pub(crate) fn scan_table(&self, table: &Table) -> Result<Arc<Analyzed>> {
-        let source = self.unlisted_source(table)?;
+    /// `spark.read.options(...).table(name)`. Options mean nothing to a view.
+    pub fn read_table(self: &Arc<Self>, name: &str, options: Options) -> Result<Frame> {
+        let (plain, parts) = (self.table(name)?, parse_table_name(name)?);
+        if options.contains_key("versionasof") || options.contains_key("timestampasof") {
+            return Err(TIME_TRAVEL
+                .error("A table keeps no earlier versions.")
+                .with("relationId", name));
+        }
+        if options.is_empty() || self.view(&parts).is_some() {
+            return Ok(plain);
+        }
+        let Some(table) = self.find_table(&parts)?.filter(|table| table.storage().is_some()) else {
+            return Ok(plain);
+        };
+        let input = Relation::Analyzed(self.scan_table(&table, options)?).into();
+        let named = Relation::Alias { input, name: parts.last().cloned(), columns: Vec::new() };
+        self.analyze(named, &Bindings::default())
+    }
+
+    pub(crate) fn scan_table(&self, table: &Table, options: Options) -> Result<Arc<Analyzed>> {
+        let mut source = self.unlisted_source(table)?;
+        source.provenance.options = options;
         self.application.has_read_table.store(true, Ordering::Relaxed);
         let scan = Arc::new(Analyzed::new(LogicalPlan::scan(Arc::new(Source::Files(source)))));
         let has_char = |column: &Field| {
@@ -59,7 +82,11 @@ impl Session {
         let mut source = self.open_folders(table, &[])?;
         let ObjectName { database, name } = &table.name;
         let (paths, stored) = (vec![table.files()?.location.clone()], table.data_columns().len());
-        source.provenance = Provenance { paths, table: Some([&**database, name].map(Into::into)) };
+        source.provenance = Provenance {
+            paths,
+            table: Some([&**database, name].map(Into::into)),
+            options: Options::new(),
+        };
         source.schema = table.schema.clone();
         source.partition_columns = table.schema.len() - stored;
         source.folder_columns = (stored..table.schema.len()).collect();
@@ -81,10 +108,14 @@ impl Session {
     }
 
     /// The table with the files that it has now.
-    pub(crate) fn table_source(&self, name: &ObjectName) -> Result<FileSource> {
+    pub(crate) fn table_source(&self, name: &ObjectName, options: &Options) -> Result<FileSource> {
         // No statement's commit can come between the records and the listing.
         let listed = self.store().read(|records| {
-            let table = records.existing_table(name)?;
+            let mut table = records.existing_table(name)?;
+            if let Some(storage) = table.storage_mut() {
+                storage.options.retain(|key, _| !options.contains_key(&key.to_lowercase()));
+                storage.options.extend(options.clone());
+            }
             let mut source = self.unlisted_source(&table)?;
             if table.partition_columns().is_empty() {
                 let listed = self.open_folders(&table, &[&table.files()?.location])?;
@@ -150,7 +181,7 @@ impl Session {
 /// Lists each table once, so that all of a query sees one state of it.
 struct Listing<'a> {
     session: &'a Session,
-    sources: HashMap<ObjectName, Arc<Source>>,
+    sources: HashMap<(ObjectName, Options), Arc<Source>>,
     /// By address, with the original kept so that no other plan gets that.
     plans: HashMap<*const LogicalPlan, (PlanRef, PlanRef)>,
 }
@@ -165,11 +196,7 @@ impl Listing<'_> {
             && let Some([database, name]) = &files.provenance.table
         {
             let name = ObjectName { database: database.to_string(), name: name.to_string() };
-            LogicalPlan::new(
-                self.scan(&name, &files.schema, columns)?,
-                Vec::new(),
-                plan.output.clone(),
-            )
+            LogicalPlan::new(self.scan(&name, files, columns)?, Vec::new(), plan.output.clone())
         } else {
             map_children(plan, &mut |child| self.rewrite(child))?
         };
@@ -177,18 +204,21 @@ impl Listing<'_> {
         Ok(listed)
     }
 
-    /// A scan of what were these `columns` when the table had the `analyzed` ones.
+    /// A scan of what were these `columns` when the table was `analyzed`.
     fn scan(
         &mut self,
         name: &ObjectName,
-        analyzed: &[Field],
+        analyzed: &FileSource,
         columns: &[usize],
     ) -> Result<Operator> {
-        if !self.sources.contains_key(name) {
-            let source = Source::Files(self.session.table_source(name)?);
-            self.sources.insert(name.clone(), Arc::new(source));
-        }
-        let source = self.sources[name].clone();
+        let (options, analyzed) = (&analyzed.provenance.options, &analyzed.schema);
+        let source = match self.sources.entry((name.clone(), options.clone())) {
+            Entry::Occupied(listed) => listed.get().clone(),
+            Entry::Vacant(place) => {
+                let source = Source::Files(self.session.table_source(name, options)?);
+                place.insert(Arc::new(source)).clone()
+            }
+        };
         let schema = source.schema();
         let named = schema.iter().enumerate().map(|(position, column)| (&column.name, position));
         let positions: HashMap<_, _> = named.collect();

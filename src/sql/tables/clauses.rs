@@ -84,7 +84,11 @@ impl Parser<'_> {
                 return Err(parser.duplicate_key(start, &key));
             }
             let has_value = parser.eat("=") || !parser.ends_item(0);
-            Ok((key, has_value.then(|| parser.entry_value()).transpose()?))
+            let value = has_value.then(|| parser.entry_value()).transpose()?;
+            if parser.is_operator(0) {
+                return Err(parser.lacks("An expression as the value of an option"));
+            }
+            Ok((key, value))
         };
         self.parenthesized(|parser| parser.list(entry))
     }

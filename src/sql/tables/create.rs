@@ -175,6 +175,9 @@ impl Parser<'_> {
     fn partitioned_by(&mut self, table: &mut TableDefinition) -> Result<()> {
         let (start, defined_before) = (self.start(), table.columns.len());
         let key = |parser: &mut Self| {
+            if parser.key(1) == "(" && parser.eat("IDENTITY") {
+                return parser.parenthesized(Self::expression);
+            }
             if !parser.is_name(1) {
                 return parser.expression();
             }

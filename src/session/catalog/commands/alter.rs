@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use firesteel_plan::metadata::{self, COMMENT, CURRENT_DEFAULT};
-use firesteel_plan::tables::{ColumnChange, TableChange};
+use firesteel_plan::tables::TableChange;
 use firesteel_plan::unresolved::Name;
-use firesteel_types::{Condition, Error, Field, Result};
+use firesteel_types::{Condition, Error, Result};
 
-use super::conditions::{analysis, listed, location_in_use, no_such_column, unsupported};
+use super::conditions::{analysis, listed, location_in_use, unsupported};
 use super::location_under;
 use super::partitions::PartitionChange;
 use crate::Session;
@@ -15,15 +14,11 @@ use crate::catalog::model::{ObjectName, Partition, Table, TableKind};
 use crate::catalog::names::{
     Changed, check_new_name, expected_table, table_exists, table_not_found,
 };
-use crate::catalog::scan::table_changed;
 use crate::catalog::store::{FolderChanges, Records, is_in_use};
 use crate::catalog::{quoted, view_name};
 
-const ADDED_NOT_NULL: Condition = analysis("_LEGACY_ERROR_TEMP_1052", "42000");
-const CANNOT_ALTER_PARTITION_COLUMN: Condition = analysis("CANNOT_ALTER_PARTITION_COLUMN", "428FR");
 const DATABASE_MISMATCH: Condition =
     analysis("RENAME_TABLE_SOURCE_DESTINATION_DATABASE_MISMATCH", "3F000");
-const NOT_SUPPORTED_CHANGE_COLUMN: Condition = analysis("NOT_SUPPORTED_CHANGE_COLUMN", "0A000");
 const USE_ALTER_VIEW: Condition = analysis("EXPECT_TABLE_NOT_VIEW.USE_ALTER_VIEW", "42809");
 
 impl Session {
@@ -37,7 +32,7 @@ impl Session {
                 | TableChange::SetProperties(_)
                 | TableChange::UnsetProperties(_)
         );
-        let old = match self.table_to_change(name) {
+        let mut old = match self.table_to_change(name) {
             Err(error)
                 if is_for_views_too && error.condition() == expected_table("").condition() =>
             {
@@ -46,26 +41,32 @@ impl Session {
             }
             table => table?,
         };
-        // Working the change out may run queries, so it comes before the store's turn.
-        let mut new = old.clone();
-        let of_partitions = self.apply(&mut new, &change)?;
-        self.store()
-            .write(|records| {
-                let current = records.existing_table(&old.name)?;
-                if (Table { statistics: old.statistics.clone(), ..current }) != old {
-                    return Ok(false);
-                }
-                match of_partitions {
-                    Some(change) => self.change_partitions(records, &old, change)?,
-                    None => self.relocate(records, &old, &mut new)?,
-                }
-                records.put_table(&new).map(|()| true)
-            })?
-            .then_some(())
-            .ok_or_else(|| table_changed(&old.name))?;
+        let new = loop {
+            if let Some(new) = self.try_change(&old, &change)? {
+                break new;
+            }
+            old = self.table_to_change(name)?;
+        };
         let is_gone = old.name != new.name || old.schema != new.schema;
         self.changed(if is_gone { Changed::Gone(&old.name) } else { Changed::Table(&old.name) });
         Ok(())
+    }
+
+    /// Working the change out may run queries, so it comes before the store's turn. `None` if
+    /// another statement has changed the table by then.
+    fn try_change(self: &Arc<Self>, old: &Table, change: &TableChange) -> Result<Option<Table>> {
+        let mut new = old.clone();
+        let of_partitions = self.apply(&mut new, change)?;
+        self.store().write(|records| {
+            if records.existing_table(&old.name)? != *old {
+                return Ok(None);
+            }
+            match of_partitions {
+                Some(change) => self.change_partitions(records, old, change)?,
+                None => self.relocate(records, old, &mut new)?,
+            }
+            records.put_table(&new).map(|()| Some(new))
+        })
     }
 
     pub(super) fn rename_temporary(&self, old: &[Name], new: &[Name]) -> Result<()> {
@@ -220,83 +221,6 @@ impl Session {
             let location =
                 Some(moved.unwrap_or(was)).filter(|it| *it != new.partition_location(&partition));
             records.put_partition(&new.name, &Partition { location, ..partition })?;
-        }
-        Ok(())
-    }
-
-    fn add_columns(
-        self: &Arc<Self>,
-        table: &mut Table,
-        columns: &[(Vec<Name>, Field)],
-    ) -> Result<()> {
-        if columns.iter().any(|(parents, _)| !parents.is_empty()) {
-            return Err(unsupported(&table.name, "ADD COLUMN with qualified column"));
-        }
-        if columns.iter().any(|(_, column)| !column.nullable) {
-            return Err(ADDED_NOT_NULL.error("A column that is added cannot be NOT NULL."));
-        }
-        let added: Vec<_> = columns.iter().map(|(_, column)| column.clone()).collect();
-        let schema = [table.data_columns(), &added, table.partition_columns()].concat();
-        let has_default =
-            added.iter().any(|column| metadata::get(column, CURRENT_DEFAULT).is_some());
-        if has_default {
-            self.check_fills_defaults(table)?;
-        }
-        self.check_distinct(schema.iter().map(|column| &column.name))?;
-        let added = self.checked_columns(&added)?;
-        table.schema = [table.data_columns(), &added, table.partition_columns()].concat().into();
-        Ok(())
-    }
-
-    /// Only Parquet's reader gives a default for a column that a file lacks.
-    fn check_fills_defaults(&self, table: &Table) -> Result<()> {
-        let source = self.table_source(&table.name)?;
-        if source.format == firesteel_plan::FileFormat::Parquet || source.files.is_empty() {
-            return Ok(());
-        }
-        let format = firesteel_io::format_name(source.format);
-        Err(Error::not_implemented(format!("Adding a column with a DEFAULT to {format} files")))
-    }
-
-    fn alter_column(
-        self: &Arc<Self>,
-        table: &mut Table,
-        name: &[Name],
-        change: &ColumnChange,
-    ) -> Result<()> {
-        let found = name.first().and_then(|name| self.position_named(&table.schema, name));
-        let position = found.ok_or_else(|| no_such_column(&quoted(name), &table.schema))?;
-        if name.len() > 1 {
-            return Err(unsupported(&table.name, "ALTER COLUMN with qualified column"));
-        }
-        if position >= table.data_columns().len() {
-            return Err(CANNOT_ALTER_PARTITION_COLUMN
-                .error(format!("The partition column {} cannot be altered.", quoted(name)))
-                .with("tableName", &table.name)
-                .with("columnName", quoted(name)));
-        }
-        let column = &mut Arc::make_mut(&mut table.schema)[position];
-        match change {
-            ColumnChange::Comment(comment) => metadata::set(column, COMMENT, Some(comment)),
-            ColumnChange::Default(text) => {
-                metadata::set(column, CURRENT_DEFAULT, text.as_deref());
-                self.default_as_literal(column)?;
-            }
-            ColumnChange::Type(new) => {
-                let (old, new) = (metadata::declared_type(column), metadata::declared_type(new));
-                if old != new {
-                    return Err(NOT_SUPPORTED_CHANGE_COLUMN
-                        .error(format!(
-                            "The column {} cannot change from {old} to {new}.",
-                            quoted(name)
-                        ))
-                        .with("table", &table.name)
-                        .with("originName", quoted(name))
-                        .with("originType", format!("\"{}\"", old.to_uppercase()))
-                        .with("newName", quoted(name))
-                        .with("newType", format!("\"{}\"", new.to_uppercase())));
-                }
-            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! CREATE TABLE, empty or from a query, and the temporary view of files.
+//! CREATE TABLE, empty or from a query.
 
 use std::fs;
 use std::sync::Arc;
@@ -7,13 +7,13 @@ use firesteel_io::SaveMode;
 use firesteel_plan::metadata::{self, CURRENT_DEFAULT, EXISTS_DEFAULT};
 use firesteel_plan::tables::{Bucketing, TableDefinition};
 use firesteel_plan::unresolved::{Name, Relation, Syntax};
-use firesteel_types::{Condition, DataType, Result};
+use firesteel_types::{Condition, Result};
 
 use super::conditions::{analysis, folder_failed, location_in_use};
+use crate::catalog::Bindings;
 use crate::catalog::model::{Storage, Table, TableKind};
-use crate::catalog::names::{Changed, table_exists, table_not_found};
+use crate::catalog::names::{Changed, table_exists};
 use crate::catalog::store::{Records, is_in_use};
-use crate::catalog::{Bindings, View, quoted, view_name};
 use crate::{Frame, Interrupted, Session};
 
 const LOCATION_NOT_EMPTY: Condition = analysis("_LEGACY_ERROR_TEMP_1000", "42710");
@@ -93,21 +93,6 @@ impl Session {
             sort_columns: names(&own.sort_columns),
         });
         Ok(definition)
-    }
-
-    pub(super) fn create_file_view(
-        self: &Arc<Self>,
-        definition: TableDefinition,
-        replace: bool,
-    ) -> Result<()> {
-        let name = &definition.name;
-        let (scope, name) = view_name(name).ok_or_else(|| table_not_found(quoted(name)))?;
-        let (format, options) = self.storage_at(Default::default(), &definition)?.format()?;
-        let columns = Some(definition.columns).filter(|columns| !columns.is_empty());
-        let schema = columns.map(|columns| DataType::Struct(columns.into()));
-        let rows =
-            self.read(Some(&format), Vec::from_iter(definition.location), schema, options)?;
-        self.add_view(scope, name, View::Frame(rows.analyzed()), replace)
     }
 }
 

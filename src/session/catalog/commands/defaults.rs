@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use firesteel_functions::lookup;
 use firesteel_plan::ExprKind;
 use firesteel_plan::metadata::{self, CURRENT_DEFAULT, EXISTS_DEFAULT};
 use firesteel_plan::unresolved::{Expression, Relation, Syntax};
@@ -78,12 +79,15 @@ impl Session {
                 .with("expectedType", to.quoted())
                 .with("actualType", resolved.data_type.quoted())
         };
+        let is_random = resolved.any(&mut |node| {
+            let called = node.as_call().filter(|(name, _)| *name != "current_timestamp");
+            called.and_then(|(name, _)| lookup(name)).is_some_and(|it| !it.deterministic)
+        });
         let is_safe = loses_nothing(&resolved.data_type, to);
-        if !is_safe && (to.is_nested() || *to == DataType::Boolean || !resolved.is_deterministic())
-        {
+        if !is_safe && (to.is_nested() || *to == DataType::Boolean || is_random) {
             return Err(mismatch(()));
         }
-        if !resolved.is_deterministic() {
+        if is_random {
             return Err(invalid("INVALID_DEFAULT_VALUE.NON_DETERMINISTIC", "is random"));
         }
         let value = Expression::literal(

@@ -2,18 +2,16 @@
 
 use std::sync::Arc;
 
-use firesteel_plan::logical::Operator;
-use firesteel_plan::tables::{ColumnMatching, InsertTarget, Insertion, TableDefinition};
+use firesteel_plan::tables::{ColumnMatching, InsertTarget, Insertion};
 use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
-use firesteel_plan::{FileSource, Source};
 use firesteel_types::{Condition, Error, Field, Result, Settings, Value};
 
 use super::conditions::{analysis, listed, no_such_column};
 use super::defaults::{default_of, expand_defaults};
 use super::write::TableWrite;
 use crate::catalog::assignment::{Assignment, Policy, columns_of};
-use crate::catalog::model::{Storage, Table, TableKind};
-use crate::catalog::{Bindings, Lookup, View, view_name};
+use crate::catalog::model::Table;
+use crate::catalog::{Bindings, Lookup};
 use crate::conditions::illegal_argument;
 use crate::{Frame, Interrupted, Session};
 
@@ -53,47 +51,6 @@ impl Session {
         };
         let steps = inserts.into_iter().map(prepare).collect::<Result<Vec<_>>>()?;
         steps.into_iter().try_for_each(|step| step(interrupted))
-    }
-
-    /// A temporary view of nothing but one path's files, as a table.
-    fn file_view(&self, name: &[Name]) -> Result<Option<(Table, FileSource)>> {
-        if let Some(View::Frame(view)) = self.view(name).as_deref()
-            && let Operator::Scan { source, .. } = &view.plan.operator
-            && let Source::Files(files) = &**source
-            && let ([location], None) = (&files.provenance.paths[..], &files.provenance.table)
-        {
-            let keys = &files.schema[files.schema.len() - files.partition_columns..];
-            let storage = Storage {
-                provider: firesteel_io::format_name(files.format).into(),
-                location: location.clone(),
-                options: files.options.clone(),
-                partition_columns: keys.iter().map(|key| key.name.to_string()).collect(),
-                ..Storage::default()
-            };
-            let table = Table::new(
-                self.object_name(name)?,
-                TableKind::External(storage),
-                files.schema.clone(),
-            );
-            return Ok(Some((table, files.clone())));
-        }
-        Ok(None)
-    }
-
-    fn write_view(
-        self: &Arc<Self>,
-        name: &[Name],
-        write: &TableWrite,
-        files: &FileSource,
-        interrupted: Interrupted<'_>,
-    ) -> Result<()> {
-        let storage = write.table.files()?;
-        let mut destination = storage.destination(&storage.location, write.overwrite)?;
-        destination.static_partition = write.fixed.clone();
-        destination.options.extend(write.options.clone());
-        write.rows.write(destination, interrupted)?;
-        let view = View::Frame(self.scan(Source::Files(self.open_again(files)?)).analyzed());
-        view_name(name).map_or(Ok(()), |(scope, name)| self.add_view(scope, name, view, true))
     }
 
     pub(super) fn plan_insert(
@@ -172,7 +129,7 @@ impl Session {
     /// A column that is called `default` hides the keyword.
     fn analyze_with_defaults(
         self: &Arc<Self>,
-        query: Relation,
+        mut query: Relation,
         columns: &[&Field],
         bindings: &Bindings,
     ) -> Result<Frame> {
@@ -183,7 +140,6 @@ impl Session {
             error.parameters().iter().any(is_default)
         };
         let analyze = |query: &Relation| Lookup::new(self, bindings).analyze(query);
-        let mut query = query;
         let analyzed = match analyze(&query) {
             Err(error) if misses_default(&error) && expand_defaults(&mut query, columns)? => {
                 analyze(&query)
@@ -219,21 +175,6 @@ impl Session {
                 Err(illegal_argument(format!("{KEY} is ANSI, LEGACY or STRICT, not {other}.")))
             }
         }
-    }
-}
-
-impl Frame {
-    fn write_directory(
-        &self,
-        directory: &TableDefinition,
-        interrupted: Interrupted<'_>,
-    ) -> Result<()> {
-        let folder =
-            firesteel_io::files::local_path(directory.location.as_deref().unwrap_or_default())?;
-        self.session().check_deletable(&folder)?;
-        let destination =
-            self.session().storage_at(folder.clone(), directory)?.destination(&folder, true)?;
-        self.write(destination, interrupted).map(drop)
     }
 }
 

@@ -1,12 +1,14 @@
 //! Runs the statements that change databases and tables.
 
 mod alter;
+mod columns;
 mod conditions;
 mod create;
 mod databases;
 mod defaults;
 mod definition;
 mod drop;
+mod file_views;
 mod insert;
 mod inspection;
 mod load;
@@ -20,7 +22,7 @@ use std::sync::Arc;
 
 use firesteel_io::SaveMode;
 use firesteel_plan::tables::{TableCommand, TableModel};
-use firesteel_plan::unresolved::{Expression, Name, Relation};
+use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
 use firesteel_types::{Error, Result, Value};
 
 use self::conditions::{HOLDS_WAREHOUSE, unsupported};
@@ -34,10 +36,17 @@ use crate::{Interrupted, Session};
 impl Session {
     pub fn run_table_command(
         self: &Arc<Self>,
-        command: TableCommand,
+        mut command: TableCommand,
         bindings: &Bindings,
         interrupted: Interrupted<'_>,
     ) -> Result<()> {
+        for (_, value) in command.partition_specs().into_iter().flatten() {
+            if let Some(Syntax::Parameter(name)) = value.as_ref().map(|value| &*value.syntax)
+                && let Some((_, bound)) = bindings.parameters.iter().find(|(own, _)| own == name)
+            {
+                *value = Some(bound.clone());
+            }
+        }
         match command {
             TableCommand::CreateDatabase { name, if_not_exists, comment, location, properties } => {
                 self.create_database(&name, if_not_exists, comment, location, properties)

@@ -1,6 +1,6 @@
 //! Adds, drops, renames, empties and finds a table's partitions.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -122,14 +122,33 @@ impl Session {
         partitions: Vec<Partition>,
         selector: &[(usize, Value)],
     ) -> Result<Vec<Partition>> {
-        let values = self.typed_values(table, &partitions)?;
-        let matches = |own: &Vec<Value>| selector.iter().all(|(at, value)| own[*at] == *value);
-        Ok(partitions
-            .into_iter()
-            .zip(values)
-            .filter(|(_, own)| matches(own))
-            .map(|(it, _)| it)
-            .collect())
+        let found = self.selected(table, &partitions, &[selector.into()])?;
+        Ok(found.into_iter().flatten().cloned().collect())
+    }
+
+    /// The same for each of many selectors, in one pass for each choice of columns.
+    fn selected<'a>(
+        &self,
+        table: &Table,
+        partitions: &'a [Partition],
+        selectors: &[Selector],
+    ) -> Result<Vec<Vec<&'a Partition>>> {
+        let values = self.typed_values(table, partitions)?;
+        let mut indexes: HashMap<Vec<usize>, HashMap<Vec<&Value>, Vec<_>>> = HashMap::new();
+        let select = |selector: &Selector| {
+            let columns = selector.iter().map(|(position, _)| *position).collect();
+            let index = indexes.entry(columns).or_insert_with_key(|columns| {
+                let mut index: HashMap<_, Vec<_>> = HashMap::new();
+                for (partition, own) in partitions.iter().zip(&values) {
+                    let key = columns.iter().map(|&position| &own[position]).collect();
+                    index.entry(key).or_default().push(partition);
+                }
+                index
+            });
+            let key: Vec<_> = selector.iter().map(|(_, value)| value).collect();
+            index.get(&key).cloned().unwrap_or_default()
+        };
+        Ok(selectors.iter().map(select).collect())
     }
 
     /// The partition whose folder under the table's is `folder`, if its name is such a folder's.
@@ -191,13 +210,11 @@ impl Session {
                 }
             }
             PartitionChange::Drop { selectors, if_exists } => {
-                for selector in selectors {
-                    let found = select(&known, selector)?;
-                    if found.is_empty() && !if_exists {
-                        return Err(not_found(table, selector));
-                    }
-                    removed.extend(found);
+                let found = self.selected(table, &known, selectors)?;
+                if let Some(missed) = found.iter().position(Vec::is_empty).filter(|_| !if_exists) {
+                    return Err(not_found(table, &selectors[missed]));
                 }
+                removed.extend(found.into_iter().flatten().cloned());
                 for folder in removed.iter().map(|it| table.partition_location(it)) {
                     if table.owns(&folder) {
                         self.check_deletable(&folder)?;

@@ -39,7 +39,7 @@ impl Storage {
 pub struct TableWrite {
     pub table: Table,
     pub rows: Frame,
-    /// What every row has in the first partition columns.
+    /// The values of the first partition columns, in the partitions that an overwrite replaces.
     pub fixed: Vec<Value>,
     pub overwrite: bool,
     pub if_not_exists: bool,

@@ -1,9 +1,13 @@
 //! What `DataFrameWriter` and `DataFrameWriterV2` do to tables.
 
+use std::collections::HashSet;
+
 use firesteel_io::SaveMode;
-use firesteel_plan::tables::{ColumnMatching, InsertTarget, Insertion, TableDefinition};
-use firesteel_plan::unresolved::{Expression, Name, Relation};
-use firesteel_types::{DataType, Result, Value};
+use firesteel_plan::tables::{
+    ColumnMatching, InsertTarget, Insertion, PartitionSpec, TableDefinition,
+};
+use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
+use firesteel_types::{Condition, DataType, Result, Value};
 
 use super::conditions::{analysis, listed};
 use super::definition::layout;
@@ -13,6 +17,8 @@ use crate::catalog::model::Table;
 use crate::catalog::store::is_in_use;
 use crate::keywords::{file_format, save_mode};
 use crate::{Frame, Interrupted};
+
+const UNKNOWN_PARTITION: Condition = analysis("PROTECTED_PATH", "42K03");
 
 impl Frame {
     /// `saveAsTable`. With `must_exist`, it only replaces.
@@ -120,7 +126,8 @@ impl Frame {
         self.session().insert_all(vec![insert], &Bindings::default(), interrupted)
     }
 
-    /// Puts these rows in the place of those that meet `condition`, by writing the table anew.
+    /// Puts these rows in the place of those that meet `condition`. Unless that names partitions,
+    /// the table is written anew.
     pub fn overwrite_where(
         &self,
         mut insertion: Insertion,
@@ -128,17 +135,65 @@ impl Frame {
         interrupted: Interrupted<'_>,
     ) -> Result<()> {
         insertion.options.insert("partitionoverwritemode".into(), "static".into());
-        let session = self.session();
+        let (session, bindings) = (self.session(), &Bindings::default());
         let table = session.table_to_change(&insertion.table)?;
-        let mut write =
-            session.plan_insert(table, &insertion, *self.input(), &Bindings::default())?;
+        let mut write = session.plan_insert(table, &insertion, *self.input(), bindings)?;
         let truth = Expression::literal(Value::Boolean(true), DataType::Boolean);
-        let condition =
-            Expression::call("not", vec![Expression::call("<=>", vec![condition, truth])]);
+        let is_met = Expression::call("<=>", vec![condition.clone(), truth]);
         let input = Relation::Table { name: insertion.table, origin: None }.into();
-        let left = Relation::Filter { input, condition }.into();
+        let kept = Relation::Filter { input, condition: Expression::call("not", vec![is_met]) };
+        let left = session.analyze(kept, bindings)?.input();
+        let known = session.partitions(&write.table)?;
+        if let Some(fixed) = self.named_partitions(&write.table, &condition)
+            && known.iter().all(|partition| partition.location.is_none())
+        {
+            write.fixed = fixed;
+            return write.run(interrupted);
+        }
+        let known: HashSet<_> = known.iter().map(|partition| &partition.values).collect();
+        let on_disk = session.partitions_on_disk(&write.table)?;
+        if let Some(stray) = on_disk.iter().find(|partition| !known.contains(&partition.values)) {
+            let folder = write.table.partition_location(stray);
+            return Err(UNKNOWN_PARTITION.error(format!(
+                "Writing the table anew would delete {}, which is not one of its partitions. \
+                 Run REPAIR TABLE, or move the folder.",
+                folder.display()
+            )));
+        }
         write.rows =
             write.rows.then(|right| Relation::UnionByName { left, right, allow_missing: false })?;
         write.run(interrupted)
+    }
+
+    /// The values of the first partition columns, if `condition` only says that they equal these.
+    fn named_partitions(&self, table: &Table, condition: &Expression) -> Option<Vec<Value>> {
+        let (keys, mut pending) = (table.partition_columns(), vec![condition]);
+        let mut spec = PartitionSpec::new();
+        while let Some(term) = pending.pop() {
+            match &*term.syntax {
+                Syntax::And(left, right) => pending.extend([left, right]),
+                Syntax::Call { name, arguments, .. } if &**name == "=" => {
+                    let [column, value] = &arguments[..] else { return None };
+                    let (Syntax::Name(name), Syntax::Literal(literal, given)) =
+                        (&*column.syntax, &*value.syntax)
+                    else {
+                        return None;
+                    };
+                    let key = &keys[self.session().position_named(keys, &name.join("."))?];
+                    let own = &key.data_type;
+                    let is_exact = given == own
+                        || given.is_integral() && own.is_integral()
+                        || (given, own) == (&DataType::String, &DataType::Date);
+                    spec.push((key.name.clone(), Some(value.clone())));
+                    (is_exact && *literal != Value::Null).then_some(())?;
+                }
+                _ => return None,
+            }
+        }
+        let mut values = self.session().spec_values(table, &spec).ok()?;
+        values.sort_by_key(|(position, _)| *position);
+        let is_next =
+            |(at, (position, value))| (at == position && value != Value::Null).then_some(value);
+        values.into_iter().enumerate().map(is_next).collect()
     }
 }
