@@ -15,13 +15,13 @@ from firesteel.sql import Row, SparkSession
 from firesteel.sql import functions as F
 
 
-def test_the_legacy_parser_is_refused_only_for_a_pattern(spark):
-    spark.conf.set("spark.sql.legacy.timeParserPolicy", "LEGACY")
-    assert spark.sql("SELECT to_date('2020-01-02')").first()[0] == datetime.date(2020, 1, 2)
-    with pytest.raises(UnsupportedOperationException, match=r"to_date.*timeParserPolicy"):
-        spark.sql("SELECT year(to_date('1/2/2020', 'MM/dd/yyyy'))")
-    spark.conf.set("spark.sql.legacy.timeParserPolicy", "corrected")
-    assert spark.sql("SELECT year(to_date('1/2/2020', 'M/d/yyyy'))").first()[0] == 2020
+def test_the_legacy_parser_serves_files(spark, tmp_path):
+    spark.conf.set("spark.sql.legacy.timeParserPolicy", "legacy")
+    (tmp_path / "days.csv").write_text("1/2/2020 noon\n")
+    days = spark.read.csv(str(tmp_path / "days.csv"), "day date", dateFormat="MM/dd/yyyy")
+    assert days.first().day == datetime.date(2020, 1, 2)
+    days.write.csv(str(tmp_path / "weeks"), dateFormat="YYYY-ww-u")
+    assert spark.read.text(str(tmp_path / "weeks")).first().value == "2020-01-4"
 
 
 def test_a_parquet_setting_is_refused_only_for_the_types_that_it_affects(spark, tmp_path):

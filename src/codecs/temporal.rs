@@ -49,7 +49,8 @@ fn patterns(
         if let Some(locale) = locale.filter(|_| has_words) {
             return Err(Error::not_implemented(format!("`{name}` with words of locale {locale}")));
         }
-        let is_legacy = has_policy(options, "LEGACY") && matches!(name, "dateFormat" | "timestampFormat");
+        let is_legacy =
+            has_policy(options, "LEGACY") && matches!(name, "dateFormat" | "timestampFormat");
         if is_legacy { legacy(pattern) } else { modern(pattern) }.map(Some)
     });
     Ok([date?, time?, timestamp?, ntz?])
@@ -57,7 +58,11 @@ fn patterns(
 
 impl TemporalPatterns {
     pub fn for_writing(options: OptionReader, time_zone: &str) -> Result<Self> {
-        let [date, time, timestamp, ntz] = patterns(options, DatetimePattern::for_writing, DatetimePattern::legacy_for_writing::<true>)?;
+        let [date, time, timestamp, ntz] = patterns(
+            options,
+            DatetimePattern::for_writing,
+            DatetimePattern::legacy_for_writing::<true>,
+        )?;
         let or = |set: Option<_>, text| set.map_or_else(|| DatetimePattern::for_writing(text), Ok);
         Ok(Self {
             date: or(date, "yyyy-MM-dd")?,
@@ -79,7 +84,8 @@ impl TemporalFormats {
             date = date.or(Some(legacy("yyyy-MM-dd")?));
             timestamp = timestamp.or(Some(legacy("yyyy-MM-dd'T'HH:mm:ss.SSSXXX")?));
         } else if has_policy(options, "EXCEPTION") && (date.is_some() || timestamp.is_some()) {
-            let feature = "Reading by `dateFormat` or `timestampFormat` under the timeParserPolicy EXCEPTION";
+            let feature =
+                "Reading by `dateFormat` or `timestampFormat` under the timeParserPolicy EXCEPTION";
             return Err(Error::not_implemented(feature));
         }
         Ok(Self {

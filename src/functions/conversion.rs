@@ -31,5 +31,6 @@ pub(crate) const FUNCTIONS: &[Function] = &[
     conversion!("string", DataType::String, "7" => "7"),
     conversion!("binary", DataType::Binary, "'a'" => "a"),
     conversion!("date", DataType::Date, "'2024-2-9'" => "2024-02-09"),
+    conversion!("time", DataType::TIME, "'9:30'" => "09:30:00"),
     conversion!("timestamp", DataType::Timestamp, "'2024-2-9'" => "2024-02-09 00:00:00"),
 ];

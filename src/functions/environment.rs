@@ -59,6 +59,15 @@ pub(crate) const FUNCTIONS: &[Function] = &[
         ..Function::rewrite(|site| text(site, "default"))
     },
     Function {
+        names: &["current_path"],
+        python: &["current_path()"],
+        doc: "The schemas in which a function's name is looked up, in order.",
+        example: ("current_path()", "system.builtin,system.session,spark_catalog.default"),
+        ..Function::rewrite(|site| {
+            text(site, "system.builtin,system.session,spark_catalog.default")
+        })
+    },
+    Function {
         names: &["current_catalog"],
         python: &["current_catalog()"],
         doc: "The name of the session's one catalog.",

@@ -13,7 +13,8 @@ pub struct Function {
     /// The definitions in `firesteel.sql.functions`, such as `upper(col: ColumnOrName)`.
     ///
     /// A string names a column where the annotation has `ColumnOrName`, and is a literal elsewhere.
-    /// An argument whose default is `None` is left out when it is `None`. Write
+    /// An argument whose default is `None` is left out when it is `None`, and with
+    /// `= None or 12` it is then that literal. Write
     /// `python_name=sql_name(...)` where the names differ, and end with `=> b, a` where the order of
     /// the arguments does.
     pub python: &'static [&'static str],

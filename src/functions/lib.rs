@@ -9,8 +9,8 @@ mod conditional;
 pub mod conditions;
 mod constants;
 mod conversion;
+mod counters;
 pub mod datetime;
-#[cfg(test)]
 mod encryption;
 mod environment;
 mod formats;
@@ -22,7 +22,6 @@ mod math;
 mod nested;
 mod operators;
 mod registry;
-#[cfg(test)]
 mod sketches;
 mod spatial;
 mod strings;

@@ -49,6 +49,8 @@ struct Parameter {
     name: &'static str,
     annotation: &'static str,
     optional: bool,
+    /// The literal that is passed for `None`.
+    fallback: Option<&'static str>,
 }
 
 impl Definition {
@@ -103,9 +105,10 @@ impl Definition {
 
 impl Parameter {
     fn parse(text: &'static str) -> Self {
+        let (text, fallback) = text.split_once(" or ").map_or((text, None), |(a, b)| (a, Some(b)));
         let (name, rest) = text.split_once(": ").unwrap_or((text, ""));
         let (annotation, default) = rest.split_once(" = ").unwrap_or((rest, ""));
-        Self { text, name, annotation, optional: default == "None" }
+        Self { text, name, annotation, optional: default == "None" && fallback.is_none(), fallback }
     }
 
     fn converter(&self) -> &'static str {
@@ -119,6 +122,12 @@ impl Parameter {
 
     fn argument(&self) -> String {
         let convert = self.converter();
+        if let Some(fallback) = self.fallback {
+            return format!(
+                "value_expression({fallback}) if {0} is None else {convert}({0})",
+                self.name
+            );
+        }
         match (self.name.strip_prefix('*'), self.annotation) {
             (Some(name), "ColumnsOrNames") => format!("*map({convert}, unpacked({name}))"),
             (Some(name), _) => format!("*map({convert}, {name})"),

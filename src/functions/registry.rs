@@ -9,8 +9,12 @@ use crate::Function;
 /// Each family has a Python module of its name.
 const FAMILIES: &[(&str, &[&[Function]])] = &[
     ("aggregate", crate::aggregate::FAMILIES),
-    ("conditional", &[crate::conditional::FUNCTIONS, crate::conversion::FUNCTIONS]),
+    (
+        "conditional",
+        &[crate::conditional::FUNCTIONS, crate::conversion::FUNCTIONS, crate::counters::FUNCTIONS],
+    ),
     ("datetime", crate::datetime::FAMILIES),
+    ("encryption", &[crate::encryption::FUNCTIONS]),
     ("environment", &[crate::environment::FUNCTIONS]),
     ("generator", &[crate::generators::FUNCTIONS, crate::json_tuple::FUNCTIONS]),
     ("format", crate::formats::FAMILIES),
@@ -18,6 +22,7 @@ const FAMILIES: &[(&str, &[&[Function]])] = &[
     ("math", crate::math::FAMILIES),
     ("nested", crate::nested::FAMILIES),
     ("operator", crate::operators::FAMILIES),
+    ("sketch", crate::sketches::FAMILIES),
     ("spatial", &[crate::spatial::FUNCTIONS]),
     ("string", crate::strings::FAMILIES),
     ("user_type", &[crate::user_types::FUNCTIONS]),

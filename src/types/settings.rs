@@ -13,6 +13,20 @@ pub struct Semantics {
     pub time_zone: Arc<str>,
     /// Whether `spark.sql.mapKeyDedupPolicy` is `LAST_WIN`.
     pub last_key_wins: bool,
+    /// `spark.sql.legacy.timeParserPolicy`
+    pub time_parser: TimeParser,
+}
+
+/// Whose rules datetime patterns follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum TimeParser {
+    /// Those of Java's `DateTimeFormatter`.
+    #[default]
+    Corrected,
+    /// Those of Java's `SimpleDateFormat`, as before Spark 3.0.
+    Legacy,
+    /// As `Corrected`, but text that only `Legacy` reads is an error, also where it would be null.
+    Exception,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,7 +51,12 @@ pub struct Settings {
 
 impl Default for Semantics {
     fn default() -> Self {
-        Self { ansi: true, time_zone: "UTC".into(), last_key_wins: false }
+        Self {
+            ansi: true,
+            time_zone: "UTC".into(),
+            last_key_wins: false,
+            time_parser: TimeParser::default(),
+        }
     }
 }
 

@@ -80,3 +80,11 @@ SELECT to_json(from_json(j, 'a interval')) AS v FROM VALUES ('{"a":"2 months 1 d
 --: v: string
 --> '{"a":"2 months 1 days"}'
 --> '{}'
+
+-- Sorted keys.
+SELECT to_json(named_struct('b', 1, 'B', map('z', 1, 'é', 2, 'a', 3), 'a', array(named_struct('y', 1, 'x', NULL))), map('sortKeys', 'true'));
+--: to_json(named_struct(b, 1, B, map(z, 1, é, 2, a, 3), a, array(named_struct(y, 1, x, NULL)))): string
+--> '{"B":{"a":3,"z":1,"é":2},"a":[{"y":1}],"b":1}'
+SELECT to_json(map(10, 1, 9, 2, -1, 3), map('sortKeys', 'true', 'pretty', 'true'));
+--: to_json(map(10, 1, 9, 2, -1, 3)): string
+--> '{\n  "-1" : 3,\n  "10" : 1,\n  "9" : 2\n}'

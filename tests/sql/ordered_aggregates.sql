@@ -43,3 +43,26 @@ SELECT approx_count_distinct(id % 300), approx_count_distinct(string(id % 200)),
 SELECT approx_count_distinct(id % 500), approx_count_distinct(id % 1000), approx_count_distinct(id % 20, 0.3), approx_count_distinct(id, 0.02) FROM range(6000);
 --: approx_count_distinct((id % 500)): bigint | approx_count_distinct((id % 1000)): bigint | approx_count_distinct((id % 20)): bigint | approx_count_distinct(id): bigint
 --> 484 | 1026 | 19 | 5896
+
+-- The best few rows, and collections with nulls or of arrays.
+SELECT k, min_by(c, d, 2), max_by(c, d, 3) FROM VALUES (1, 'a', 3), (1, NULL, 1), (1, 'c', 2), (1, 'd', NULL), (2, 'e', NULL) t(k, c, d) GROUP BY k;
+--: k: int | min_by(c, d, 2): array<string> | max_by(c, d, 3): array<string>
+--> 1 | [NULL, 'c'] | ['a', 'c', NULL]
+--> 2 | NULL | NULL
+SELECT max_by(id, struct(id % 10, -id), 3), min_by(id, string(id), 4) FROM range(20000);
+--: max_by(id, struct((id % 10), (- id)), 3): array<bigint> | min_by(id, id, 4): array<bigint>
+--> [9, 19, 29] | [0, 1, 10, 100]
+SELECT min_by(1, 1, 0);
+--! DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE
+SELECT min_by(1, 1, NULL);
+--! DATATYPE_MISMATCH.VALUE_OUT_OF_RANGE
+SELECT min_by(1, 1, id) FROM range(1);
+--! DATATYPE_MISMATCH.NON_FOLDABLE_INPUT
+SELECT sort_array(collect_union(c)), sort_array(collect_union(c) RESPECT NULLS) FROM VALUES (array(2, 1)), (NULL), (array(NULL, 2, 3)) t(c);
+--: sort_array(collect_union(c), true): array<int> | sort_array(collect_union(c) RESPECT NULLS, true): array<int>
+--> [1, 2, 3] | [NULL, 1, 2, 3]
+SELECT collect_union(1);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+SELECT collect_list(c) RESPECT NULLS, array_agg(c) IGNORE NULLS, sort_array(collect_set(c) RESPECT NULLS) FROM VALUES (1), (NULL), (1), (NULL) t(c);
+--: collect_list(c) RESPECT NULLS: array<int> | collect_list(c): array<int> | sort_array(collect_set(c) RESPECT NULLS, true): array<int>
+--> [1, NULL, 1, NULL] | [1, 1] | [NULL, 1]

@@ -71,3 +71,43 @@ SELECT format_string('%.2f|%8.1f|%,.2f|%e|%.1E|%.0f|%f', 2.675D, 0.25D, 1234.5D,
 SELECT printf('%s|%5s|%.2s|%S|%b|%d|%%|%1$s|%<s', 1D, 'a', 'abc', 'a', NULL, NULL) AS others;
 --: others: string
 --> '1.0|    a|ab|A|false|null|%|1.0|1.0'
+
+-- Base32, similarity, and later occurrences.
+SELECT to_base32(c), string(from_base32(lower(to_base32(c)))) FROM VALUES (''), ('f'), ('fo'), ('foo'), ('foob'), ('fooba'), ('foobé') t(c);
+--: to_base32(c): string | from_base32(lower(to_base32(c))): string
+--> '' | ''
+--> 'MY======' | 'f'
+--> 'MZXQ====' | 'fo'
+--> 'MZXW6===' | 'foo'
+--> 'MZXW6YQ=' | 'foob'
+--> 'MZXW6YTB' | 'fooba'
+--> 'MZXW6YWDVE======' | 'foobé'
+SELECT hex(from_base32(c)) FROM VALUES ('M!Z X=W6'), ('M'), ('MZX'), ('MZXW6Y'), ('MZXW6YTBO'), ('01') t(c);
+--: hex(from_base32(c)): string
+--> ''
+--> '03'
+--> '66'
+--> '66'
+--> '666F6F'
+--> '666F6F62610B'
+SELECT jaro_winkler_similarity(a, b) FROM VALUES ('MARTHA', 'MARHTA'), ('', ''), ('a', ''), ('abcdef', 'bcadef'), ('😀a', '😀b'), ('DICKSONX', 'DIXON'), ('a', NULL) t(a, b);
+--: jaro_winkler_similarity(a, b): double
+--> 0.0
+--> 0.813333333333
+--> 0.822222222222
+--> 0.916666666667
+--> 0.961111111111
+--> 1.0
+--> NULL
+SELECT s, n, instr('éaaébaa', 'a', s, n), instr('aaaa', 'aa', s, n), instr('ab', '', s) FROM VALUES (1, 1), (2, 3), (0, 1), (-1, 1), (-3, 2), (-9, 1), (9, 1), (-2147483648, 1) t(s, n);
+--: s: int | n: int | instr(éaaébaa, a, s, n): int | instr(aaaa, aa, s, n): int | instr(ab, , s, 1): int
+--> -1 | 1 | 7 | 3 | 1
+--> -2147483648 | 1 | 0 | 0 | 1
+--> -3 | 2 | 2 | 1 | 1
+--> -9 | 1 | 0 | 0 | 1
+--> 0 | 1 | 0 | 0 | 1
+--> 1 | 1 | 2 | 1 | 1
+--> 2 | 3 | 6 | 0 | 1
+--> 9 | 1 | 0 | 0 | 1
+SELECT instr('a', 'a', 1, 0);
+--! INVALID_PARAMETER_VALUE.OCCURRENCE

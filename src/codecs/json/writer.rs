@@ -16,17 +16,19 @@ pub struct Writer {
     line_end: Vec<u8>,
     omits_nulls: bool,
     is_pretty: bool,
+    sorts_keys: bool,
     patterns: TemporalPatterns,
 }
 
 impl Writer {
     pub fn new(columns: Fields, options: OptionReader, time_zone: &str) -> Result<Self> {
-        options.refuse_true(&["sortKeys", "writeNonAsciiCharacterAsCodePoint"])?;
+        options.refuse_true(&["writeNonAsciiCharacterAsCodePoint"])?;
         Ok(Self {
             columns,
             line_end: options.text("lineSep").unwrap_or("\n").into(),
             omits_nulls: options.flag("ignoreNullFields")?.unwrap_or(true),
             is_pretty: options.flag("pretty")?.unwrap_or(false),
+            sorts_keys: options.flag("sortKeys")?.unwrap_or(false),
             patterns: TemporalPatterns::for_writing(options, time_zone)?,
         })
     }
@@ -60,6 +62,9 @@ impl Writer {
     }
 
     fn lay_out(&self, start: usize, out: &mut Vec<u8>) {
+        if self.sorts_keys {
+            sort_keys(&out.split_off(start), out);
+        }
         if self.is_pretty {
             indent(&out.split_off(start), out);
         }
@@ -151,6 +156,43 @@ impl Writer {
         out.push(b':');
         self.value(&fields[1], value, item, out)
     }
+}
+
+/// Appends compact JSON with the members of each object in the order of their keys.
+fn sort_keys(compact: &[u8], out: &mut Vec<u8>) {
+    let [opener @ (b'{' | b'['), inside @ .., closer] = compact else {
+        return out.extend_from_slice(compact);
+    };
+    let mut items = Vec::from_iter(split_outside_values(inside, b',').map(|item| {
+        let key = split_outside_values(item, b':').next().filter(|_| *opener == b'{');
+        item.split_at(key.map_or(0, |key| item.len().min(key.len() + 1)))
+    }));
+    items.sort_by_key(|(key, _)| key.strip_suffix(b"\":"));
+    out.push(*opener);
+    for (position, (key, value)) in items.into_iter().enumerate() {
+        out.extend((position > 0).then_some(b','));
+        out.extend_from_slice(key);
+        recurse(|| sort_keys(value, out));
+    }
+    out.push(*closer);
+}
+
+/// Splits compact JSON at a separator that is within no string, array or object.
+fn split_outside_values(compact: &[u8], separator: u8) -> impl Iterator<Item = &[u8]> {
+    let (mut depth, mut in_string, mut is_escaped) = (0, false, false);
+    compact.split(move |&byte| {
+        match byte {
+            _ if in_string => {
+                (in_string, is_escaped) =
+                    (is_escaped || byte != b'"', !is_escaped && byte == b'\\');
+            }
+            b'"' => in_string = true,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' => depth -= 1,
+            _ => return depth == 0 && byte == separator,
+        }
+        false
+    })
 }
 
 /// Appends compact JSON with a line for each member of an object, and spaces in arrays.

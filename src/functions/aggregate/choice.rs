@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use firesteel_types::{DataType, Error, Result};
+use firesteel_types::{DataType, Result};
 use firesteel_vector::{Builder, Flat, NullBuffer, Vector};
 
 use super::extreme::Extreme;
@@ -154,10 +154,10 @@ fn bind_boolean(site: &CallSite, winning: Ordering) -> Result<BoundAggregate> {
 
 fn bind_by(site: &CallSite, winning: Ordering) -> Result<BoundAggregate> {
     site.arity(2..=3)?;
-    if site.arguments.len() == 3 {
-        return Err(Error::not_implemented(format!("The argument `k` of {}", site.quoted_name())));
-    }
     site.orderable(site.data_type(1))?;
+    if site.arguments.len() == 3 {
+        return super::collection::bind_best(site, winning);
+    }
     Ok(choice(signature(site), Rank::SecondArgument, winning))
 }
 

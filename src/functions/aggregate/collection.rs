@@ -1,10 +1,12 @@
-//! Aggregates that keep every value: `collect_list` and `collect_set`, and the state of percentiles.
+//! Aggregates that keep values: `collect_*`, the best of `min_by`, and the state of percentiles.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
-use firesteel_types::{DataType, Error, Result};
+use firesteel_types::{DataType, Error, Field, Result};
 use firesteel_vector::{Builder, Flat, OffsetBuffer, Values, Vector};
 
+use super::prepared::zipped;
 use super::{Accumulator, BoundAggregate, Groups};
 use crate::{CallSite, Function, Notation, Signature};
 
@@ -17,16 +19,48 @@ pub(super) const FUNCTIONS: &[Function] = &[
         notation: Notation::Custom(|_, arguments| {
             format!("collect_list({})", arguments.join(", "))
         }),
-        ..Function::aggregate(|site| bind(site, Arrangement::RowOrder))
+        ..Function::aggregate(|site| bind(site, Arrangement::RowOrder, false))
     },
     Function {
         names: &["collect_set"],
         python: &["collect_set(col: ColumnOrName)"],
         doc: "The distinct values that are not null, as an array.",
         example: ("collect_set('a')", "[a]"),
-        ..Function::aggregate(|site| bind(site, Arrangement::Distinct))
+        ..Function::aggregate(|site| bind(site, Arrangement::Distinct, false))
+    },
+    Function {
+        names: &["collect_union"],
+        python: &["collect_union(col: ColumnOrName)"],
+        doc: "The distinct elements of the arrays that are not null, as an array.",
+        example: ("collect_union(array(1, 1, NULL))", "[1]"),
+        ..Function::aggregate(|site| bind_union(site, false))
+    },
+    Function {
+        names: &["collect_list with nulls"],
+        doc: "`collect_list` under `RESPECT NULLS`.",
+        example: ("collect_list(NULL) RESPECT NULLS", "[null]"),
+        notation: RESPECTING_NULLS,
+        ..Function::aggregate(|site| bind(site, Arrangement::RowOrder, true))
+    },
+    Function {
+        names: &["collect_set with nulls"],
+        doc: "`collect_set` under `RESPECT NULLS`.",
+        example: ("collect_set(NULL) RESPECT NULLS", "[null]"),
+        notation: RESPECTING_NULLS,
+        ..Function::aggregate(|site| bind(site, Arrangement::Distinct, true))
+    },
+    Function {
+        names: &["collect_union with nulls"],
+        doc: "`collect_union` under `RESPECT NULLS`.",
+        example: ("collect_union(array(1, NULL)) RESPECT NULLS", "[null, 1]"),
+        notation: RESPECTING_NULLS,
+        ..Function::aggregate(|site| bind_union(site, true))
     },
 ];
+
+const RESPECTING_NULLS: Notation = Notation::Custom(|name, arguments| {
+    Notation::call(name.trim_end_matches(" with nulls"), arguments, &[]) + " RESPECT NULLS"
+});
 
 /// How each group's values are laid out.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,6 +70,8 @@ pub(super) enum Arrangement {
     Any,
     /// Sorted, without repeats.
     Distinct,
+    /// Only this many structs, whose first fields come first in this order.
+    Best(usize, Ordering),
 }
 
 /// Makes the results from the offsets of each group's values, and those values.
@@ -44,6 +80,7 @@ pub(super) type Summary = Arc<dyn Fn(OffsetBuffer<i32>, Flat) -> Result<Flat> + 
 struct Collection {
     data_type: DataType,
     arrangement: Arrangement,
+    keeps_nulls: bool,
     summary: Summary,
     values: Builder,
     /// For each value, its group.
@@ -51,28 +88,82 @@ struct Collection {
     /// For each value, its row's position, if the arrangement needs that.
     positions: Vec<i64>,
     groups: usize,
-    /// How many values were left when repeats were last dropped.
+    /// How many values were left when some were last dropped.
     distinct: usize,
 }
 
-fn bind(site: &CallSite, arrangement: Arrangement) -> Result<BoundAggregate> {
+fn bind(site: &CallSite, arrangement: Arrangement, keeps_nulls: bool) -> Result<BoundAggregate> {
     site.arity(1..=1)?;
-    if arrangement == Arrangement::Distinct && site.data_type(0) != &DataType::CalendarInterval {
-        site.orderable(site.data_type(0))?;
-    }
-    let returns = DataType::array(site.data_type(0).clone(), false);
-    let signature = Signature { parameters: site.data_types(), returns, nullable: false };
-    Ok(collect(signature, arrangement, Arc::new(|offsets, items| Ok(list(offsets, items)))))
+    bind_values(site, site.data_type(0), arrangement, keeps_nulls)
 }
 
-pub(super) fn list(offsets: OffsetBuffer<i32>, items: Flat) -> Flat {
+fn bind_union(site: &CallSite, keeps_nulls: bool) -> Result<BoundAggregate> {
+    site.arity(1..=1)?;
+    let arrays @ DataType::Array { element, .. } = site.data_type(0) else {
+        return Err(site.unexpected_type(0, "ARRAY"));
+    };
+    Ok(bind_values(site, element, Arrangement::Distinct, keeps_nulls)?.unnested(arrays.clone()))
+}
+
+fn bind_values(
+    site: &CallSite,
+    values: &DataType,
+    arrangement: Arrangement,
+    keeps_nulls: bool,
+) -> Result<BoundAggregate> {
+    if arrangement == Arrangement::Distinct && values != &DataType::CalendarInterval {
+        site.orderable(values)?;
+    }
+    let returns = DataType::array(values.clone(), keeps_nulls);
+    let signature = Signature { parameters: vec![values.clone()], returns, nullable: false };
+    let summary = Arc::new(|offsets, items| Ok(list(offsets, items)));
+    Ok(collection(signature, arrangement, keeps_nulls, summary))
+}
+
+/// `min_by` or `max_by` with a count.
+pub(super) fn bind_best(site: &CallSite, winning: Ordering) -> Result<BoundAggregate> {
+    let count = site.constant_as(2, "k", &DataType::Integer)?.as_integer().unwrap_or(0);
+    if !(1..=100_000).contains(&count) {
+        return Err(crate::constants::out_of_range("`k`", "[1, 100000]", count));
+    }
+    let [rank, value] = [1, 0].map(|index| site.data_type(index).clone());
+    let pair = [&rank, &value].map(|part| Field::new("", part.clone(), true));
+    let returns = DataType::array(value.clone(), true);
+    let signature =
+        Signature { parameters: vec![DataType::Struct(pair.into())], returns, nullable: true };
+    let summary = |offsets: OffsetBuffer<i32>, pairs: Flat| {
+        let filled = offsets.lengths().map(|length| length > 0).collect();
+        Ok(list(offsets, field(&pairs, 1).clone()).with_more_nulls(Some(&filled)))
+    };
+    let best = collect(signature, Arrangement::Best(count as usize, winning), Arc::new(summary));
+    Ok(best.prepared(vec![value, rank, DataType::Integer], |arguments| {
+        let pair = [1, 0].map(|index| Flat::clone(&arguments[index].flatten()));
+        Ok(zipped(pair.into(), arguments[1].validity()))
+    }))
+}
+
+/// One field of a column of structs. Any other column is its own field.
+fn field(column: &Flat, index: usize) -> &Flat {
+    if let Values::Struct { fields, .. } = column.values() { &fields[index] } else { column }
+}
+
+pub(crate) fn list(offsets: OffsetBuffer<i32>, items: Flat) -> Flat {
     Flat::new(Values::List { offsets, items: Arc::new(items) }, None)
 }
 
-/// Collects the first argument.
+/// Collects the first argument where it is not null.
 pub(super) fn collect(
     signature: Signature,
     arrangement: Arrangement,
+    summary: Summary,
+) -> BoundAggregate {
+    collection(signature, arrangement, false, summary)
+}
+
+fn collection(
+    signature: Signature,
+    arrangement: Arrangement,
+    keeps_nulls: bool,
     summary: Summary,
 ) -> BoundAggregate {
     let data_type = signature.parameters[0].clone();
@@ -80,6 +171,7 @@ pub(super) fn collect(
         values: Builder::new(&data_type),
         data_type: data_type.clone(),
         arrangement,
+        keeps_nulls,
         summary: summary.clone(),
         owners: Vec::new(),
         positions: Vec::new(),
@@ -107,16 +199,29 @@ impl Collection {
         }
         ends.pop();
 
-        let cells = values.cells();
+        let cells = match self.arrangement {
+            Arrangement::Best(..) => field(&values, 0).cells(),
+            _ => values.cells(),
+        };
         let compare =
             |left: &u32, right: &u32| cells.compare(*left as usize, &cells, *right as usize);
         let (mut rows, mut offsets, mut start) = (Vec::with_capacity(grouped.len()), vec![0], 0);
         for end in ends {
-            let group = &mut grouped[std::mem::replace(&mut start, end)..end];
+            let mut group = &mut grouped[std::mem::replace(&mut start, end)..end];
             match self.arrangement {
                 Arrangement::RowOrder => group.sort_by_key(|&row| positions[row as usize]),
                 Arrangement::Distinct => group.sort_unstable_by(compare),
                 Arrangement::Any => {}
+                Arrangement::Best(count, winning) => {
+                    let order = |left: &u32, right: &u32| {
+                        let [a, b] = if winning.is_lt() { [left, right] } else { [right, left] };
+                        compare(a, b).then(left.cmp(right))
+                    };
+                    if group.len() > count {
+                        group = group.select_nth_unstable_by(count, order).0;
+                    }
+                    group.sort_unstable_by(order);
+                }
             }
             match self.arrangement {
                 Arrangement::Distinct => {
@@ -139,15 +244,18 @@ impl Accumulator for Collection {
 
     fn update(&mut self, groups: Groups, arguments: &[Vector], position: u64) -> Result<()> {
         let mut rows = Vec::new();
-        groups.visit(arguments[0].validity().as_ref(), |group, row| {
-            self.owners.push(group as u32);
-            rows.push(row as u32);
-        });
+        groups.visit(
+            arguments[0].validity().filter(|_| !self.keeps_nulls).as_ref(),
+            |group, row| {
+                self.owners.push(group as u32);
+                rows.push(row as u32);
+            },
+        );
         if self.arrangement == Arrangement::RowOrder {
             self.positions.extend(rows.iter().map(|&row| position as i64 + i64::from(row)));
         }
         self.values.append(&arguments[0].select(&rows.into()))?;
-        if self.arrangement == Arrangement::Distinct
+        if matches!(self.arrangement, Arrangement::Distinct | Arrangement::Best(..))
             && self.owners.len() > 4 * (self.distinct + self.groups)
         {
             let (groups, state) = (self.groups, self.export()?);

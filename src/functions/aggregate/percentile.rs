@@ -1,4 +1,4 @@
-//! Percentiles. The approximate one is exact too, which is within any accuracy that is asked for.
+//! Exact percentiles.
 
 use std::sync::Arc;
 
@@ -22,7 +22,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
                    frequency: Column | int = 1)"],
         doc: "The value at a fraction of the way through the sorted values, interpolated.",
         example: ("percentile(4, array(0.25, 0.5))", "[4.0, 4.0]"),
-        notation: Notation::Custom(|name, arguments| with_default(name, arguments, "1")),
+        notation: Notation::Custom(|name, arguments| {
+            Notation::call(name, arguments, &["", "", "1"])
+        }),
         ..Function::aggregate(bind_exact)
     },
     Function {
@@ -49,34 +51,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
         notation: WITHIN_GROUP,
         ..Function::aggregate(|site| bind_within_group(site, true))
     },
-    Function {
-        names: &["percentile_approx", "approx_percentile"],
-        python: &[
-            "percentile_approx(col: ColumnOrName, percentage: Column | float | Sequence[float], \
-             accuracy: Column | int = 10000)",
-            "approx_percentile(col: ColumnOrName, percentage: Column | float | Sequence[float], \
-             accuracy: Column | int = 10000)",
-        ],
-        doc: "The least value that at least the given fraction of the values do not exceed.",
-        example: ("percentile_approx(4, 0.5)", "4"),
-        notation: Notation::Custom(|name, arguments| with_default(name, arguments, "10000")),
-        ..Function::aggregate(bind_nearest)
-    },
 ];
 
-fn with_default(name: &str, arguments: &[String], third: &str) -> String {
-    let rest = if arguments.len() == 2 { format!(", {third}") } else { String::new() };
-    format!("{name}({}{rest})", arguments.join(", "))
-}
-
-struct Fractions {
-    values: Vec<f64>,
+pub(crate) struct Fractions {
+    pub values: Vec<f64>,
     /// Whether they were given, and are answered, as an array.
-    listed: bool,
+    pub listed: bool,
 }
 
 impl Fractions {
-    fn of(site: &CallSite) -> Result<Self> {
+    pub fn of(site: &CallSite) -> Result<Self> {
         site.arity(2..=3)?;
         let (values, data_type) = match (site.constant(1, "percentage")?, site.data_type(1)) {
             (Value::List(values), DataType::Array { element, .. }) => (&values[..], &**element),
@@ -281,25 +265,4 @@ impl Method {
         let (low, high) = (nth(below), nth(above));
         if low == high { low } else { (above - position) * low + (position - below) * high }
     }
-}
-
-fn bind_nearest(site: &CallSite) -> Result<BoundAggregate> {
-    use DataType as T;
-    let (fractions, mut parameters) = (Fractions::of(site)?, site.data_types());
-    let temporal = matches!(parameters[0], T::Date | T::Timestamp | T::TimestampNtz);
-    if !temporal && !matches!(parameters[0], T::YearMonthInterval(..) | T::DayTimeInterval(..)) {
-        parameters[0] = site.numeric(0)?;
-    }
-    if site.arguments.len() == 3 && site.constant(2, "accuracy")?.as_integer().is_none_or(|n| n < 1)
-    {
-        let error = OUT_OF_RANGE.error("The accuracy must be a positive integer.");
-        return Err(error.with("exprName", "accuracy").with("valueRange", "(0, 2147483647]"));
-    }
-    let returns = parameters[0].clone();
-    Ok(fractions.bind(parameters, returns, |sorted, wanted| {
-        let rows = wanted.iter().map(|&(start, length, fraction)| {
-            (start + ((fraction * length as f64).ceil() as usize).max(1) - 1) as u32
-        });
-        Ok(sorted.take(&rows.collect::<Vec<_>>()))
-    }))
 }

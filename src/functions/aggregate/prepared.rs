@@ -26,32 +26,40 @@ impl BoundAggregate {
 }
 
 /// Several columns as one of structs. There must be at least one.
-pub(super) fn zipped(columns: Vec<Flat>, nulls: Option<NullBuffer>) -> Flat {
+pub(crate) fn zipped(columns: Vec<Flat>, nulls: Option<NullBuffer>) -> Flat {
     Flat::new(Values::Struct { rows: columns[0].len(), fields: columns.into() }, nulls)
 }
 
-impl<P: Fn(&[Vector]) -> Result<Flat> + Send + Sync> Accumulator for Prepared<P> {
-    fn resize(&mut self, groups: usize) {
-        self.inner.resize(groups);
-    }
+/// The methods but `update` of an accumulator that wraps another in this field.
+macro_rules! delegate {
+    ($inner:tt) => {
+        fn resize(&mut self, groups: usize) {
+            self.$inner.resize(groups);
+        }
 
+        fn merge(&mut self, groups: &[u32], state: &[Flat]) -> Result<()> {
+            self.$inner.merge(groups, state)
+        }
+
+        fn export(&mut self) -> Result<Vec<Flat>> {
+            self.$inner.export()
+        }
+
+        fn finish(&mut self) -> Result<Flat> {
+            self.$inner.finish()
+        }
+
+        fn bytes(&self) -> usize {
+            self.$inner.bytes()
+        }
+    };
+}
+pub(super) use delegate;
+
+impl<P: Fn(&[Vector]) -> Result<Flat> + Send + Sync> Accumulator for Prepared<P> {
     fn update(&mut self, groups: Groups, arguments: &[Vector], position: u64) -> Result<()> {
         self.inner.update(groups, &[(self.prepare)(arguments)?.into()], position)
     }
 
-    fn merge(&mut self, groups: &[u32], state: &[Flat]) -> Result<()> {
-        self.inner.merge(groups, state)
-    }
-
-    fn export(&mut self) -> Result<Vec<Flat>> {
-        self.inner.export()
-    }
-
-    fn finish(&mut self) -> Result<Flat> {
-        self.inner.finish()
-    }
-
-    fn bytes(&self) -> usize {
-        self.inner.bytes()
-    }
+    delegate!(inner);
 }

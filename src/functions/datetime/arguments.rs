@@ -19,7 +19,7 @@ impl CallSite<'_> {
     }
 
     /// Checks that an argument is a bare null or has a type that is `accepted`, without any cast.
-    pub(super) fn require(
+    pub(crate) fn require(
         &self,
         index: usize,
         required: &str,

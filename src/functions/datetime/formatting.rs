@@ -3,7 +3,7 @@
 use firesteel_codecs::text::calendar::MICROS_PER_SECOND;
 use firesteel_codecs::text::{DatetimePattern, Zone};
 use firesteel_types::DataType as T;
-use firesteel_types::{Error, Result};
+use firesteel_types::{Condition, Error, ErrorClass, Result, TimeParser};
 use firesteel_vector::Flat;
 
 use super::arguments::Compiled;
@@ -97,13 +97,21 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
+fn writer(site: &CallSite) -> fn(&str) -> Result<DatetimePattern> {
+    match site.semantics.time_parser {
+        TimeParser::Legacy => DatetimePattern::legacy_for_writing::<false>,
+        _ => DatetimePattern::for_writing,
+    }
+}
+
 fn date_format(site: &CallSite) -> Result<BoundScalar> {
     site.arity(2..=2)?;
     let (zone, is_time) = (site.zone()?, matches!(site.data_type(0), T::Time(_)));
     let source = if is_time { site.data_type(0).clone() } else { T::Timestamp };
-    let can_fail = !site.always_compiles(1, DatetimePattern::for_writing);
+    let compile = if is_time { DatetimePattern::for_writing } else { writer(site) };
+    let can_fail = !site.always_compiles(1, compile);
     site.signature(&[source, T::String], T::String)?.fallible_kernel(can_fail, move |call| {
-        let mut patterns = Compiled::new(DatetimePattern::for_writing);
+        let mut patterns = Compiled::new(compile);
         call.write(|(value, pattern), out| {
             patterns.get(pattern).map(|pattern| match is_time {
                 true => pattern.write_time(value, out),
@@ -114,10 +122,10 @@ fn date_format(site: &CallSite) -> Result<BoundScalar> {
 }
 
 fn from_unixtime(site: &CallSite) -> Result<BoundScalar> {
-    let zone = site.zone()?;
+    let (zone, compile) = (site.zone()?, writer(site));
     let signature = site.signature_from(1, &[T::Long, T::String], T::String)?;
     signature.always_nullable().fallible_kernel(true, move |call| {
-        let mut patterns = Compiled::new(DatetimePattern::for_writing);
+        let mut patterns = Compiled::new(compile);
         call.write(|(seconds, Optional(pattern)): (i64, _), out| {
             let instant = seconds.checked_mul(MICROS_PER_SECOND).ok_or_else(out_of_range)?;
             let pattern = patterns.get(pattern.unwrap_or(DEFAULT_PATTERN.as_bytes()));
@@ -174,20 +182,45 @@ fn parse<R: Output>(
     let (zone, raises) = (site.zone()?, mode == CastMode::Ansi);
     let local = signature.returns == T::TimestampNtz;
     let alternative = if signature.returns == T::Date { "try_to_date" } else { "try_to_timestamp" };
-    let can_fail = raises || !site.always_compiles(1, DatetimePattern::for_reading);
+    let (policy, legacy) =
+        (site.semantics.time_parser, DatetimePattern::legacy_for_reading::<false>);
+    let compile =
+        if policy == TimeParser::Legacy && !local { legacy } else { DatetimePattern::for_reading };
+    let can_fail = raises || policy == TimeParser::Exception || !site.always_compiles(1, compile);
     let kernel = move |call: Call| {
-        let mut patterns = Compiled::new(DatetimePattern::for_reading);
+        let (mut patterns, mut legacy_patterns) = (Compiled::new(compile), Compiled::new(legacy));
         call.map(|(text, Optional(pattern))| {
             let pattern = pattern.unwrap_or(DEFAULT_PATTERN.as_bytes());
-            let parsed = patterns.get(pattern)?.parse(text);
-            match parsed.and_then(|parts| if local { parts.local() } else { parts.instant(&zone) })
-            {
+            let read = |by: &DatetimePattern| match local {
+                true => by.parse_timestamp_ntz(text),
+                false => by.parse_timestamp(text, &zone),
+            };
+            match read(patterns.get(pattern)?) {
+                None if policy == TimeParser::Exception
+                    && legacy_patterns.get(pattern).ok().and_then(read).is_some() =>
+                {
+                    Err(once_parsed(text))
+                }
                 None if raises => Err(cannot_parse(text, pattern, alternative)),
                 instant => Ok(instant.map(|instant| finish(instant, &zone))),
             }
         })
     };
     signature.with_nullable(site.any_nullable() || !raises).fallible_kernel(can_fail, kernel)
+}
+
+#[cold]
+fn once_parsed(text: &[u8]) -> Error {
+    let text = format!("'{}'", String::from_utf8_lossy(text));
+    let setting = "\"spark.sql.legacy.timeParserPolicy\"";
+    let name = "INCONSISTENT_BEHAVIOR_CROSS_VERSION.PARSE_DATETIME_BY_NEW_PARSER";
+    Condition::new(ErrorClass::Upgrade, name, "42K0B")
+        .error(format!(
+            "Only the parser of Spark before 3.0 reads {text}. \
+             Set {setting} to LEGACY to read it, or to CORRECTED to take it as invalid."
+        ))
+        .with("datetime", text)
+        .with("config", setting)
 }
 
 #[cold]

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod arithmetic;
+mod buckets;
 mod clock;
 mod conditions;
 mod construction;
@@ -25,6 +26,7 @@ pub use spelling::spell_arithmetic;
 use crate::Function;
 
 pub(crate) const FAMILIES: &[&[Function]] = &[
+    buckets::FUNCTIONS,
     clock::FUNCTIONS,
     construction::FUNCTIONS,
     distance::FUNCTIONS,

@@ -1,24 +1,44 @@
-//! The tumbling or sliding windows of time that hold a timestamp.
+//! The tumbling, sliding or session windows of time that hold a timestamp.
 
 use firesteel_codecs::text::calendar::MICROS_PER_DAY;
 use firesteel_codecs::text::parse_calendar_interval;
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result};
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Value};
 use firesteel_vector::{Flat, OffsetBuffer, Values};
 
 use super::conditions::datetime_overflow;
 use crate::adapters::Call;
 use crate::conditions::mismatch;
-use crate::{BoundScalar, CallSite, Function};
+use crate::{BoundScalar, CallSite, CastMode, Function, Template};
 
 /// The most windows that may hold one timestamp, so that those of a batch fit one vector.
 const MOST_OVERLAP: i64 = 10_000;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
+        names: &["time of"],
+        doc: "A timestamp as it is, or the last microsecond of a window, for `window` to place.",
+        example: ("`time of`(now()) = now()", "true"),
+        ..Function::rewrite(|site| {
+            site.arity(1..=1)?;
+            let is_window = matches!(site.data_type(0), DataType::Struct(_));
+            Ok(if is_window {
+                Template::call_on("window_time", [0])
+            } else {
+                Template::Argument(0)
+            })
+        })
+    },
+    Function {
         names: &["time windows"],
         doc: "An array of the windows that hold a timestamp, which the analyzer explodes for `window`.",
         example: ("size(`time windows`(now(), '1 hour', '20 minutes'))", "3"),
         ..Function::scalar(bind)
+    },
+    Function {
+        names: &["time sessions"],
+        doc: "An array of the session that one timestamp opens, which is exploded for `session_window`.",
+        example: ("size(`time sessions`(now(), '1 hour'))", "1"),
+        ..Function::rewrite(opened_session)
     },
     Function {
         names: &["window_time"],
@@ -28,6 +48,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(last_moment)
     },
 ];
+
+/// A gap that is no positive interval opens none.
+fn opened_session(site: &CallSite) -> Result<Template> {
+    use Template::{Argument, Call, Case, Cast, Literal};
+    let site = &CallSite { name: "session_window", ..*site };
+    site.arity(2..=2)?;
+    if !matches!(site.data_type(1), DataType::String | DataType::CalendarInterval) {
+        return Err(Condition::new(ErrorClass::Analysis, "_LEGACY_ERROR_TEMP_1040", "")
+            .error("The gap of `session_window` must be a string or a calendar interval.")
+            .with("dt", site.data_type(1)));
+    }
+    let time = site.implicit(0, &site.timestamp(0)?.0)?;
+    let start = Cast(Box::new(Argument(0)), time, site.mode());
+    let gap = Cast(Box::new(Argument(1)), DataType::CalendarInterval, CastMode::Try);
+    let end = Call("+", vec![start.clone(), gap]);
+    let name = |name| Literal(Value::string(name), DataType::String);
+    let session =
+        Call("named_struct", vec![name("start"), start.clone(), name("end"), end.clone()]);
+    let none = Literal(Value::Null, DataType::Null);
+    Ok(Case(vec![Call("<", vec![start, end]), Call("array", vec![session]), none]))
+}
 
 fn last_moment(site: &CallSite) -> Result<BoundScalar> {
     site.arity(1..=1)?;
@@ -81,10 +122,8 @@ fn bind(site: &CallSite) -> Result<BoundScalar> {
         return Err(mismatch("DATATYPE_MISMATCH.PARAMETER_CONSTRAINT_VIOLATION").error(
             "The slide of `window` must be at most its duration, and more than its start.",
         ));
-    } else if length / slide > MOST_OVERLAP || site.data_type(0).is_nested() {
-        return Err(Error::not_implemented(
-            "`window` of a window, or with over 10,000 slides to its duration,",
-        ));
+    } else if length / slide > MOST_OVERLAP {
+        return Err(Error::not_implemented("`window` with over 10,000 slides to its duration"));
     }
     let (mut parameters, (time, _)) = (site.data_types(), site.timestamp(0)?);
     parameters[0] = site.implicit(0, &time)?;

@@ -129,13 +129,29 @@ pub(super) fn halves(seed: i64) -> [u32; 2] {
     [(seed >> 32) as u32, seed as u32]
 }
 
+/// `java.util.Random`.
+pub(crate) struct JavaRandom(i64);
+
+impl JavaRandom {
+    const MULTIPLIER: i64 = 0x5_deec_e66d;
+
+    pub fn new(seed: i64) -> Self {
+        Self(seed ^ Self::MULTIPLIER)
+    }
+
+    pub fn bits(&mut self, count: u32) -> u64 {
+        self.0 = self.0.wrapping_mul(Self::MULTIPLIER).wrapping_add(11);
+        (self.0 as u64) << 16 >> (64 - count)
+    }
+
+    pub fn uniform(&mut self) -> f64 {
+        ((self.bits(26) << 27) + self.bits(27)) as f64 / (1_u64 << 53) as f64
+    }
+}
+
 /// What `java.util.Random` gives from `nextLong`, after it has given `skipped` of them.
 pub(super) fn java_long(seed: i64, skipped: u32) -> i64 {
-    const MULTIPLIER: i64 = 0x5_deec_e66d;
-    let mut state = seed ^ MULTIPLIER;
-    let mut next = || {
-        state = state.wrapping_mul(MULTIPLIER).wrapping_add(11);
-        i64::from((state >> 16) as i32)
-    };
+    let mut random = JavaRandom::new(seed);
+    let mut next = || i64::from(random.bits(32) as i32);
     (0..=skipped).fold(0, |_, _| (next() << 32).wrapping_add(next()))
 }

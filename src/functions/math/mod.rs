@@ -7,8 +7,8 @@ mod random;
 mod rounding;
 mod scales;
 
-pub(crate) use generators::below;
 pub use generators::first_bucket;
+pub(crate) use generators::{JavaRandom, below};
 pub use random::new_seed;
 pub(crate) use random::twister;
 pub(crate) use rounding::{Rounding, round_double};

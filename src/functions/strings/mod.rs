@@ -5,6 +5,7 @@ mod building;
 mod case;
 mod characters;
 mod charsets;
+mod collation;
 mod encoding;
 mod formatting;
 mod java_regex;
@@ -30,6 +31,7 @@ pub(crate) const FAMILIES: &[&[Function]] = &[
     building::FUNCTIONS,
     case::FUNCTIONS,
     charsets::FUNCTIONS,
+    collation::FUNCTIONS,
     encoding::FUNCTIONS,
     formatting::FUNCTIONS,
     like::FUNCTIONS,

@@ -1,13 +1,16 @@
 //! Finding one string in another.
 
-use firesteel_types::DataType::{Binary, Boolean, Integer, String};
-use firesteel_types::{Error, Result, Value};
+use std::borrow::Cow;
+
+use firesteel_types::DataType::{Binary, Boolean, Double, Integer, String};
+use firesteel_types::{Condition, ErrorClass, Result, Value};
 use firesteel_vector::Flat;
 use memchr::memmem;
 
 use super::characters::{Unit, characters};
 use super::like::Pattern;
 use crate::adapters::{Optional, nulls_of};
+use crate::conditions::invalid_parameter;
 use crate::{BoundScalar, CallSite, Function, Notation};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -40,16 +43,34 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
     Function {
         names: &["instr"],
-        python: &["instr(str: ColumnOrName, substr: Column | str, \
-                   start: Column | int | None = None, occurrence: Column | int | None = None)"],
-        doc: "Where the second string first occurs in the first, counted from 1, or else 0.",
-        example: ("instr('firesteel', 'e')", "4"),
+        doc: "Where the second string occurs in the first, counted from 1, or else 0.",
+        example: ("instr('firesteel', 'e', -1, 2)", "7"),
+        notation: Notation::Custom(|name, arguments| {
+            Notation::call(name, arguments, if arguments.len() == 3 { &["1"; 4] } else { &[] })
+        }),
         ..Function::scalar(|site| {
-            if (3..=4).contains(&site.arguments.len()) {
-                return Err(Error::not_implemented("`instr` with a start or an occurrence"));
+            let signature = site.signature_from(2, &[String, String, Integer, Integer], Integer)?;
+            if site.arguments.len() == 2 {
+                return signature.kernel(|call| call.map(|(text, part)| locate(part, text, 1)));
             }
-            site.signature(&[String, String], Integer)?
-                .kernel(|call| call.map(|(text, part)| locate(part, text, 1)))
+            signature.fallible_kernel(true, |call| {
+                call.map(|(text, part, start, Optional(nth))| {
+                    occurrence(text, part, start, nth.unwrap_or(1))
+                })
+            })
+        })
+    },
+    Function {
+        names: &["jaro_winkler_similarity"],
+        python: &["jaro_winkler_similarity(left: ColumnOrName, right: ColumnOrName)"],
+        doc: "How alike two strings are, from 0 to 1, with a bonus for a common start.",
+        example: ("jaro_winkler_similarity('ab', 'ac')", "0.7"),
+        ..Function::scalar(|site| {
+            let signature = site.signature(&[String, String], Double)?;
+            signature.always_nullable().kernel(|call| {
+                let mut similarity = super::similarity::JaroWinkler::default();
+                call.map(|(left, right): (Cow<str>, Cow<str>)| similarity.of(&left, &right))
+            })
         })
     },
     Function {
@@ -128,6 +149,31 @@ fn test(
         }
         None => signature.kernel(move |call| call.map(|(text, part)| holds(text, part))),
     }
+}
+
+/// The `nth` match from `start` on, or backwards if that counts from the end. Matches may overlap.
+fn occurrence(text: &[u8], part: &[u8], start: i32, nth: i32) -> Result<i32> {
+    if nth < 1 {
+        let name = "INVALID_PARAMETER_VALUE.OCCURRENCE";
+        let condition = Condition::new(ErrorClass::Runtime, name, "22023");
+        let error = invalid_parameter(condition, "instr", "occurrence", "it must be positive");
+        return Err(error.with("actual", nth));
+    } else if part.is_empty() || start == 0 {
+        return Ok(part.is_empty().into());
+    }
+    let (unit, skipped) = (Unit::Character, nth as usize - 1);
+    let found = if start > 0 {
+        let find = |from: usize| Some(from + memmem::find(&text[from..], part)?);
+        let first = find(unit.offset(text, start as usize - 1));
+        std::iter::successors(first, |at| find(at + 1)).nth(skipped)
+    } else {
+        let find =
+            |latest: usize| memmem::rfind(&text[..text.len().min(latest + part.len())], part);
+        let latest = unit.count(text).checked_sub(start.unsigned_abs() as usize);
+        let first = latest.and_then(|latest| find(unit.offset(text, latest)));
+        std::iter::successors(first, |at| find(at.checked_sub(1)?)).nth(skipped)
+    };
+    Ok(found.map_or(0, |at| unit.count(&text[..at]) as i32 + 1))
 }
 
 fn locate(part: &[u8], text: &[u8], start: i32) -> i32 {

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from firesteel._native import Expression
 from firesteel.errors import IllegalArgumentException, PySparkValueError
 from firesteel.sql.arguments import checked, strings, unpacked, wrong_type
@@ -56,7 +58,7 @@ class Statistics(Sampling):
                 errorClass="NEGATIVE_VALUE",
                 messageParameters={"arg_name": "relativeError", "arg_value": str(relativeError)},
             )
-        accuracy = Expression.literal(int(1 / max(min(relativeError, 1), 1 / _BEST_ACCURACY)))
+        accuracy = Expression.literal(min(math.ceil(1 / max(relativeError, 1e-12)), _BEST_ACCURACY))
         points = Expression.call("array", [Expression.literal(float(p)) for p in probabilities])
         numbers = (
             Expression.call("nanvl", [column, Expression.literal(None)])

@@ -15,7 +15,6 @@ __all__ = [
     "any_value",
     "approxCountDistinct",
     "approx_count_distinct",
-    "approx_percentile",
     "array_agg",
     "avg",
     "bit_and",
@@ -25,6 +24,7 @@ __all__ = [
     "bool_or",
     "collect_list",
     "collect_set",
+    "collect_union",
     "corr",
     "count",
     "count_if",
@@ -45,7 +45,6 @@ __all__ = [
     "min_by",
     "mode",
     "percentile",
-    "percentile_approx",
     "product",
     "regr_avgx",
     "regr_avgy",
@@ -107,23 +106,6 @@ def approx_count_distinct(col: ColumnOrName, rsd: float | None = None) -> Column
         "approx_count_distinct",
         column_expression(col),
         *optional(rsd=(value_expression, rsd)),
-    )
-
-
-def approx_percentile(
-    col: ColumnOrName,
-    percentage: Column | float | Sequence[float],
-    accuracy: Column | int = 10000,
-) -> Column:
-    """The least value that at least the given fraction of the values do not exceed.
-
-    In SQL, `percentile_approx(4, 0.5)` gives `4`.
-    """
-    return call(
-        "approx_percentile",
-        column_expression(col),
-        value_or_array(percentage),
-        value_expression(accuracy),
     )
 
 
@@ -197,6 +179,14 @@ def collect_set(col: ColumnOrName) -> Column:
     In SQL, `collect_set('a')` gives `[a]`.
     """
     return call("collect_set", column_expression(col))
+
+
+def collect_union(col: ColumnOrName) -> Column:
+    """The distinct elements of the arrays that are not null, as an array.
+
+    In SQL, `collect_union(array(1, 1, NULL))` gives `[1]`.
+    """
+    return call("collect_union", column_expression(col))
 
 
 def corr(col1: ColumnOrName, col2: ColumnOrName) -> Column:
@@ -387,23 +377,6 @@ def percentile(
         column_expression(col),
         value_or_array(percentage),
         value_expression(frequency),
-    )
-
-
-def percentile_approx(
-    col: ColumnOrName,
-    percentage: Column | float | Sequence[float],
-    accuracy: Column | int = 10000,
-) -> Column:
-    """The least value that at least the given fraction of the values do not exceed.
-
-    In SQL, `percentile_approx(4, 0.5)` gives `4`.
-    """
-    return call(
-        "percentile_approx",
-        column_expression(col),
-        value_or_array(percentage),
-        value_expression(accuracy),
     )
 
 

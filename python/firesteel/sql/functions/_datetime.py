@@ -48,6 +48,7 @@ __all__ = [
     "now",
     "quarter",
     "second",
+    "time_bucket",
     "time_diff",
     "time_from_micros",
     "time_from_millis",
@@ -418,6 +419,20 @@ def second(col: ColumnOrName) -> Column:
     In SQL, `second('2024-03-09 17:45:30.9')` gives `30`.
     """
     return call("second", column_expression(col))
+
+
+def time_bucket(bucket_size: Column, ts: ColumnOrName, origin: Column | None = None) -> Column:
+    """The start of the bucket of time that holds a timestamp. Buckets count from an origin.
+
+    In SQL, `time_bucket(INTERVAL 15 MINUTES, TIMESTAMP '2024-03-09 17:40:00')` gives `2024-03-09
+    17:30:00`.
+    """
+    return call(
+        "time_bucket",
+        value_expression(bucket_size),
+        column_expression(ts),
+        *optional(origin=(value_expression, origin)),
+    )
 
 
 def time_diff(unit: ColumnOrName, start: ColumnOrName, end: ColumnOrName) -> Column:

@@ -13,6 +13,7 @@ __all__ = [
     "assert_true",
     "current_catalog",
     "current_database",
+    "current_path",
     "current_schema",
     "current_user",
     "input_file_block_length",
@@ -50,6 +51,14 @@ def current_database() -> Column:
     In SQL, `current_schema()` gives `default`.
     """
     return call("current_database")
+
+
+def current_path() -> Column:
+    """The schemas in which a function's name is looked up, in order.
+
+    In SQL, `current_path()` gives `system.builtin,system.session,spark_catalog.default`.
+    """
+    return call("current_path")
 
 
 def current_schema() -> Column:

@@ -20,6 +20,8 @@ __all__ = [
     "char_length",
     "character_length",
     "chr",
+    "collate",
+    "collation",
     "concat",
     "concat_ws",
     "contains",
@@ -30,11 +32,12 @@ __all__ = [
     "find_in_set",
     "format_number",
     "format_string",
+    "from_base32",
     "hex",
     "ilike",
     "initcap",
-    "instr",
     "is_valid_utf8",
+    "jaro_winkler_similarity",
     "lcase",
     "left",
     "length",
@@ -74,6 +77,7 @@ __all__ = [
     "substr",
     "substring",
     "substring_index",
+    "to_base32",
     "to_binary",
     "to_char",
     "to_number",
@@ -180,6 +184,22 @@ def chr(n: ColumnOrName) -> Column:
     return call("chr", column_expression(n))
 
 
+def collate(col: ColumnOrName, collation: str) -> Column:
+    """A string under the collation of this name.
+
+    In SQL, `collate('a', 'UTF8_LCASE') = 'A'` gives `true`.
+    """
+    return call("collate", column_expression(col), value_expression(collation))
+
+
+def collation(col: ColumnOrName) -> Column:
+    """The full name of a string's collation.
+
+    In SQL, `collation('a')` gives `SYSTEM.BUILTIN.UTF8_BINARY`.
+    """
+    return call("collation", column_expression(col))
+
+
 def concat(*cols: ColumnOrName) -> Column:
     """Strings, binaries or arrays joined end to end.
 
@@ -260,6 +280,14 @@ def format_string(format: str, *cols: ColumnOrName) -> Column:
     return call("format_string", value_expression(format), *map(column_expression, cols))
 
 
+def from_base32(col: ColumnOrName) -> Column:
+    """The bytes that Base32 stands for. Other characters are skipped.
+
+    In SQL, `from_base32('JBUQ====')` gives `Hi`.
+    """
+    return call("from_base32", column_expression(col))
+
+
 def hex(col: ColumnOrName) -> Column:
     """The hexadecimal digits of a bigint, or of a string's or a binary's bytes.
 
@@ -289,30 +317,20 @@ def initcap(col: ColumnOrName) -> Column:
     return call("initcap", column_expression(col))
 
 
-def instr(
-    str: ColumnOrName,
-    substr: Column | str,
-    start: Column | int | None = None,
-    occurrence: Column | int | None = None,
-) -> Column:
-    """Where the second string first occurs in the first, counted from 1, or else 0.
-
-    In SQL, `instr('firesteel', 'e')` gives `4`.
-    """
-    return call(
-        "instr",
-        column_expression(str),
-        value_expression(substr),
-        *optional(start=(value_expression, start), occurrence=(value_expression, occurrence)),
-    )
-
-
 def is_valid_utf8(str: ColumnOrName) -> Column:
     """Whether a string's bytes are UTF-8.
 
     In SQL, `is_valid_utf8(X'80')` gives `false`.
     """
     return call("is_valid_utf8", column_expression(str))
+
+
+def jaro_winkler_similarity(left: ColumnOrName, right: ColumnOrName) -> Column:
+    """How alike two strings are, from 0 to 1, with a bonus for a common start.
+
+    In SQL, `jaro_winkler_similarity('ab', 'ac')` gives `0.7`.
+    """
+    return call("jaro_winkler_similarity", column_expression(left), column_expression(right))
 
 
 def lcase(str: ColumnOrName) -> Column:
@@ -722,6 +740,14 @@ def substring_index(str: ColumnOrName, delim: str, count: int) -> Column:
         value_expression(delim),
         value_expression(count),
     )
+
+
+def to_base32(col: ColumnOrName) -> Column:
+    """Some bytes in Base32.
+
+    In SQL, `to_base32('Hi')` gives `JBUQ====`.
+    """
+    return call("to_base32", column_expression(col))
 
 
 def to_binary(col: ColumnOrName, format: ColumnOrName | None = None) -> Column:

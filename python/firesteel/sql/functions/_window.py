@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from firesteel.sql.column import ColumnOrName
 
 __all__ = [
+    "counter_diff",
     "cume_dist",
     "dense_rank",
     "lag",
@@ -21,6 +22,12 @@ __all__ = [
     "rank",
     "row_number",
 ]
+
+
+def counter_diff(value: ColumnOrName, startTime: ColumnOrName | None = None) -> Column:
+    """How much a cumulative counter has grown since its last reading, or null if it was reset."""
+    start = [] if startTime is None else [column_expression(startTime)]
+    return call("counter_diff", column_expression(value), *start)
 
 
 def row_number() -> Column:

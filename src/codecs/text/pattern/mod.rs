@@ -26,7 +26,11 @@ impl DatetimePattern {
 
     pub fn for_writing(pattern: &str) -> Result<Self> {
         refuse_zone_names(pattern)?;
-        Ok(Self { tokens: compile::tokens(pattern, false)?, iso_tokens: iso_tokens(pattern), legacy: None })
+        Ok(Self {
+            tokens: compile::tokens(pattern, false)?,
+            iso_tokens: iso_tokens(pattern),
+            legacy: None,
+        })
     }
 
     /// Compiles a pattern to parse with as Spark did before 3.0, in a file or in a function.
@@ -42,7 +46,8 @@ impl DatetimePattern {
 }
 
 fn iso_tokens(pattern: &str) -> usize {
-    let Some(rest) = pattern.strip_prefix("yyyy-MM-dd").filter(|rest| !rest.starts_with('d')) else {
+    let Some(rest) = pattern.strip_prefix("yyyy-MM-dd").filter(|rest| !rest.starts_with('d'))
+    else {
         return 0;
     };
     let after_time = rest.strip_prefix(" HH:mm:ss").or(rest.strip_prefix("'T'HH:mm:ss"));

@@ -16,8 +16,10 @@ use crate::build;
 /// The frame of a window that states none.
 pub fn default_frame(function: &str, ordered: bool) -> WrittenFrame {
     let end = if ordered { Bound::CurrentRow } else { Bound::UnboundedFollowing };
-    let counts_rows =
-        matches!(function, "row_number" | "rank" | "dense_rank" | "percent_rank" | "ntile");
+    let counts_rows = matches!(
+        function,
+        "row_number" | "rank" | "dense_rank" | "percent_rank" | "ntile" | "counter_diff"
+    );
     WrittenFrame { range: ordered && !counts_rows, bounds: [Bound::UnboundedPreceding, end] }
 }
 

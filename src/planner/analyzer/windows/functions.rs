@@ -16,6 +16,7 @@ pub fn arity(name: &str) -> Option<(usize, usize)> {
     Some(match name {
         "row_number" | "cume_dist" => (0, 0),
         "rank" | "dense_rank" | "percent_rank" => (0, usize::MAX),
+        "counter_diff" => (1, 2),
         "ntile" => (0, 1),
         "lag" | "lead" => (1, 4),
         "nth_value" => (2, 3),
@@ -52,7 +53,8 @@ impl Call<'_> {
                 .with("actualNum", given));
         }
         let (ranking, returns) = match name {
-            "row_number" => (Ranking::RowNumber, DataType::Integer),
+            // `counter_diff` takes the windows that `row_number` does.
+            "row_number" | "counter_diff" => (Ranking::RowNumber, DataType::Integer),
             "rank" => (Ranking::Rank, DataType::Integer),
             "dense_rank" => (Ranking::DenseRank, DataType::Integer),
             "percent_rank" => (Ranking::PercentRank, DataType::Double),
@@ -76,7 +78,11 @@ impl Call<'_> {
             Some(default) if default.data_type != DataType::Null => {
                 let fits = default.data_type == *data_type
                     || default.data_type.is_nested()
-                    || can_cast_implicitly(&default.data_type, data_type, self.semantics.ansi);
+                    || can_cast_implicitly(
+                        &default.data_type.uncollated(),
+                        &data_type.uncollated(),
+                        self.semantics.ansi,
+                    );
                 let cast = build::cast(default.clone(), data_type, self.semantics).ok();
                 cast.filter(|_| fits).ok_or_else(|| self.unexpected_type(2, data_type))?
             }
