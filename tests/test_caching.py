@@ -116,8 +116,9 @@ def test_values_partitions_and_order_survive(spark, level):
     generator = random.Random(5)
     columns = [
         "id", "id % 3 = 0", "CAST(id % 100 AS TINYINT)", "nullif(id % 7, 0)", "id / 3", "NULL",
-        "CAST(id AS DECIMAL(38, 20))", "'constant'", "repeat('x', id % 40)", "make_interval(id % 5)",
-        "if(id % 5 = 0, NULL, array(id, NULL))", "map(CAST(id AS STRING), struct(id, 'long enough to be stored apart'))",
+        "CAST(id AS DECIMAL(38, 20))", "'constant'", "repeat('x', id % 40)",
+        "make_interval(id % 5)", "if(id % 5 = 0, NULL, array(id, NULL))",
+        "map(CAST(id AS STRING), struct(id, 'long enough to be stored apart'))",
         "DATE '2020-01-01' + CAST(id % 9 AS INT)",
     ]  # fmt: skip
     for rows in (0, 1, 9000, 70_000):

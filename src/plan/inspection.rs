@@ -24,6 +24,7 @@ pub struct Listing {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Show {
     Catalogs(Option<String>),
+    Collations(Option<String>),
     Current,
     Databases(Listing),
     Tables {

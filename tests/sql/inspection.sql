@@ -9,6 +9,10 @@ CREATE VIEW v AS SELECT a, v FROM t;
 CREATE TEMPORARY VIEW Passing (x COMMENT 'own') AS SELECT 1;
 CREATE FUNCTION next_one(x INT) RETURNS INT RETURN x + 1;
 
+SHOW COLLATIONS LIKE 'utf8_l*|(';
+--: NAME: string | LANGUAGE: string | COUNTRY: string | ACCENT_SENSITIVITY: string | CASE_SENSITIVITY: string | PAD_ATTRIBUTE: string | ICU_VERSION: string
+--> 'UTF8_LCASE' | NULL | NULL | 'ACCENT_SENSITIVE' | 'CASE_INSENSITIVE' | 'NO_PAD' | NULL
+--> 'UTF8_LCASE_RTRIM' | NULL | NULL | 'ACCENT_SENSITIVE' | 'CASE_INSENSITIVE' | 'RTRIM' | NULL
 SHOW CATALOGS;
 --: catalog: string
 --> 'spark_catalog'
@@ -333,6 +337,24 @@ DESCRIBE FUNCTION pairs;
 --> 'Input:    a      INT   '
 --> 'Returns:  x      INT   '
 --> 'Type:     TABLE'
+
+CREATE TABLE collated USING parquet AS SELECT col1 COLLATE UTF8_LCASE AS s FROM VALUES ('a'), ('A'), ('bc');
+SHOW CREATE TABLE collated;
+--: createtab_stmt: string
+--> 'CREATE TABLE spark_catalog.inspected.collated (\n  s STRING COLLATE UTF8_LCASE)\nUSING parquet\n'
+ANALYZE TABLE collated COMPUTE STATISTICS FOR ALL COLUMNS;
+DESCRIBE EXTENDED collated s;
+--: info_name: string | info_value: string
+--> 'avg_col_len' | '2'
+--> 'col_name' | 's'
+--> 'comment' | 'NULL'
+--> 'data_type' | 'string collate UTF8_LCASE'
+--> 'distinct_count' | '2'
+--> 'histogram' | 'NULL'
+--> 'max' | 'NULL'
+--> 'max_col_len' | '2'
+--> 'min' | 'NULL'
+--> 'num_nulls' | '0'
 
 SET my.password = abc;
 --: key: string | value: string

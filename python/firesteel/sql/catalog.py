@@ -285,7 +285,9 @@ class Catalog:
 
     def cacheTable(self, tableName: str, storageLevel: StorageLevel | None = None) -> None:
         """As `DataFrame.persist`, for a table or a view."""
-        level = storageLevel and checked("storageLevel", storageLevel, StorageLevel)._arguments()
+        level = None
+        if storageLevel is not None:
+            level = checked("storageLevel", storageLevel, StorageLevel)._arguments()
         self._catalog.cache(checked("tableName", tableName, str), level)
 
     def uncacheTable(self, tableName: str) -> None:

@@ -34,10 +34,12 @@ impl Parser<'_> {
     }
 
     fn show(&mut self) -> Result<Show> {
-        self.refuse(&["SHOW COLLATIONS", "SHOW PROCEDURES"])?;
+        self.refuse(&["SHOW PROCEDURES"])?;
         self.advance(1);
         Ok(if self.eat("CATALOGS") {
             Show::Catalogs(self.like_pattern()?)
+        } else if self.eat("COLLATIONS") {
+            Show::Collations(self.like_pattern()?)
         } else if self.eat("CURRENT") {
             let word = self.eat_any(&["DATABASE", "NAMESPACE", "SCHEMA"]);
             word.map(|_| Show::Current).ok_or_else(|| self.unexpected())?

@@ -65,7 +65,9 @@ class Reuse(Base):
 
     def localCheckpoint(self, eager: bool = True, storageLevel: StorageLevel | None = None) -> Self:
         """The same rows, computed now and kept as cached rows are, under a fresh plan."""
-        level = storageLevel and checked("storageLevel", storageLevel, StorageLevel)._arguments()
+        level = None
+        if storageLevel is not None:
+            level = checked("storageLevel", storageLevel, StorageLevel)._arguments()
         return self._derive(_native.checkpoint(self._frame, None, level))
 
     def checkpoint(self, eager: bool = True) -> Self:

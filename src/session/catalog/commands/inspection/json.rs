@@ -39,6 +39,7 @@ fn data_type(described: &DataType) -> String {
     let own_name = described.to_string();
     let (name, members) = match described {
         DataType::String => ("string", vec![("collation", string("UTF8_BINARY"))]),
+        DataType::Collated(own) => ("string", vec![("collation", string(own.to_string()))]),
         DataType::Timestamp => ("timestamp_ltz", Vec::new()),
         DataType::Decimal(own) => (
             "decimal",

@@ -11,7 +11,7 @@ mod statistics;
 
 use std::sync::Arc;
 
-use fancy_regex::RegexBuilder;
+use fancy_regex::Regex;
 use firesteel_plan::inspection::Inspection;
 use firesteel_plan::logical::{LogicalPlan, Operator};
 use firesteel_plan::{Attribute, Expr};
@@ -71,17 +71,18 @@ pub(crate) fn text_column(name: &str, nullable: bool) -> Field {
     Field::new(name, DataType::String, nullable)
 }
 
-/// A test of names. A pattern is regular expressions between `|`, in which `*` is any text. As in
-/// Spark, one that is not valid matches nothing.
+/// A pattern is regular expressions between `|`, in which `*` is any text. As in Spark, one that
+/// is not valid matches nothing.
+fn choices(pattern: &str) -> Vec<Regex> {
+    let compile =
+        |choice: &str| Regex::new(&format!("(?i:^(?:{})$)", choice.replace('*', ".*"))).ok();
+    pattern.trim().split('|').filter_map(compile).collect()
+}
+
 fn matcher(pattern: Option<&str>) -> impl Fn(&str) -> bool + use<> {
-    let compile = |choice: &str| {
-        let whole = format!("^(?:{})$", choice.replace('*', ".*"));
-        RegexBuilder::new(&whole).case_insensitive(true).build().ok()
-    };
-    let choices =
-        pattern.map(|pattern| Vec::from_iter(pattern.trim().split('|').filter_map(compile)));
+    let choices = pattern.map(choices);
     move |name| {
-        let matches = |choice: &fancy_regex::Regex| choice.is_match(name).unwrap_or(false);
+        let matches = |choice: &Regex| choice.is_match(name).unwrap_or(false);
         choices.as_ref().is_none_or(|choices| choices.iter().any(matches))
     }
 }

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use firesteel_plan::inspection::{Listing, Show};
 use firesteel_plan::tables::PartitionSpec;
-use firesteel_plan::unresolved::Name;
+use firesteel_plan::unresolved::{Expression, Name, Relation, Syntax};
 use firesteel_types::{Condition, DataType, Field, Result, Value};
 
 use super::details::{Details, properties, schema_tree};
-use super::{TableEntry, condition, json, redacted, text_column};
+use super::{TableEntry, choices, condition, json, redacted, text_column};
 use crate::catalog::model::{CATALOG, Properties};
 use crate::catalog::names::expected_table;
 use crate::catalog::quoted;
@@ -24,6 +24,7 @@ impl Session {
             Show::Catalogs(pattern) => {
                 self.column_report("catalog", self.catalogs(pattern.as_deref()))
             }
+            Show::Collations(pattern) => self.show_collations(pattern.as_deref())?,
             Show::Current => {
                 self.text_report(["catalog", "namespace"], [[CATALOG, &self.current_database()]])
             }
@@ -187,6 +188,18 @@ impl Session {
             (key, value)
         };
         Ok(properties(&table).into_iter().chain(options).map(hide).collect())
+    }
+
+    fn show_collations(self: &Arc<Self>, pattern: Option<&str>) -> Result<Frame> {
+        let choices = choices(pattern.unwrap_or("*"));
+        let any = Vec::from_iter(choices.iter().map(|own| own.as_str()).chain(["^$"])).join("|");
+        let any = Expression::literal(Value::string(&any), DataType::String);
+        let condition =
+            Expression::call("rlike", vec![Syntax::Name(vec!["NAME".into()]).into(), any]);
+        let (names, columns) = (vec!["CATALOG".into(), "SCHEMA".into()], Vec::new());
+        self.table_function("collations", Vec::new())?
+            .then(|input| Relation::Filter { input, condition })?
+            .then(|input| Relation::DropColumns { input, names, columns })
     }
 
     fn show_settings(self: &Arc<Self>, verbose: bool) -> Result<Frame> {

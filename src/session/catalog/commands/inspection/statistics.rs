@@ -196,13 +196,13 @@ fn measures(field: &Field) -> Option<Vec<Expression>> {
         DataType::Long | DataType::Double | DataType::Timestamp | DataType::TimestampNtz => 8,
         DataType::Decimal(decimal) if decimal.precision <= 18 => 8,
         DataType::Decimal(_) => 16,
-        DataType::String => 20,
+        DataType::String | DataType::Collated(_) => 20,
         DataType::Binary => 100,
         _ => return None,
     });
     let nulls = call("count_if", &[of_column("isnull")]);
     let distinct = call("least", &[of_column("approx_count_distinct"), of_column("count")]);
-    if matches!(field.data_type, DataType::String | DataType::Binary) {
+    if matches!(field.data_type, DataType::String | DataType::Collated(_) | DataType::Binary) {
         let null = Expression::literal(Value::Null, DataType::Null);
         let mean = call("ceil", &[call("avg", &[of_column("length")])]);
         let [mean, most] = [mean, call("max", &[of_column("length")])]
