@@ -48,6 +48,7 @@ pub fn can_cast_implicitly(from: &DataType, to: &DataType, ansi: bool) -> bool {
             from.len() == to.len() && pairs.all(|(from, to)| within(&from.data_type, &to.data_type))
         }
         _ if from.is_nested() || to.is_nested() => false,
+        (T::Collated(_), _) | (_, T::Collated(_)) => false,
         _ if from.is_opaque() || to.is_opaque() => (from, to) == (&T::Variant, &T::String),
         (T::CalendarInterval, T::String) => ansi,
         (_, T::String) => true,
@@ -102,7 +103,7 @@ fn wider(left: &DataType, right: &DataType, ansi: bool, strings: bool) -> Option
         }
         _ if left.is_numeric() && right.is_numeric() => wider_number(left, right, ansi),
         (T::String, other) | (other, T::String) if strings => match other {
-            T::CalendarInterval | T::Spatial(_) | T::User(_) => None,
+            T::CalendarInterval | T::Spatial(_) | T::User(_) | T::Collated(_) => None,
             T::Boolean | T::Binary if !ansi => None,
             _ if !ansi => Some(T::String),
             T::YearMonthInterval(..) | T::DayTimeInterval(..) => None,

@@ -2,7 +2,7 @@
 
 use firesteel_plan::tables::StringLength;
 use firesteel_types::{
-    Condition, DataType, DayTimeField, DecimalType, Error, Field, Result, YearMonthField,
+    Collation, Condition, DataType, DayTimeField, DecimalType, Error, Field, Result, YearMonthField,
 };
 
 use crate::conditions::{
@@ -134,10 +134,16 @@ impl Parser<'_> {
                 let length = sizes.first().map(|&size| size.min(i32::MAX as u64) as u32);
                 let limit =
                     if name == "VARCHAR" { StringLength::AtMost } else { StringLength::Exactly };
-                self.string_lengths.push(length.map_or(StringLength::Any, limit));
-                self.eat("COLLATE UTF8_BINARY");
-                self.refuse(&["COLLATE"])?;
-                DataType::String
+                let collation = match self.eat("COLLATE") {
+                    true => Collation::named(&self.qualified_name()?.join("."))?,
+                    false => Collation::BINARY,
+                };
+                if collation == Collation::BINARY {
+                    self.string_lengths.push(length.map_or(StringLength::Any, limit));
+                } else if length.is_some() {
+                    return Err(self.lacks("A CHAR or VARCHAR with a collation"));
+                }
+                collation.string_type()
             }
             ("CHAR" | "CHARACTER" | "VARCHAR", []) => {
                 let message = format!("The type {name} needs a length, as in {name}(10).");

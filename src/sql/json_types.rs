@@ -1,6 +1,11 @@
 //! Types in the JSON that `DataType.json()` gives.
 
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result};
+use std::sync::Arc;
+
+use firesteel_plan::metadata::collations_from_metadata;
+use firesteel_types::{
+    Condition, DataType, Error, ErrorClass, Field, Result, SpatialType, UserType,
+};
 use serde_json::Value;
 
 use crate::parse_data_type;
@@ -21,7 +26,7 @@ fn invalid(json: impl std::fmt::Display) -> Error {
 
 fn type_of(json: &Value) -> Result<DataType> {
     if let Some(name) = json.as_str() {
-        return parse_data_type(name);
+        return spatial_type(name).map_or_else(|| parse_data_type(name), Ok);
     }
     let flag = |key| json[key].as_bool().ok_or_else(|| invalid(json));
     match (json["type"].as_str(), json["fields"].as_array()) {
@@ -32,6 +37,15 @@ fn type_of(json: &Value) -> Result<DataType> {
             let (key, value) = (type_of(&json["keyType"])?, type_of(&json["valueType"])?);
             Ok(DataType::map(key, value, flag("valueContainsNull")?))
         }
+        (Some("udt"), _) => {
+            let text = |key| json[key].as_str().map(String::from);
+            Ok(DataType::User(Arc::new(UserType {
+                storage: type_of(&json["sqlType"])?,
+                python_class: text("pyClass").ok_or_else(|| invalid(json))?,
+                scala_class: text("class"),
+                serialized_class: text("serializedClass"),
+            })))
+        }
         (Some("struct"), Some(fields)) => {
             fields.iter().map(field_of).collect::<Result<_>>().map(DataType::Struct)
         }
@@ -39,10 +53,20 @@ fn type_of(json: &Value) -> Result<DataType> {
     }
 }
 
+/// JSON names a reference system where SQL numbers it.
+fn spatial_type(name: &str) -> Option<DataType> {
+    let is_geography = name.strip_prefix("geo")?.starts_with("graphy");
+    let mut srids = SpatialType::SYSTEMS.iter().map(|(srid, _)| Some(*srid)).chain([None]);
+    let named =
+        |srid| SpatialType::new(is_geography, srid).ok().filter(|own| own.json_name() == name);
+    srids.find_map(named).map(DataType::Spatial)
+}
+
 fn field_of(json: &Value) -> Result<Field> {
     let name = json["name"].as_str().ok_or_else(|| invalid(json))?;
     let nullable = json["nullable"].as_bool().unwrap_or(true);
     let has_metadata = json["metadata"].as_object().is_some_and(|entries| !entries.is_empty());
     let metadata = has_metadata.then(|| json["metadata"].to_string().into());
-    Ok(Field { metadata, ..Field::new(name, type_of(&json["type"])?, nullable) })
+    let field = Field { metadata, ..Field::new(name, type_of(&json["type"])?, nullable) };
+    collations_from_metadata(field)
 }

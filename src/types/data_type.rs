@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{SpatialType, UserType};
+use crate::{Collation, SpatialType, UserType};
 
 /// A Spark SQL type. Each comment says what its stored number counts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,6 +48,8 @@ pub enum DataType {
     Variant,
     Spatial(SpatialType),
     User(Arc<UserType>),
+    /// A string under any collation but the binary one.
+    Collated(Collation),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

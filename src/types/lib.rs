@@ -1,5 +1,6 @@
 //! Spark's types, values, errors and settings: the words that every other crate speaks.
 
+mod collation;
 mod data_type;
 mod error;
 mod opaque;
@@ -7,6 +8,7 @@ mod settings;
 mod type_names;
 mod value;
 
+pub use collation::{Collation, CollationRules};
 pub use data_type::{DataType, DayTimeField, DecimalType, Field, Fields, YearMonthField};
 pub use error::{Condition, Error, ErrorClass, Origin, Result};
 pub use opaque::{SpatialType, UserType};

@@ -99,6 +99,7 @@ impl DataType {
             Self::Variant => &VARIANT,
             Self::Spatial(_) => &SPATIAL,
             Self::User(user) => user.storage.storage(),
+            Self::Collated(_) => &Self::String,
             plain => plain,
         }
     }

@@ -68,6 +68,7 @@ impl fmt::Display for DataType {
                 write!(out, "decimal({},{})", decimal.precision, decimal.scale)
             }
             Self::String => out.write_str("string"),
+            Self::Collated(collation) => write!(out, "string collate {collation}"),
             Self::Binary => out.write_str("binary"),
             Self::Date => out.write_str("date"),
             Self::Time(digits) => write!(out, "time({digits})"),

@@ -43,7 +43,7 @@ impl Builder {
             T::CalendarInterval => Store::I128(Vec::new()),
             T::Float => Store::F32(Vec::new()),
             T::Double => Store::F64(Vec::new()),
-            T::String | T::Binary => Store::Strings(StringsBuilder::default()),
+            T::String | T::Collated(_) | T::Binary => Store::Strings(StringsBuilder::default()),
             T::Variant | T::Spatial(_) | T::User(_) => return Self::new(data_type.storage()),
             T::Array { .. } | T::Map { .. } => {
                 let items = Self::new(&data_type.list_item().unwrap_or(T::Null));

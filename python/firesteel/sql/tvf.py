@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["TableValuedFunction"]
 
 
-@lacks("collations python_worker_logs sql_keywords")
+@lacks("python_worker_logs sql_keywords")
 class TableValuedFunction:
     """Calls table functions. In a `lateralJoin`, their arguments may use `Column.outer`."""
 
@@ -71,6 +71,10 @@ class TableValuedFunction:
     def variant_explode_outer(self, input: Column) -> DataFrame:
         """As `variant_explode`, with a row of nulls for a variant without members."""
         return self._call("variant_explode_outer", input)
+
+    def collations(self) -> DataFrame:
+        """A row for each collation."""
+        return self._call("collations")
 
     def _call(self, name: str, *arguments: Column) -> DataFrame:
         expressions = [column_expression(argument) for argument in arguments]

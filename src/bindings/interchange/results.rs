@@ -57,7 +57,7 @@ pub(super) fn is_plainly(data_type: &DataType, class: Class, value: &Bound<'_, P
         (_, Class::None)
         | (T::Variant | T::Spatial(_) | T::User(_), _)
         | (T::Double | T::Float, Class::Float)
-        | (T::String, Class::Str | Class::Int | Class::Bool)
+        | (T::String | T::Collated(_), Class::Str | Class::Int | Class::Bool)
         | (T::Boolean, Class::Bool)
         | (T::Binary, Class::Bytes | Class::ByteArray)
         | (T::Date, Class::Date | Class::DateTime)

@@ -279,10 +279,12 @@ impl Loader {
             (T::Double, Class::Float) => builder.push(value.extract::<f64>()?),
             (T::Float, Class::Float) => builder.push(value.extract::<f64>()? as f32),
             (T::Boolean, Class::Bool) => builder.push_boolean(value.extract()?),
-            (T::String, Class::Bool) => {
+            (T::String | T::Collated(_), Class::Bool) => {
                 builder.push_bytes(if value.extract()? { b"true" } else { b"false" })
             }
-            (T::String, _) => builder.push_bytes(value.str()?.to_str()?.as_bytes()),
+            (T::String | T::Collated(_), _) => {
+                builder.push_bytes(value.str()?.to_str()?.as_bytes())
+            }
             (T::Binary, Class::Bytes) => builder.push_bytes(value.cast::<PyBytes>()?.as_bytes()),
             (T::Binary, Class::ByteArray) => {
                 builder.push_bytes(&value.cast::<PyByteArray>()?.to_vec())

@@ -2,8 +2,8 @@
 
 use firesteel_sql::parse_schema;
 use firesteel_types::{
-    DataType, DayTimeField, DecimalType, Error, Field, Fields, SpatialType, YearMonthField,
-    quote_if_needed, recurse,
+    Collation, DataType, DayTimeField, DecimalType, Error, Field, Fields, SpatialType,
+    YearMonthField, quote_if_needed, recurse,
 };
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -48,7 +48,7 @@ pub fn class_name(data_type: &DataType) -> &'static str {
         DataType::Float => "FloatType",
         DataType::Double => "DoubleType",
         DataType::Decimal(_) => "DecimalType",
-        DataType::String => "StringType",
+        DataType::String | DataType::Collated(_) => "StringType",
         DataType::Binary => "BinaryType",
         DataType::Date => "DateType",
         DataType::Time(_) => "TimeType",
@@ -74,6 +74,7 @@ pub fn type_to_python<'py>(py: Python<'py>, data_type: &DataType) -> PyResult<Bo
         DataType::Decimal(decimal) => class.call1((decimal.precision, decimal.scale)),
         DataType::Spatial(SpatialType { srid: Some(srid), .. }) => class.call1((srid,)),
         DataType::Spatial(_) => class.call1(("ANY",)),
+        DataType::Collated(collation) => class.call1((collation.to_string(),)),
         DataType::User(user) => user_type_to_python(&class, user),
         DataType::Time(digits) => class.call1((digits,)),
         DataType::YearMonthInterval(first, last) => class.call1((*first as u8, *last as u8)),
@@ -126,7 +127,13 @@ pub fn type_from_python(object: &Bound<'_, PyAny>) -> PyResult<DataType> {
         "timestamp" => Some(DataType::Timestamp),
         "timestamp_ntz" => Some(DataType::TimestampNtz),
         "interval" => Some(DataType::CalendarInterval),
-        "string" => object.getattr("collation")?.eq("UTF8_BINARY")?.then_some(DataType::String),
+        "string" => {
+            let collation: String = object.getattr("collation")?.extract()?;
+            Some(match &*collation {
+                "UTF8_BINARY" => DataType::String,
+                name => engine(|| Collation::named(name))?.string_type(),
+            })
+        }
         "variant" => Some(DataType::Variant),
         kind @ ("geometry" | "geography") => {
             let srid = i32::try_from(number("srid")?).ok().filter(|srid| *srid >= 0);

@@ -35,6 +35,11 @@ pub fn bind(
     mode: CastMode,
     time_zone: &str,
 ) -> Result<BoundScalar> {
+    if from.is_collated() || to.is_collated() {
+        let mut bound = bind(&from.uncollated(), &to.uncollated(), mode, time_zone)?;
+        (bound.signature.parameters, bound.signature.returns) = (vec![from.clone()], to.clone());
+        return Ok(bound);
+    }
     if !can_cast(from, to, mode) {
         return Err(failure::illegal(from, to, mode));
     }

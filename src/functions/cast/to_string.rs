@@ -86,7 +86,7 @@ impl<'a> Style<'a> {
                     });
                 }))
             }
-            T::String | T::Binary => {
+            T::String | T::Collated(_) | T::Binary => {
                 let strings = flat.strings()?;
                 Ok(Box::new(|row, out| out.extend_from_slice(strings.get(row))))
             }

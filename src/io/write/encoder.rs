@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use firesteel_codecs::options::OptionReader;
 use firesteel_codecs::{csv, json};
 use firesteel_plan::FileFormat;
-use firesteel_types::{Fields, Result, Settings};
+use firesteel_types::{Field, Fields, Result, Settings};
 use firesteel_vector::{BATCH_ROWS, Batch};
 use rayon::prelude::*;
 
@@ -75,6 +75,11 @@ impl Encoding {
         settings: &Settings,
     ) -> Result<Self> {
         let zone = &settings.semantics.time_zone;
+        // Only Parquet records collations.
+        let columns: Fields = match format {
+            FileFormat::Parquet => columns,
+            _ => columns.iter().map(Field::uncollated).collect(),
+        };
         let writer = match format {
             FileFormat::Parquet => {
                 return Ok(Self::Parquet(ParquetEncoding::new(&columns, options, zone)?.into()));

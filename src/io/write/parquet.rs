@@ -17,6 +17,7 @@ use arrow_schema::{DataType as Arrow, FieldRef, Schema, SchemaRef, TimeUnit};
 use file::ParquetFile;
 use firesteel_codecs::json::write_string;
 use firesteel_codecs::options::OptionReader;
+use firesteel_plan::metadata::collations_to_metadata;
 use firesteel_types::{DataType, Error, Field, Result, recurse};
 use firesteel_vector::arrow::{Layout, arrow_schema};
 use parquet::basic::Compression;
@@ -148,7 +149,7 @@ fn write_type(data_type: &DataType, out: &mut Vec<u8>) {
         }
         DataType::Struct(fields) => {
             out.extend(br#"{"type":"struct","fields":["#);
-            for (position, field) in fields.iter().enumerate() {
+            for (position, field) in fields.iter().map(collations_to_metadata).enumerate() {
                 out.extend((position > 0).then_some(b','));
                 out.extend(br#"{"name":"#);
                 write_string(field.name.as_bytes(), out);

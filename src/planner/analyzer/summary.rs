@@ -30,7 +30,7 @@ impl Context<'_> {
             chosen => Arc::new(self.select(input, chosen)?),
         };
         let is_described = |column: &&Attribute| {
-            column.data_type().is_numeric() || *column.data_type() == DataType::String
+            column.data_type().is_numeric() || *column.data_type().storage() == DataType::String
         };
         let columns: Vec<_> = frame.plan.output.iter().filter(is_described).collect();
         let fractions: Vec<_> = statistics.iter().filter_map(|own| fraction(own)).collect();
@@ -94,7 +94,7 @@ fn statistic_of(
     let fractions = Value::List(fractions.iter().copied().map(Value::Float).collect());
     let fractions = Expression::literal(fractions, DataType::array(DataType::Double, false));
     Ok(move |column, data_type: &DataType| {
-        let parsed = of_numbers && *data_type == DataType::String;
+        let parsed = of_numbers && *data_type.storage() == DataType::String;
         let mut arguments =
             vec![if parsed { cast(column, DataType::Double, true) } else { column }];
         arguments.extend(percentile.map(|_| fractions.clone()));

@@ -18,7 +18,7 @@ pub(crate) mod operators;
 mod outer_joins;
 mod partial_aggregates;
 mod prune_columns;
-mod prune_partitions;
+pub(crate) mod prune_partitions;
 mod push_filters;
 mod push_limits;
 mod python_calls;
@@ -64,7 +64,7 @@ pub fn optimize(
             plan = remove_sorts::rewrite(plan)?;
         }
         plan = outer_joins::mirror(set_operations::rewrite(plan)?)?;
-        if survey.subqueries { subqueries::rewrite(plan, subplans) } else { Ok(plan) }
+        if survey.subqueries { subqueries::rewrite(plan, &survey.negated, subplans) } else { Ok(plan) }
     })?;
     let streamline = |mut plan: PlanRef, subplans: &mut Subplans| {
         if survey.expands {

@@ -18,9 +18,11 @@ use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
 use firesteel_plan::{Attribute, Expr};
 use firesteel_types::Result;
 
+use super::collations;
 use super::expressions::{SEMANTICS, aggregate_call, attribute_for, predicate, references, same};
 use super::operators::{aggregate, extend, join, paired, passed_on, select, sides};
 use crate::build;
+use crate::build::collations::key;
 
 pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
     match plan.operator {
@@ -36,9 +38,10 @@ fn by_join(plan: &LogicalPlan, kind: JoinKind) -> Result<PlanRef> {
     let [left, right] = sides(plan)?;
     let columns = references(&left.output);
     let pairs = columns.iter().cloned().zip(references(&right.output));
-    let condition = pairs.map(|(left, right)| same(left, right)).collect();
+    let condition =
+        pairs.map(|(left, right)| Ok(same(key(left)?, key(right)?))).collect::<Result<_>>()?;
     let kept = join(kind, left.clone(), right.clone(), condition);
-    Ok(aggregate(kept, paired(&columns, &plan.output), []))
+    collations::rewrite(aggregate(kept, paired(&columns, &plan.output), []))
 }
 
 /// `combine` gives how often a row is in the result from how often it is on each side.
@@ -58,6 +61,7 @@ fn by_counts(plan: &LogicalPlan, combine: &str) -> Result<PlanRef> {
     let copies = build::call(combine, counts, &SEMANTICS)?;
     let times = attribute_for("times", &copies);
     let replicate = Operator::Replicate { times: times.id };
-    let counted = extend(aggregate(both, passed_on(&columns), [lefts, rights]), [(copies, times)]);
+    let counted = collations::rewrite(aggregate(both, passed_on(&columns), [lefts, rights]))?;
+    let counted = extend(counted, [(copies, times)]);
     Ok(select(LogicalPlan::over(counted, replicate), &plan.output))
 }

@@ -78,6 +78,7 @@ pub fn arrow_type(data_type: &DataType, layout: Layout) -> Arrow {
             let srid = spatial.srid.unwrap_or(-1).to_string();
             tagged(data_type, layout, &[(spatial.kind(), "true"), ("srid", &srid)])
         }
+        (DataType::Collated(_), _) => arrow_type(&DataType::String, layout),
         (DataType::User(user), _) => arrow_type(&user.storage, layout),
     }
 }

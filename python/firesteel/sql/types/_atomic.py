@@ -100,7 +100,7 @@ class DecimalType(FractionalType):
 
 
 class StringType(AtomicType):
-    """Text. The engine takes only the default collation."""
+    """Text, which is compared and sorted as its collation says."""
 
     def __init__(self, collation: str = "UTF8_BINARY") -> None:
         self.collation = collation

@@ -1,14 +1,16 @@
 """Arrays, maps and structs, and reading any type back from JSON."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, Self, overload
 
 from firesteel.errors import PySparkIndexError, PySparkKeyError, PySparkTypeError, PySparkValueError
+from firesteel.sql.types._atomic import StringType
 from firesteel.sql.types._base import DataType
 from firesteel.sql.types._names import atomic_type_named
 from firesteel.sql.types._user import UserDefinedType
 
 _Branches = list[tuple[str, DataType, str]]
+_COLLATIONS = "__COLLATIONS"
 _ESCAPES = str.maketrans(dict(zip("\n\r\t\f\b\v\a", [rf"\{c}" for c in "nrtfbva"], strict=True)))
 
 
@@ -96,6 +98,20 @@ class MapType(DataType):
         return f"MapType({self.keyType}, {self.valueType}, {self.valueContainsNull})"
 
 
+def _map_strings(
+    kind: DataType, path: str, change: Callable[[StringType, str], StringType]
+) -> DataType:
+    """Changes the strings of one field, each of which has a path in that field's metadata."""
+    if isinstance(kind, ArrayType):
+        element = _map_strings(kind.elementType, f"{path}.element", change)
+        return ArrayType(element, kind.containsNull)
+    if isinstance(kind, MapType):
+        key = _map_strings(kind.keyType, f"{path}.key", change)
+        value = _map_strings(kind.valueType, f"{path}.value", change)
+        return MapType(key, value, kind.valueContainsNull)
+    return change(kind, path) if isinstance(kind, StringType) else kind
+
+
 class StructField(DataType):
     """A column of a schema, or a member of a struct."""
 
@@ -115,8 +131,14 @@ class StructField(DataType):
 
     @classmethod
     def fromJson(cls, json: dict[str, Any]) -> Self:
-        data_type = _parse_datatype_json_value(json["type"])
-        return cls(json["name"], data_type, json.get("nullable", True), json.get("metadata"))
+        metadata = dict(json.get("metadata") or {})
+        recorded = metadata.pop(_COLLATIONS, {})
+
+        def collate(text: StringType, path: str) -> StringType:
+            return StringType(recorded[path].split(".")[-1]) if path in recorded else text
+
+        data_type = _map_strings(_parse_datatype_json_value(json["type"]), json["name"], collate)
+        return cls(json["name"], data_type, json.get("nullable", True), metadata)
 
     @classmethod
     def typeName(cls) -> str:
@@ -126,11 +148,19 @@ class StructField(DataType):
         return f"{self.name}:{self.dataType.simpleString()}"
 
     def jsonValue(self) -> dict[str, Any]:
+        recorded = {}
+
+        def record(text: StringType, path: str) -> StringType:
+            if not text.isUTF8BinaryCollation():
+                provider = "spark" if text.collation.upper().startswith("UTF8") else "icu"
+                recorded[path] = f"{provider}.{text.collation}"
+            return StringType()
+
         return {
             "name": self.name,
-            "type": self.dataType.jsonValue(),
+            "type": _map_strings(self.dataType, self.name, record).jsonValue(),
             "nullable": self.nullable,
-            "metadata": self.metadata,
+            "metadata": self.metadata | {_COLLATIONS: recorded} if recorded else self.metadata,
         }
 
     def _as_nullable(self) -> "StructField":

@@ -57,7 +57,7 @@ impl FlatColumn {
             T::Decimal(decimal) => decimal.precision <= 18,
             T::Timestamp => matches!(stored, Arrow::Timestamp(TimeUnit::Microsecond, _)),
             T::Byte | T::Short | T::Integer | T::Long | T::Float | T::Double | T::Date => true,
-            T::TimestampNtz | T::String | T::Binary => true,
+            T::TimestampNtz | T::String | T::Collated(_) | T::Binary => true,
             _ => false,
         };
         is_stored_alike
