@@ -30,6 +30,14 @@ def test_values_pass_through_arrow_pandas_udfs_and_parquet(spark, tmp_path):
     assert frame.toPandas()["g"].tolist() == [Geometry(POINT, 3857), None]
 
 
+def test_tables_keep_the_types(spark):
+    spark.createDataFrame(ROWS, SCHEMA).coalesce(1).write.saveAsTable("shapes")
+    try:
+        assert spark.table("shapes").collect() == ROWS
+    finally:
+        spark.sql("DROP TABLE shapes")
+
+
 def test_a_value_must_suit_its_type(spark):
     with pytest.raises(PySparkException, match="GEO_ENCODER_SRID_MISMATCH_ERROR"):
         spark.createDataFrame([(Geometry(POINT, 0),)], "g geometry(3857)")

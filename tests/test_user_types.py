@@ -97,6 +97,15 @@ def test_files_hold_nested_values(spark, points, tmp_path, kind):
     assert spark.read.load(str(tmp_path / "t"), kind, schema).collect() == nested.collect()
 
 
+def test_tables_and_from_json_keep_the_type(spark, points):
+    parsed = points.select(F.from_json(F.to_json(F.struct("p")), points.schema).p.alias("p"))
+    parsed.coalesce(1).write.saveAsTable("points")
+    try:
+        assert values(spark.table("points")) == POINTS
+    finally:
+        spark.sql("DROP TABLE points")
+
+
 def test_a_file_cannot_make_a_module_load(spark, tmp_path, monkeypatch):
     (tmp_path / "named_by_file.py").write_text("")
     monkeypatch.syspath_prepend(tmp_path)

@@ -74,7 +74,8 @@ def test_variants_pass_through_rows_arrow_pandas_and_rdds(spark, variants):
     assert holds_the_documents(variants)
     for data in (variants.toArrow(), variants.toPandas(), variants.rdd):
         assert holds_the_documents(spark.createDataFrame(data))
-    assert unpacked(variants.select(F.array("v")).toPandas().iloc[1, 0]) == [7]
+    arrays = variants.select(F.array("v").alias("a"))
+    assert holds_the_documents(spark.createDataFrame(arrays.toPandas()).selectExpr("a[0]"))
 
 
 def test_udfs_take_and_give_variants(variants):

@@ -43,7 +43,10 @@ def _with_options(
 def _schema(schema: DataType | Column | str) -> Expression:
     if isinstance(schema, str) and schema.lstrip().startswith("{"):
         schema = _parse_datatype_json_string(schema)
-    if isinstance(schema, DataType):
+    if isinstance(schema, DataType) and '"type":"udt"' in schema.json():
+        # DDL has no way to name a user-defined type.
+        schema = schema.json()
+    elif isinstance(schema, DataType):
         schema = StructType([StructField("value", schema)]).toDDL().removeprefix("value ")
     return value_expression(schema)
 

@@ -1,5 +1,6 @@
 """DataFrames from pandas, with the types that PySpark gives them through Arrow."""
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -74,4 +75,13 @@ def _array(column: pd.Series, field: StructField | None) -> pa.Array | pa.Chunke
 
 
 def _objects(column: pd.Series) -> list[object]:
-    return [None if value is pd.NaT or value is pd.NA else value for value in column.tolist()]
+    return [
+        None if value is pd.NaT or value is pd.NA else _listed(value) for value in column.tolist()
+    ]
+
+
+def _listed(value: object) -> object:
+    """`toPandas` gives an array of variants or of a user-defined type as one of objects."""
+    if isinstance(value, np.ndarray) and value.dtype == object:
+        return [_listed(item) for item in value]
+    return value

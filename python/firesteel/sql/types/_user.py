@@ -120,7 +120,8 @@ class _UnloadedType(UserDefinedType):
             "or read the stored values with `unwrap_udt`."
         )
 
-    serialize = deserialize
+    def serialize(self, obj: Any) -> Any:
+        return self.deserialize(obj)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _UnloadedType) and self.identity[1] == other.identity[1]
