@@ -181,3 +181,8 @@ def test_a_malformed_message_fails_or_has_null_fields(spark):
         rows.select(from_avro("m", schema)).collect()
     parsed = rows.select(from_avro("m", schema, {"mode": "PERMISSIVE"})).collect()
     assert [value for (value,) in parsed] == [(1, "x"), (None, None), None, (None, None), (3, "")]
+
+
+def test_sql_takes_empty_options(spark):
+    query = """SELECT from_avro(X'54', '"int"', NULL), schema_of_avro('["int", "long"]', map())"""
+    assert spark.sql(query).collect() == [(42, "BIGINT")]

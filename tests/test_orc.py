@@ -94,6 +94,7 @@ def test_partitions_merge_and_sql(spark, tmp_path):
     merged = spark.read.orc(path, mergeSchema=True).select("a", "b", "k").sort("k")
     assert merged.collect() == [(1, None, "x"), (None, 2, "y")]
     assert spark.sql(f"SELECT * FROM orc.`{path}/k=y`").collect() == [(2,)]
+    assert spark.range(5).where(f"id IN (SELECT b FROM orc.`{path}/k=y`)").collect() == [(2,)]
     spark.sql(f"CREATE TEMP VIEW v USING orc OPTIONS (path '{path}')")
     assert spark.table("v").count() == 2
 

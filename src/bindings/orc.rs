@@ -27,6 +27,10 @@ fn reading<T>(path: &Path, work: impl FnOnce(Bound<PyAny>) -> PyResult<T>) -> Or
 }
 
 impl OrcLibrary for PyArrow {
+    fn unlocked(&self, work: &mut (dyn FnMut() + Send)) {
+        Python::try_attach(|py| py.detach(work));
+    }
+
     fn footer(&self, path: &Path) -> OrcResult<OrcFooter> {
         reading(path, |file| {
             Ok(OrcFooter {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Settings};
-use firesteel_vector::{BATCH_ROWS, Batch, Selection, Vector};
+use firesteel_vector::{BATCH_ROWS, Batch, Flat, Selection, Vector};
 
 use crate::MorselReader;
 use crate::parquet::evolution::{Conversion, find};
@@ -13,6 +13,11 @@ pub(crate) fn reader<'a>(
     next: impl FnMut() -> Result<Option<Batch>> + 'a,
 ) -> Box<dyn MorselReader + 'a> {
     Box::new(Windows { next, batch: Batch::default(), window: 0..0 })
+}
+
+/// A batch of these columns, unless it has no rows.
+pub(crate) fn of(rows: usize, columns: Vec<Flat>) -> Option<Batch> {
+    (rows > 0).then(|| Batch::new(columns.into_iter().map(Vector::from).collect(), rows))
 }
 
 struct Windows<F> {

@@ -2,15 +2,15 @@
 
 use std::path::Path;
 
-use firesteel_codecs::json::{self, Inference, InferenceRules, Parser, Records, RowsBuilder};
+use firesteel_codecs::json::{self, Inference, InferenceRules, Parser};
 use firesteel_codecs::options::{OptionReader, corrupt_record_column};
 use firesteel_plan::{DataFile, FileSource, Options};
 use firesteel_types::{Field, Fields, Result, Settings};
-use firesteel_vector::{BATCH_ROWS, Batch, Selection, Vector};
+use firesteel_vector::BATCH_ROWS;
 
 use crate::files::{Split, stored_columns};
-use crate::text::{self, Chunk, Decoding, Framing, Lookahead, TextFormat, TextScan};
-use crate::{Morsel, MorselReader};
+use crate::text::{self, Chunk, Decoding, Framing, TextFormat, TextScan};
+use crate::{Morsel, MorselReader, batches};
 
 /// The options of a read, and what it makes of records.
 struct Json<T> {
@@ -79,20 +79,12 @@ impl<T: Send + Sync + 'static> TextFormat for Json<T> {
 }
 
 impl Framing for json::Framing {
-    fn preamble(&self) -> usize {
-        0
-    }
-
     fn is_line_by_line(&self) -> bool {
         Self::is_line_by_line(self)
     }
 
     fn cuts_raw_bytes(&self) -> bool {
         !self.is_one_record()
-    }
-
-    fn lookahead(&self) -> Lookahead {
-        Lookahead::LONGEST_RECORD
     }
 
     fn boundary(&self, text: &[u8], cut: usize, complete: bool) -> Option<usize> {
@@ -102,33 +94,9 @@ impl Framing for json::Framing {
 
 impl TextScan for Json<Parser> {
     fn reader<'a>(&'a self, of: &'a json::Framing, chunk: Chunk) -> Box<dyn MorselReader + 'a> {
-        let (records, builder) = (of.records(chunk.text), self.purpose.builder());
-        Box::new(Reader { records, builder, parsed: Batch::default(), window: 0..0 })
-    }
-}
-
-struct Reader<'a> {
-    records: Records,
-    builder: RowsBuilder<'a>,
-    /// One record may be an array of many rows, so this may be several windows.
-    parsed: Batch,
-    window: std::ops::Range<usize>,
-}
-
-impl MorselReader for Reader<'_> {
-    fn advance(&mut self) -> Result<Option<usize>> {
-        let mut start = self.window.end;
-        if start == self.parsed.rows {
-            let rows = self.builder.fill(&mut self.records, BATCH_ROWS)?;
-            let columns = self.builder.take().into_iter().map(Vector::from).collect();
-            (self.parsed, start) = (Batch::new(columns, rows), 0);
-        }
-        self.window = start..self.parsed.rows.min(start + BATCH_ROWS);
-        Ok(Some(self.window.len()).filter(|&rows| rows > 0))
-    }
-
-    fn read(&mut self, column: usize, rows: Option<&Selection>) -> Result<Vector> {
-        let column = self.parsed.columns[column].slice(self.window.start, self.window.len());
-        Ok(text::selected(&column, rows))
+        let (mut records, mut builder) = (of.records(chunk.text), self.purpose.builder());
+        batches::reader(move || {
+            Ok(batches::of(builder.fill(&mut records, BATCH_ROWS)?, builder.take()))
+        })
     }
 }

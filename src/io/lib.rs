@@ -25,6 +25,8 @@ pub use conditions::format_name;
 pub use contract::{Morsel, MorselReader, PartitionWriter, TableWriter};
 pub use files::open_files;
 pub use lines::LineReader;
-pub use orc::library::{OrcFile, OrcFooter, OrcLibrary, OrcResult, use_orc_library};
+pub use orc::library::{
+    OrcFile, OrcFooter, OrcLibrary, OrcResult, use_orc_library, without_python_lock,
+};
 pub use scan::{morsels, partition_count, statistics};
 pub use write::{Arrangement, PartFile, PartFolder, SaveMode, Write, check_removable, exchange, key_columns, schema_json};

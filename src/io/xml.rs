@@ -6,11 +6,11 @@ use firesteel_codecs::options::{OptionReader, corrupt_record_column};
 use firesteel_codecs::xml::{self, Inference, InferenceRules, Parser};
 use firesteel_plan::{DataFile, FileSource, Options};
 use firesteel_types::{Field, Fields, Result, Settings};
-use firesteel_vector::{BATCH_ROWS, Batch, Vector};
+use firesteel_vector::BATCH_ROWS;
 
 use crate::conditions::unreadable;
 use crate::files::{Split, stored_columns};
-use crate::text::{self, Chunk, Decoding, Framing, Lookahead, TextFormat, TextScan};
+use crate::text::{self, Chunk, Decoding, Framing, TextFormat, TextScan};
 use crate::{Morsel, MorselReader, batches};
 
 /// The options of a read, and what it makes of records.
@@ -100,20 +100,12 @@ impl<T: Send + Sync + 'static> TextFormat for Xml<T> {
 }
 
 impl Framing for xml::Framing {
-    fn preamble(&self) -> usize {
-        0
-    }
-
     fn is_line_by_line(&self) -> bool {
         false
     }
 
     fn cuts_raw_bytes(&self) -> bool {
         Self::cuts_raw_bytes(self)
-    }
-
-    fn lookahead(&self) -> Lookahead {
-        Lookahead::LONGEST_RECORD
     }
 
     fn boundary(&self, text: &[u8], cut: usize, complete: bool) -> Option<usize> {
@@ -126,9 +118,7 @@ impl TextScan for Xml<Parser> {
         let (mut records, mut builder) =
             (of.records(chunk.text, chunk.ends_file), self.purpose.builder());
         batches::reader(move || {
-            let rows = builder.fill(&mut records, BATCH_ROWS)?;
-            let columns = builder.take().into_iter().map(Vector::from).collect();
-            Ok((rows > 0).then(|| Batch::new(columns, rows)))
+            Ok(batches::of(builder.fill(&mut records, BATCH_ROWS)?, builder.take()))
         })
     }
 }

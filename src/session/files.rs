@@ -50,7 +50,8 @@ impl Session {
         self.configuration().complete(&mut options, format, Direction::Read);
         let settings = self.settings();
         let runtime = self.application.runtime()?;
-        let files = runtime.install(|| open_files(format, paths, schema, options, &settings))?;
+        let open = || open_files(format, paths, schema, options, &settings);
+        let files = firesteel_io::without_python_lock(|| runtime.install(open))?;
         self.configuration().check_files(format, Direction::Read, &files.schema)?;
         Ok(files)
     }

@@ -2,11 +2,11 @@
 
 use firesteel_codecs::avro::{MessageParser, Schema, Writer};
 use firesteel_codecs::options::OptionReader;
-use firesteel_types::{DataType, Field, Result};
+use firesteel_types::{DataType, Field, Result, Value};
 use firesteel_vector::{Flat, StringsBuilder};
 
 use super::{FIRST_ARGUMENT, parsing_options, schema_of};
-use crate::{BoundScalar, CallSite, Function};
+use crate::{Argument, BoundScalar, CallSite, Function};
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -31,12 +31,24 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("schema_of_avro('[\"int\", \"long\"]')", "BIGINT"),
         notation: FIRST_ARGUMENT,
         ..Function::scalar(|site| {
-            schema_of(site, "jsonFormatSchema", |text, options| {
+            schema_of(&without_empty_options(site, 1), "jsonFormatSchema", |text, options| {
                 Ok(MessageParser::new(&Schema::parse(text)?, options)?.data_type)
             })
         })
     },
 ];
+
+/// These functions also take `map()` or null for their options.
+fn without_empty_options<'a>(site: &CallSite<'a>, index: usize) -> CallSite<'a> {
+    let arguments = match site.arguments.get(index..) {
+        Some([Argument { constant: Some(Value::Null), .. }]) => &site.arguments[..index],
+        Some([Argument { constant: Some(Value::List(entries)), .. }]) if entries.is_empty() => {
+            &site.arguments[..index]
+        }
+        _ => site.arguments,
+    };
+    CallSite { arguments, ..*site }
+}
 
 /// The schema in the second argument, unless that is missing, null or empty.
 fn schema(site: &CallSite) -> Result<Option<Schema>> {
@@ -51,7 +63,7 @@ fn schema(site: &CallSite) -> Result<Option<Schema>> {
 }
 
 fn from_avro(site: &CallSite) -> Result<BoundScalar> {
-    let options = parsing_options(site, 2)?;
+    let options = parsing_options(&without_empty_options(site, 2), 2)?;
     let schema = schema(site)?.ok_or_else(|| site.unexpected_type(1, "STRING"))?;
     let parser = MessageParser::new(&schema, OptionReader::new(&options))?;
     let mut parameters = site.data_types();

@@ -41,7 +41,9 @@ impl Lookahead {
 /// How the records of one file are told apart.
 pub(crate) trait Framing: Send + Sync {
     /// How many bytes of text come before the first record.
-    fn preamble(&self) -> usize;
+    fn preamble(&self) -> usize {
+        0
+    }
 
     /// Whether every line is a record, so that one can be found without reading what is before it.
     fn is_line_by_line(&self) -> bool;
@@ -49,7 +51,9 @@ pub(crate) trait Framing: Send + Sync {
     /// Whether [`Self::boundary`] can divide a file, given bytes that only agree with it on ASCII.
     fn cuts_raw_bytes(&self) -> bool;
 
-    fn lookahead(&self) -> Lookahead;
+    fn lookahead(&self) -> Lookahead {
+        Lookahead::LONGEST_RECORD
+    }
 
     /// The first place from `cut` on that follows a record, in text that begins with one. `None`
     /// if that takes more text, which there is unless it is `complete`.
