@@ -38,7 +38,7 @@ impl<'a> Column<'a> {
         rows: &[u32],
         read: impl Fn(Lane) -> (T, bool),
     ) -> (Vec<T>, Vec<u32>) {
-        let (text, span_of) = (&*self.window.text, self.window.spans(self.column));
+        let (text, span_of) = (&*self.window.text, self.window.inner_spans(self.column, true));
         let (mut values, mut others) = (Vec::with_capacity(rows.len()), Vec::new());
         let applies = self.conversion.digits_are_numbers;
         simd::dispatch(
@@ -69,7 +69,7 @@ impl<'a> Column<'a> {
     /// The field of a row, if it is nothing but a short number.
     #[inline(always)]
     pub fn short_number(&self, row: u32) -> Option<ShortNumber> {
-        let span = self.window.spans(self.column)(row);
+        let span = self.window.inner_spans(self.column, true)(row);
         let number = ShortNumber::at(&self.window.text, span.start)?;
         (number.end == span.end && self.conversion.digits_are_numbers).then_some(number)
     }
@@ -89,7 +89,7 @@ impl<'a> Column<'a> {
         self.complete(values, positions, (rows, malformed), in_place, parse)
     }
 
-    /// `raw` may read a field as it was written, and `parse` gets the content of all others.
+    /// `raw` may read a field that is made of digits, and `parse` gets the content of all others.
     #[inline(always)]
     pub fn values<T: Copy + Default>(
         &mut self,
@@ -97,7 +97,7 @@ impl<'a> Column<'a> {
         raw: impl Fn(&[u8]) -> Option<T>,
         parse: impl FnMut(&[u8]) -> Option<T>,
     ) -> (Vec<T>, Option<NullBuffer>) {
-        let (text, span_of) = (&*self.window.text, self.window.spans(self.column));
+        let (text, span_of) = (&*self.window.text, self.window.inner_spans(self.column, true));
         let in_place = |_: &Self, row| raw(text.get(span_of(row))?);
         let values = vec![T::default(); rows.len()];
         self.complete(values, 0..rows.len(), (rows, malformed), in_place, parse)
@@ -133,7 +133,8 @@ impl<'a> Column<'a> {
     #[inline(never)]
     pub fn strings(&mut self, rows: &[u32]) -> Flat {
         let (window, null_length) = (self.window, self.conversion.null_value.len());
-        let (text, span_of, dialect) = (&*window.text, window.spans(self.column), window.dialect);
+        let (text, span_of, dialect) =
+            (&*window.text, window.inner_spans(self.column, false), window.dialect);
         let is_trimmed = dialect.trim_start || dialect.trim_end;
         let (mut views, mut nulls) = (vec![0; rows.len()], Nulls::new(rows.len()));
         // The first rows tell about how much room the long values need.

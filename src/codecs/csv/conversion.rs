@@ -31,10 +31,11 @@ impl Conversion {
     pub fn new(options: OptionReader, time_zone: &str) -> Result<Self> {
         let word = |name, default: &str| options.text(name).unwrap_or(default).as_bytes().to_vec();
         let has_digits = |name| word(name, "").iter().any(u8::is_ascii_digit);
-        let words = ["nullValue", "nanValue", "positiveInf", "negativeInf", "quote"];
+        let words = ["nullValue", "nanValue", "positiveInf", "negativeInf", "quote", "escape"];
         Ok(Self {
             digits_are_numbers: !words.into_iter().any(has_digits)
-                && !matches!(options.text("quote"), Some("-")),
+                && !matches!(options.text("quote"), Some("-"))
+                && !matches!(options.text("escape"), Some("-" | ".")),
             null_value: word("nullValue", ""),
             empty_value: word("emptyValue", ""),
             special_floats: [

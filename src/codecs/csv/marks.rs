@@ -20,6 +20,16 @@ pub(super) struct Marks {
     pub all: Vec<u32>,
     /// The line ends alone, if each of `all` is sure to end a field. Otherwise none.
     pub line_ends: Vec<u32>,
+    pub quoting: Quoting,
+}
+
+/// What the quotes of a text are used for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Quoting {
+    Absent,
+    /// Each pair encloses a field whose text means just what it says.
+    Enclosing,
+    Any,
 }
 
 impl Marks {
@@ -28,15 +38,15 @@ impl Marks {
             simd::set_positions(&BooleanBuffer::new(Buffer::from_vec(words), 0, text.len()))
         };
         let (separator, ends) = (dialect.separator[0], dialect.line_ends);
-        let (mut all, line_ends) = match outside_quotes(dialect, text) {
-            Some((all, line_ends)) => (positions(all), positions(line_ends)),
+        let (mut all, line_ends, quoting) = match outside_quotes(dialect, text) {
+            Some((all, line_ends, quoting)) => (positions(all), positions(line_ends), quoting),
             None => {
                 let mask = simd::mask(text, move |byte| (byte == separator) | ends.holds(byte));
-                (simd::set_positions(&mask), Vec::new())
+                (simd::set_positions(&mask), Vec::new(), Quoting::Any)
             }
         };
         all.push(text.len() as u32);
-        Self { all, line_ends }
+        Self { all, line_ends, quoting }
     }
 }
 
@@ -80,10 +90,11 @@ fn places_of(wanted: u8, block: &[u8; 64]) -> u64 {
 }
 
 /// The bits of all marks and of line ends, or `None` if some field needs a closer look.
-fn outside_quotes(dialect: &Dialect, text: &[u8]) -> Option<(Vec<u64>, Vec<u64>)> {
+fn outside_quotes(dialect: &Dialect, text: &[u8]) -> Option<(Vec<u64>, Vec<u64>, Quoting)> {
     let [separator] = *dialect.separator else { return None };
     let [mut all, mut line_ends, quotes] = classify(text, separator, dialect);
     let quote = dialect.quote.filter(|_| quotes.iter().any(|&word| word != 0));
+    let mut quoting = Quoting::Absent;
     if let Some(quote) = quote {
         // A quote in a comment opens nothing.
         if dialect.comment.is_some() || quote == separator || quote <= b' ' {
@@ -97,6 +108,7 @@ fn outside_quotes(dialect: &Dialect, text: &[u8]) -> Option<(Vec<u64>, Vec<u64>)
         let doubles = dialect.or_doubled || dialect.escaping == Escaping::Doubled;
         let spans_lines = dialect.line_breaks != LineBreaks::Never;
         let (mut parity, mut may_open, mut just_closed, mut irregular) = (0_u64, 1, 0, 0);
+        let mut needs_rewriting = 0;
         for ((all, line_ends), quotes) in all.iter_mut().zip(&mut line_ends).zip(quotes) {
             let inside = [1, 2, 4, 8, 16, 32].iter().fold(quotes, |bits, by| bits ^ bits << by);
             let inside = inside ^ parity;
@@ -106,6 +118,7 @@ fn outside_quotes(dialect: &Dialect, text: &[u8]) -> Option<(Vec<u64>, Vec<u64>)
             irregular |= opening & !(borders << 1 | may_open)
                 | (closing << 1 | just_closed) & !borders
                 | if spans_lines { 0 } else { *line_ends & inside };
+            needs_rewriting |= (closing << 1 | just_closed) & quotes | *line_ends & inside;
             (may_open, just_closed) = (borders >> 63, closing >> 63);
             parity = (inside.cast_signed() >> 63).cast_unsigned();
             (*all, *line_ends) = (*all & !inside, *line_ends & !inside);
@@ -113,7 +126,10 @@ fn outside_quotes(dialect: &Dialect, text: &[u8]) -> Option<(Vec<u64>, Vec<u64>)
         if irregular | parity != 0 {
             return None;
         }
+        let has_escapes = matches!(dialect.escaping, Escaping::With(escape) if memchr::memchr(escape, text).is_some());
+        quoting =
+            if needs_rewriting != 0 || has_escapes { Quoting::Any } else { Quoting::Enclosing };
     }
     all.iter_mut().chain(&mut line_ends).for_each(|word| *word = word.to_le());
-    Some((all, line_ends))
+    Some((all, line_ends, quoting))
 }

@@ -9,7 +9,7 @@ use std::ops::Range;
 use firesteel_vector::BATCH_ROWS;
 
 use super::Dialect;
-use super::marks::Marks;
+use super::marks::{Marks, Quoting};
 
 /// A window ends after this much text or this many fields, so that it stays in the cache while
 /// its columns are converted one after the other.
@@ -61,7 +61,7 @@ impl<'a> Tokenizer<'a> {
     /// Moves to the next window, and gives its number of records, which is zero at the end.
     pub fn advance(&mut self) -> usize {
         let Self { dialect, width, text, marks, starts, records, .. } = self;
-        let Marks { all: marks, line_ends } = &*marks;
+        let Marks { all: marks, line_ends, .. } = &*marks;
         starts.clear();
         records.clear();
         let (mut position, mut mark) = (self.position, self.next_mark);
@@ -140,6 +140,25 @@ impl<'a> Tokenizer<'a> {
         move |row| {
             let at = row as usize * stride + column;
             starts[at] as usize..starts[at + 1] as usize - gap
+        }
+    }
+
+    /// As [`Self::spans`], without the quotes around a field where that loses nothing. It never
+    /// does for a reader of `digits`, which refuses a field that has an escape in it.
+    #[inline(always)]
+    pub(super) fn inner_spans(&self, column: usize, digits: bool) -> impl Fn(u32) -> Range<usize> {
+        let (span_of, text, quoting) = (self.spans(column), &*self.text, self.marks.quoting);
+        let strips = quoting == Quoting::Enclosing || digits && quoting == Quoting::Any;
+        let quote = self.dialect.quote.filter(|_| strips);
+        #[inline(always)]
+        move |row| {
+            let span = span_of(row);
+            match (quote, quote.and_then(|_| text.get(span.clone()))) {
+                (Some(quote), Some(&[first, .., last])) if first == quote && last == quote => {
+                    span.start + 1..span.end - 1
+                }
+                _ => span,
+            }
         }
     }
 
