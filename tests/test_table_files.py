@@ -186,6 +186,17 @@ def test_a_query_reads_only_the_partitions_that_it_needs(run, warehouse):
     run("CREATE TABLE t PARTITIONED BY (k) AS SELECT id AS n, id AS k FROM range(2)")
     (warehouse / "t" / "k=0" / "broken.parquet").write_text("not Parquet")
     assert run("SELECT n FROM t WHERE k + 1 = 2") == [(1,)]
+    (warehouse / "t" / "k=0" / "broken.parquet").unlink()
+    (warehouse / "t" / "k=0" / "loop").symlink_to("loop")
+    assert run("SELECT n FROM t WHERE k = 1") == [(1,)]
+
+
+def test_each_scan_of_a_table_gets_its_own_partitions(spark, run):
+    run("CREATE TABLE t PARTITIONED BY (k) AS SELECT id AS n, id AS k FROM range(4)")
+    assert run("SELECT n FROM t WHERE k = 1 UNION SELECT n FROM t WHERE k > 2") == [(1,), (3,)]
+    assert run("SELECT n FROM t WHERE k < 2 AND n < (SELECT count(*) - 3 FROM t)") == [(0,)]
+    table = spark.table("t")
+    assert table.where("k = 1").union(table).count() == 5
 
 
 def test_a_char_column_is_padded_when_other_files_are_read(run, saved):

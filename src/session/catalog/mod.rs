@@ -4,6 +4,7 @@ mod assignment;
 mod commands;
 mod expansion;
 mod formats;
+mod listing;
 pub mod model;
 pub mod names;
 mod scan;

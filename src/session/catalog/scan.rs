@@ -2,17 +2,15 @@
 //! a DataFrame or a view that is kept follows the table.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use firesteel_io::files::{exists, partition_values};
-use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
+use firesteel_plan::logical::LogicalPlan;
 use firesteel_plan::metadata::{self, DECLARED_TYPE, EXISTS_DEFAULT};
 use firesteel_plan::unresolved::{Analyzed, Relation, Syntax};
 use firesteel_plan::{DataFile, FileSource, Options, Provenance, Source};
-use firesteel_planner::map_children;
 use firesteel_sql::{parse_expression, parse_table_name};
 use firesteel_types::{Condition, ErrorClass, Field, Result, Value};
 
@@ -28,6 +26,8 @@ const TABLE_CHANGED: Condition = Condition::new(
 );
 const TIME_TRAVEL: Condition =
     Condition::new(ErrorClass::Analysis, "UNSUPPORTED_FEATURE.TIME_TRAVEL", "0A000");
+
+type IsNeeded<'a> = &'a dyn Fn(&[Field], &[Value]) -> bool;
 
 pub fn table_changed(name: &ObjectName) -> firesteel_types::Error {
     TABLE_CHANGED
@@ -108,7 +108,17 @@ impl Session {
     }
 
     /// The table with the files that it has now.
-    pub(crate) fn table_source(&self, name: &ObjectName, options: &Options) -> Result<FileSource> {
+    pub(crate) fn table_source(&self, name: &ObjectName) -> Result<FileSource> {
+        self.needed_files(name, &Options::new(), &|_, _| true)
+    }
+
+    /// The same, with only the partitions whose columns and values pass a test.
+    pub(super) fn needed_files(
+        &self,
+        name: &ObjectName,
+        options: &Options,
+        is_needed: IsNeeded,
+    ) -> Result<FileSource> {
         // No statement's commit can come between the records and the listing.
         let listed = self.store().read(|records| {
             let mut table = records.existing_table(name)?;
@@ -121,7 +131,7 @@ impl Session {
                 let listed = self.open_folders(&table, &[&table.files()?.location])?;
                 return Ok(FileSource { provenance: source.provenance, ..listed });
             }
-            source.files = self.partition_files(&table, &records.partitions(name)?)?;
+            source.files = self.partition_files(&table, &records.partitions(name)?, is_needed)?;
             Ok(source)
         })?;
         let mut defaults = Vec::new();
@@ -134,11 +144,19 @@ impl Session {
         Ok(FileSource { defaults, ..listed })
     }
 
-    fn partition_files(&self, table: &Table, partitions: &[Partition]) -> Result<Vec<DataFile>> {
-        let locations: Vec<_> = partitions.iter().map(|it| table.partition_location(it)).collect();
+    fn partition_files(
+        &self,
+        table: &Table,
+        partitions: &[Partition],
+        is_needed: IsNeeded,
+    ) -> Result<Vec<DataFile>> {
+        let needed = partitions.iter().zip(self.typed_values(table, partitions)?);
+        let needed = needed.filter(|(_, values)| is_needed(table.partition_columns(), values));
+        let (locations, values): (Vec<_>, Vec<_>) =
+            needed.map(|(partition, values)| (table.partition_location(partition), values)).unzip();
         let mut owners: HashMap<&Path, Vec<Vec<Value>>> = HashMap::new();
         let mut folders = Vec::new();
-        for (location, values) in locations.iter().zip(self.typed_values(table, partitions)?) {
+        for (location, values) in locations.iter().zip(values) {
             let sharing = owners.entry(location).or_default();
             folders.extend(sharing.is_empty().then_some(PathBuf::as_path(location)));
             sharing.push(values);
@@ -167,70 +185,5 @@ impl Session {
             rows.iter_mut().zip(values).for_each(|(row, value)| row.push(value));
         }
         Ok(rows)
-    }
-
-    /// `plan` with the files of its tables.
-    pub(crate) fn list_tables_of(&self, plan: &PlanRef) -> Result<PlanRef> {
-        if !self.application.has_read_table.load(Ordering::Relaxed) {
-            return Ok(plan.clone());
-        }
-        Listing { session: self, sources: HashMap::new(), plans: HashMap::new() }.rewrite(plan)
-    }
-}
-
-/// Lists each table once, so that all of a query sees one state of it.
-struct Listing<'a> {
-    session: &'a Session,
-    sources: HashMap<(ObjectName, Options), Arc<Source>>,
-    /// By address, with the original kept so that no other plan gets that.
-    plans: HashMap<*const LogicalPlan, (PlanRef, PlanRef)>,
-}
-
-impl Listing<'_> {
-    fn rewrite(&mut self, plan: &PlanRef) -> Result<PlanRef> {
-        if let Some((_, known)) = self.plans.get(&Arc::as_ptr(plan)) {
-            return Ok(known.clone());
-        }
-        let listed = if let Operator::Scan { source, columns } = &plan.operator
-            && let Source::Files(files) = &**source
-            && let Some([database, name]) = &files.provenance.table
-        {
-            let name = ObjectName { database: database.to_string(), name: name.to_string() };
-            LogicalPlan::new(self.scan(&name, files, columns)?, Vec::new(), plan.output.clone())
-        } else {
-            map_children(plan, &mut |child| self.rewrite(child))?
-        };
-        self.plans.insert(Arc::as_ptr(plan), (plan.clone(), listed.clone()));
-        Ok(listed)
-    }
-
-    /// A scan of what were these `columns` when the table was `analyzed`.
-    fn scan(
-        &mut self,
-        name: &ObjectName,
-        analyzed: &FileSource,
-        columns: &[usize],
-    ) -> Result<Operator> {
-        let (options, analyzed) = (&analyzed.provenance.options, &analyzed.schema);
-        let source = match self.sources.entry((name.clone(), options.clone())) {
-            Entry::Occupied(listed) => listed.get().clone(),
-            Entry::Vacant(place) => {
-                let source = Source::Files(self.session.table_source(name, options)?);
-                place.insert(Arc::new(source)).clone()
-            }
-        };
-        let schema = source.schema();
-        let named = schema.iter().enumerate().map(|(position, column)| (&column.name, position));
-        let positions: HashMap<_, _> = named.collect();
-        let position = |&position: &usize| {
-            // Facts about the file are numbered on from the table's columns.
-            let Some(column) = analyzed.get(position) else {
-                return Some(schema.len() + position - analyzed.len());
-            };
-            let found = positions.get(&column.name).copied();
-            found.filter(|&at| schema[at].data_type == column.data_type)
-        };
-        let columns = columns.iter().map(position).collect::<Option<_>>();
-        Ok(Operator::Scan { columns: columns.ok_or_else(|| table_changed(name))?, source })
     }
 }

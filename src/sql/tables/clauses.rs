@@ -10,6 +10,8 @@ use super::condition;
 use crate::parser::Parser;
 use crate::tokens::Kind;
 
+const DEFAULT_IN_PARTITION: Condition =
+    condition("REF_DEFAULT_VALUE_IS_NOT_ALLOWED_IN_PARTITION", "42601");
 const DUPLICATE_CLAUSES: Condition = condition("DUPLICATE_CLAUSES", "42614");
 const DUPLICATE_KEY: Condition = condition("DUPLICATE_KEY", "23505");
 const EMPTY_PARTITION_VALUE: Condition =
@@ -124,6 +126,10 @@ impl Parser<'_> {
             }
             if !parser.eat("=") {
                 return Ok((name, None));
+            }
+            if parser.at("DEFAULT") {
+                let message = "A PARTITION clause cannot have DEFAULT as a value.";
+                return Err(parser.error(DEFAULT_IN_PARTITION, start, message));
             }
             let unexpected = parser.unexpected();
             let value = parser.value()?;

@@ -43,7 +43,7 @@ impl Session {
 
     /// Only Parquet's reader gives a default for a column that a file lacks.
     fn check_fills_defaults(&self, table: &Table) -> Result<()> {
-        let source = self.table_source(&table.name, &Default::default())?;
+        let source = self.table_source(&table.name)?;
         if source.format == firesteel_plan::FileFormat::Parquet || source.files.is_empty() {
             return Ok(());
         }

@@ -5,14 +5,27 @@ use std::sync::Arc;
 use firesteel_functions::lookup;
 use firesteel_plan::ExprKind;
 use firesteel_plan::metadata::{self, CURRENT_DEFAULT, EXISTS_DEFAULT};
-use firesteel_plan::unresolved::{Expression, Relation, Syntax};
+use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation, Syntax};
+use firesteel_planner::analyzer::{Analyzer, Catalog};
 use firesteel_sql::parse_expression;
 use firesteel_types::{DataType, Field, Result, Value, recurse};
 
 use super::conditions::{analysis, listed};
 use crate::Session;
 use crate::catalog::assignment::{Assignment, Policy, cast, loses_nothing, null};
-use crate::catalog::{Bindings, Lookup};
+
+/// A default outlives its session, so it sees no variable, function or table of the user's.
+struct BuiltInsOnly;
+
+impl Catalog for BuiltInsOnly {
+    fn table(&self, _name: &[Name]) -> Result<Option<Arc<Analyzed>>> {
+        Ok(None)
+    }
+
+    fn table_names(&self) -> Vec<String> {
+        Vec::new()
+    }
+}
 
 /// What an INSERT stores in `column` when it is given no value.
 pub fn default_of(column: &Field) -> Result<Expression> {
@@ -64,8 +77,9 @@ impl Session {
                 .with("colName", &name)
                 .with("defaultValue", &text)
         };
-        let (written, bindings) = (parse_expression(&text)?, Bindings::default());
-        let resolved = match Lookup::new(self, &bindings).analyzer().value(&written, "Project") {
+        let (written, settings) = (parse_expression(&text)?, &self.settings());
+        let analyzer = Analyzer { catalog: &BuiltInsOnly, settings, parameters: &[] };
+        let resolved = match analyzer.value(&written, "Project") {
             Err(error) if error.condition().name.starts_with("UNRESOLVED_COLUMN") => {
                 return Err(invalid("INVALID_DEFAULT_VALUE.NOT_CONSTANT", "is not a constant"));
             }
@@ -94,7 +108,7 @@ impl Session {
             self.evaluate(cast(written, to)).map_err(drop).map_err(mismatch)?,
             to.clone(),
         );
-        let (settings, policy) = (&self.settings(), Policy::Ansi);
+        let policy = Policy::Ansi;
         let assignment =
             Assignment { table: "", settings, policy, by_name: false, limits_length: true };
         let stored = assignment.column(value, to, column)?;

@@ -62,11 +62,6 @@ impl Records<'_> {
     }
 
     /// Of views too.
-    pub fn table_names(&self, database: &str) -> Result<Vec<String>> {
-        let query = "SELECT name FROM tables WHERE database = ? ORDER BY name";
-        self.select(query, [database], |row| Ok(row.get(0)?))
-    }
-
     pub fn tables(&self, database: &str) -> Result<Vec<Table>> {
         let query = "SELECT * FROM tables WHERE database = ? ORDER BY name";
         self.select(query, [database], |row| self.table_of(row))

@@ -71,12 +71,7 @@ impl Session {
         interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let frame = self.named_frame(&table.name.parts())?;
-        let bytes = self
-            .table_source(&table.name, &Default::default())?
-            .files
-            .iter()
-            .map(|file| file.bytes)
-            .sum();
+        let bytes = self.table_source(&table.name)?.files.iter().map(|file| file.bytes).sum();
         let mut statistics =
             table.statistics.clone().filter(|own| own.bytes == bytes).unwrap_or_default();
         statistics.bytes = bytes;
@@ -131,10 +126,8 @@ impl Session {
             return Err(not_found(table, &given));
         }
         let frame = self.named_frame(&table.name.parts())?;
-        let (files, mut bytes) = (
-            self.table_source(&table.name, &Default::default())?.files,
-            HashMap::<&Path, u64>::new(),
-        );
+        let (files, mut bytes) =
+            (self.table_source(&table.name)?.files, HashMap::<&Path, u64>::new());
         for file in &files {
             file.path
                 .ancestors()
