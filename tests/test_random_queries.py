@@ -115,7 +115,8 @@ class Queries:
         elif depth > 0 and self.random.random() < 0.3:
             items[0] = self.pick(
                 lambda: self.scalar(scope, depth - 1),
-                lambda: f"CAST({self.membership(scope, depth - 1)} AS INT)",
+                # Spark gives false where SQL gives null.
+                lambda: f"CAST(coalesce({self.membership(scope, depth - 1)}, false) AS INT)",
             )
         listed = ", ".join(f"{item} AS {name}" for item, name in zip(items, COLUMNS, strict=True))
         return f"SELECT {listed} FROM {source} WHERE {' AND '.join(terms) or 'true'}{grouping}"

@@ -97,3 +97,11 @@ SET TIME ZONE INTERVAL 24 HOURS;
 SET TIME ZONE 'UTC';
 --: key: string | value: string
 --> 'spark.sql.session.timeZone' | 'UTC'
+
+-- Stars and aliases.
+SELECT struct(*, 1) FROM t;
+--: struct(a, b, 1): struct<a:int,b:int,col2:int>
+--> (0, 1, 1)
+--> (1, 2, 1)
+SELECT a, sum(b) s, s + 1 FROM t GROUP BY ALL;
+--! UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY

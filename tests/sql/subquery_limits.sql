@@ -143,3 +143,49 @@ SELECT (SELECT max(d) FROM t2 WHERE c = a), count(*) FROM t1 GROUP BY a;
 --! SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION
 SELECT * FROM VALUES ((SELECT 1));
 --! UNSUPPORTED_SUBQUERY_EXPRESSION_CATEGORY.SCALAR_SUBQUERY_IN_VALUES
+
+-- An IN that a null leaves undecided.
+CREATE TEMP VIEW x(x1, x2) AS VALUES (1, 1), (2, 2), (null, 3), (3, -1);
+CREATE TEMP VIEW y(y1, y2) AS VALUES (2, 0), (3, -1), (2, null);
+SELECT x1, x1 IN (SELECT y2 FROM y) a, x1 NOT IN (SELECT y2 FROM y) b, x1 NOT IN (SELECT y1 FROM y) c FROM x;
+--: x1: int | a: boolean | b: boolean | c: boolean
+--> 1 | false | false | true
+--> 2 | false | false | false
+--> 3 | false | false | false
+--> NULL | false | false | false
+SELECT x1, (x1, x2) IN (SELECT * FROM y) a, (x1, x2) NOT IN (SELECT * FROM y) b FROM x;
+--: x1: int | a: boolean | b: boolean
+--> 1 | false | true
+--> 2 | false | false
+--> 3 | true | false
+--> NULL | false | false
+SELECT x1, x2 NOT IN (SELECT y2 FROM y WHERE y1 = x1) a, x2 IN (SELECT y2 FROM y WHERE y1 = x1) b FROM x;
+--: x1: int | a: boolean | b: boolean
+--> 1 | true | false
+--> 2 | false | false
+--> 3 | false | true
+--> NULL | true | false
+SELECT x1, NOT (x2 > 1 AND x1 IN (SELECT y1 FROM y)) a, NOT NOT x1 IN (SELECT y1 FROM y) b FROM x;
+--: x1: int | a: boolean | b: boolean
+--> 1 | true | false
+--> 2 | false | true
+--> 3 | true | true
+--> NULL | false | false
+SELECT x1, (x1 IN (SELECT y1 FROM y)) = false a, (x1 IN (SELECT y1 FROM y)) IS FALSE b, (x1 IN (SELECT y1 FROM y)) IS NOT TRUE c, (x1 IN (SELECT y1 FROM y)) IS NULL d FROM x;
+--: x1: int | a: boolean | b: boolean | c: boolean | d: boolean
+--> 1 | true | true | true | false
+--> 2 | false | false | false | false
+--> 3 | false | false | false | false
+--> NULL | false | true | true | false
+SELECT x1 FROM x WHERE (x1 IN (SELECT y1 FROM y)) = false;
+--: x1: int
+--> 1
+SELECT x1 FROM x WHERE x2 = 1 OR x1 NOT IN (SELECT y1 FROM y);
+--: x1: int
+--> 1
+SELECT x1 FROM (SELECT x1, x1 IN (SELECT y1 FROM y) e FROM x) WHERE NOT e;
+--: x1: int
+--> 1
+WITH c AS (SELECT x1, x1 IN (SELECT y1 FROM y) e FROM x) SELECT x1 FROM c WHERE NOT e;
+--: x1: int
+--> 1

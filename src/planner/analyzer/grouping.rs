@@ -55,9 +55,10 @@ impl Context<'_> {
                 keys.iter().map(|key| scope.key(key, &items)).collect::<Result<_>>()?
             }
             Grouping::All if !names_all() => {
-                let is_key = |expr: &&Expr| !has_aggregate(expr) && !scope.uses_alias(expr);
-                if !items.iter().any(|item| has_aggregate(&item.expr))
-                    && items.iter().any(|item| scope.uses_alias(&item.expr))
+                let is_key = |expr: &&Expr| !has_aggregate(expr);
+                if items
+                    .iter()
+                    .any(|item| !has_aggregate(&item.expr) && scope.uses_alias(&item.expr))
                 {
                     return Err(alias_as_key());
                 }

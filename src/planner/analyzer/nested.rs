@@ -77,13 +77,13 @@ impl Scope<'_> {
     /// `struct(a, b + 1)`, whose fields are named after its arguments or else numbered.
     pub fn make_struct(&self, arguments: &[Expression]) -> Result<Expr> {
         let mut fields = Vec::with_capacity(arguments.len());
-        for argument in arguments {
+        for (argument, position) in arguments.iter().zip(1..) {
             if is_star(argument) {
                 fields.extend(self.expand_star(argument)?);
                 continue;
             }
             let name = self.unnoted(|| self.field_name(argument));
-            let name = name.unwrap_or_else(|| format!("col{}", fields.len() + 1).into());
+            let name = name.unwrap_or_else(|| format!("col{position}").into());
             fields.push(Item::computed(self.resolve(argument)?, name, None));
         }
         self.context.named_struct(fields)

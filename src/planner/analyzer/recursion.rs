@@ -86,29 +86,25 @@ impl Context<'_> {
     }
 }
 
-/// `plan` with a copy of the recursive CTE that it only projects, which a LIMIT can then end
+/// `plan` with a copy of each recursive CTE that it only passes on, which a LIMIT can then end
 /// whatever the CTE's other readers want.
 pub fn with_own_recursion(plan: &PlanRef) -> Result<PlanRef> {
-    let shared =
-        under_projections(plan).filter(|own| matches!(own.operator, Operator::Shared { .. }));
-    let Some(definition) = shared.and_then(|own| own.inputs.first()) else {
-        return Ok(plan.clone());
-    };
-    if !under_projections(definition)
-        .is_some_and(|own| matches!(own.operator, Operator::Recursion(_)))
-    {
-        return Ok(plan.clone());
+    match (&plan.operator, &plan.inputs[..]) {
+        (Operator::Project(_) | Operator::Union, _) => {
+            recurse(|| plan.map_inputs(with_own_recursion))
+        }
+        (Operator::Shared { .. }, [definition]) if is_recursion(definition) => {
+            let own = copy(definition)?;
+            Ok(project(own.clone(), references(&own.output), plan.output.clone()))
+        }
+        _ => Ok(plan.clone()),
     }
-    if matches!(plan.operator, Operator::Project(_)) {
-        return recurse(|| plan.map_inputs(with_own_recursion));
-    }
-    let own = copy(definition)?;
-    Ok(project(own.clone(), references(&own.output), plan.output.clone()))
 }
 
-fn under_projections(plan: &PlanRef) -> Option<&PlanRef> {
+fn is_recursion(plan: &PlanRef) -> bool {
     successors(Some(plan), |own| own.inputs.first())
         .find(|own| !matches!(own.operator, Operator::Project(_)))
+        .is_some_and(|own| matches!(own.operator, Operator::Recursion(_)))
 }
 
 fn reads_previous(plan: &PlanRef, id: u64) -> bool {

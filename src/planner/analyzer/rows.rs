@@ -12,7 +12,7 @@ use firesteel_plan::{Attribute, ColumnId, ColumnSet, Expr, SortKey};
 use firesteel_types::{Condition, DataType, Error, Result, Value};
 
 use super::Context;
-use super::aggregation::holds_map;
+use super::aggregation::{aggregation_under, holds_map};
 use super::conditions::{
     DATA_TYPE, FILTER_NOT_BOOLEAN, INVALID_WHERE_CONDITION, IS_NEGATIVE, IS_NULL, IS_UNFOLDABLE,
     ORDER_BY_POS_OUT_OF_RANGE, PARTITION_BY_VARIANT, SET_OPERATION_ON_MAP_TYPE,
@@ -26,7 +26,7 @@ use super::select::{Item, pass_through, project, read_all};
 use super::spelling::spell;
 use super::star::is_star;
 use crate::build;
-use crate::optimizer::expressions::{attribute_for, long};
+use crate::optimizer::expressions::{attribute_for, has_subquery, long};
 use crate::optimizer::operators::{extend, select};
 
 /// `operator` over `plan`, which is the plan of `input` with any missing columns added.
@@ -94,7 +94,10 @@ impl Context<'_> {
             orders.resize(exprs.len(), *order);
         }
         scope.forbid_aggregates("Sort")?;
-        if scope.ungrouped().is_none() {
+        // Over groups, a subquery may repeat one of the keys.
+        let groups = scope.ungrouped().and_then(|_| aggregation_under(&input.plan));
+        if !groups.is_some_and(|groups| groups.operator.expressions().into_iter().any(has_subquery))
+        {
             exprs.iter().try_for_each(|key| scope.check_plain_subqueries(key, "ORDER BY"))?;
         }
         let plan = scope.supply_columns(&mut exprs)?;

@@ -12,11 +12,12 @@ pub fn is_constant(expr: &Expr) -> bool {
     !expr.any(&mut |node| !computes_from_arguments(node))
 }
 
-/// Whether `expr` can differ between equal rows of one query, as the clock cannot.
+/// Whether Spark counts `expr` as random, as it counts neither the clock nor encryption.
 pub fn is_random(expr: &Expr) -> bool {
     expr.any(&mut |node| match &node.kind {
         ExprKind::Call { function, .. } => {
-            &**function != "current_timestamp" && lookup(function).is_some_and(|f| !f.deterministic)
+            !matches!(&**function, "current_timestamp" | "aes randomly")
+                && lookup(function).is_some_and(|f| !f.deterministic)
         }
         ExprKind::Python(call) => !call.udf.deterministic,
         _ => false,

@@ -6,12 +6,13 @@ use std::sync::Arc;
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::python::PythonOperator;
-use firesteel_plan::{AggregateCall, Expr, Source};
+use firesteel_plan::{AggregateCall, ColumnSet, Expr, Source};
 use firesteel_types::recurse;
 use foldhash::HashMap;
 
 use super::expressions::{Substitution, has_subquery, renaming, substitute};
 use super::operators::visit;
+use super::subqueries::negation::note_negated;
 
 /// How many of the latest aggregations of its outline a new one is compared with.
 const MOST_COMPARISONS: usize = 64;
@@ -29,6 +30,8 @@ pub struct Survey {
     pub partitioned_files: bool,
     /// Also those that other operators will become.
     pub joins: bool,
+    /// The columns that some operator negates.
+    pub negated: ColumnSet,
     uses: HashMap<Identity, usize>,
     /// One aggregation of each identity, under its outline.
     originals: HashMap<u64, Vec<(PlanRef, Identity)>>,
@@ -65,6 +68,7 @@ impl Survey {
 
     /// Says whether what is below the operator is new.
     fn note(&mut self, plan: &PlanRef) -> bool {
+        note_negated(plan, &mut self.negated);
         for expr in plan.operator.expressions() {
             self.subqueries |= has_subquery(expr);
             self.python |= expr.calls_python();

@@ -15,12 +15,11 @@
 
 use firesteel_plan::Expr;
 use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
-use firesteel_types::{DataType, Result};
+use firesteel_types::Result;
 
 use super::{Decorrelated, decorrelate};
 use crate::optimizer::expressions::{
-    aggregate_call, all_of, any_of, coalesce, long, null, predicate, references, renaming,
-    substitute, substitute_all,
+    aggregate_call, all_of, any_of, coalesce, long, predicate, references, renaming, substitute,
 };
 use crate::optimizer::operators::{aggregate, copy, filter, join, mark_join};
 use crate::optimizer::shared::Subplans;
@@ -35,38 +34,29 @@ pub fn keep(
     subplans: &mut Subplans,
 ) -> Result<PlanRef> {
     let mut test = Test::new(outer, values, subquery, subplans)?;
-    let mut decided = Vec::new();
-    let mut comparisons = test.comparisons.clone();
-    if !wanted && test.can_be_unknown() {
-        match test.unknown_by_counts(subplans)? {
-            Some(unknown) => decided.push(simplify(&predicate("not", [unknown]))?),
-            None => comparisons = test.possible_matches(),
-        }
-    }
+    let (comparisons, unknown) = test.comparisons_for(!wanted, subplans)?;
+    let decided = unknown.map(|unknown| simplify(&predicate("not", [unknown]))).transpose()?;
     let kind = if wanted { JoinKind::Semi } else { JoinKind::Anti };
     let Decorrelated { outer, inner, condition } = test.subquery;
-    Ok(filter(join(kind, outer, inner, [condition, comparisons].concat()), decided))
+    Ok(filter(join(kind, outer, inner, [condition, comparisons].concat()), Vec::from_iter(decided)))
 }
 
 /// The outer rows with the subquery joined to them, and the test's value there.
+///
+/// As in Spark, that is never null: an unknown test is false, or true if it is `negated`, which
+/// makes its negation false.
 pub fn add(
     outer: PlanRef,
     values: &[Expr],
     subquery: &PlanRef,
+    negated: bool,
     subplans: &mut Subplans,
 ) -> Result<(PlanRef, Expr)> {
     let mut test = Test::new(outer, values, subquery, subplans)?;
-    let unknown = match test.can_be_unknown() {
-        false => None,
-        true => Some(match test.unknown_by_counts(subplans)? {
-            Some(unknown) => unknown,
-            None => test.unknown_by_join(subplans)?,
-        }),
-    };
+    let (comparisons, unknown) = test.comparisons_for(negated, subplans)?;
     let Decorrelated { outer, inner, condition } = test.subquery;
-    let (joined, found) = mark_join(outer, inner, [condition, test.comparisons].concat());
-    let Some(unknown) = unknown else { return Ok((joined, found)) };
-    Ok((joined, any_of(vec![found, all_of(vec![unknown, null(&DataType::Boolean)])])))
+    let (joined, found) = mark_join(outer, inner, [condition, comparisons].concat());
+    Ok((joined, any_of([found].into_iter().chain(unknown).collect())))
 }
 
 struct Test {
@@ -93,8 +83,20 @@ impl Test {
         Ok(Self { subquery, comparisons })
     }
 
-    fn can_be_unknown(&self) -> bool {
-        self.comparisons.iter().any(|comparison| comparison.nullable)
+    /// What the join compares. If a row counts as found `when_unknown` too, and counting can tell
+    /// that, also what then holds.
+    fn comparisons_for(
+        &mut self,
+        when_unknown: bool,
+        subplans: &mut Subplans,
+    ) -> Result<(Vec<Expr>, Option<Expr>)> {
+        if !when_unknown || !self.comparisons.iter().any(|comparison| comparison.nullable) {
+            return Ok((self.comparisons.clone(), None));
+        }
+        Ok(match self.unknown_by_counts(subplans)? {
+            None => (self.possible_matches(), None),
+            unknown => (self.comparisons.clone(), unknown),
+        })
     }
 
     /// What holds of a pair of rows that is equal, or might be but for a null.
@@ -122,17 +124,6 @@ impl Test {
         let meets_null =
             [predicate("isnull", [value.clone()]), predicate("<", [known, rows.clone()])];
         Ok(Some(all_of(vec![predicate(">", [rows, long(0)]), any_of(meets_null.into())])))
-    }
-
-    fn unknown_by_join(&mut self, subplans: &mut Subplans) -> Result<Expr> {
-        let possible = [self.subquery.condition.clone(), self.possible_matches()].concat();
-        let Decorrelated { outer, inner, .. } = &mut self.subquery;
-        *inner = subplans.share(inner.clone());
-        let again = copy(inner)?;
-        let possible = substitute_all(&possible, &renaming(&inner.output, &again.output))?;
-        let (joined, unknown) = mark_join(outer.clone(), again, possible);
-        *outer = joined;
-        Ok(unknown)
     }
 }
 

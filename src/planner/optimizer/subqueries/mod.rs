@@ -16,23 +16,25 @@ mod dependent_join;
 mod lateral;
 mod limits;
 mod membership;
+pub mod negation;
 mod pull_up;
 mod scalar;
 
 use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
-use firesteel_plan::{ColumnSet, Expr, ExprKind, SubqueryKind};
-use firesteel_types::{Error, Result};
+use firesteel_plan::{ColumnSet, Expr, ExprKind, Subquery, SubqueryKind};
+use firesteel_types::{Error, Result, Value};
 
-use super::expressions::{conjuncts, has_subquery, ids, is_movable, reads_any};
+use self::negation::map_subqueries;
+use super::expressions::{all_of, any_of, null, conjuncts, has_subquery, ids, is_movable, reads_any};
 use super::operators::{copy, filter, input, join, sides, with_operator};
 use super::shared::Subplans;
 use crate::analyzer::outer_columns;
 
-/// Rewrites the subqueries in one operator's expressions.
-pub fn rewrite(plan: PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
+/// Rewrites the subqueries in one operator's expressions. Later ones negate the `negated` columns.
+pub fn rewrite(plan: PlanRef, negated: &ColumnSet, subplans: &mut Subplans) -> Result<PlanRef> {
     if let Operator::LateralJoin { kind, condition } = &plan.operator {
         let joined = lateral::rewrite(&plan, *kind, conjuncts(condition), subplans)?;
-        return rewrite(joined, subplans);
+        return rewrite(joined, negated, subplans);
     }
     if !plan.operator.expressions().into_iter().any(has_subquery) {
         return Ok(plan);
@@ -46,7 +48,7 @@ pub fn rewrite(plan: PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
             let product = join(JoinKind::Inner, left, right, Vec::new());
             rewrite_filter(product, conjuncts(condition), subplans)
         }
-        _ => rewrite_values(&plan, subplans),
+        _ => rewrite_values(&plan, negated, subplans),
     }
 }
 
@@ -79,15 +81,16 @@ fn rewrite_filter(input: PlanRef, terms: Vec<Expr>, subplans: &mut Subplans) -> 
 }
 
 /// Joins each subquery to the input that it reads.
-fn rewrite_values(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
+fn rewrite_values(plan: &PlanRef, negated: &ColumnSet, subplans: &mut Subplans) -> Result<PlanRef> {
     let mut inputs = plan.inputs.clone();
     let mut operator = plan.operator.clone();
-    for slot in operator.expressions_mut() {
-        *slot = slot.transform(&mut |expr| {
-            let ExprKind::Subquery(subquery) = &expr.kind else { return Ok(expr) };
+    for (position, slot) in operator.expressions_mut().into_iter().enumerate() {
+        let stays_null = matches!(plan.operator, Operator::Project(_))
+            && negated.contains(&plan.output[position].id);
+        *slot = map_subqueries(slot, false, &mut |expr, subquery, negated| {
             let reads = |side: &PlanRef| {
                 let columns = ids(&side.output);
-                reads_any(&expr, &columns) || is_correlated(&subquery.plan, &columns)
+                reads_any(expr, &columns) || is_correlated(&subquery.plan, &columns)
             };
             let outer = match inputs.as_mut_slice() {
                 [only] => only,
@@ -99,7 +102,7 @@ fn rewrite_values(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
                     return Err(Error::not_implemented(feature));
                 }
             };
-            value_of(&expr, outer, subplans)
+            joined_value(expr, subquery, (!stays_null).then_some(negated), outer, subplans)
         })?;
     }
     Ok(with_operator(plan, operator, inputs))
@@ -107,17 +110,35 @@ fn rewrite_values(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
 
 /// `expr` without subqueries, which are joined to `outer` instead.
 fn value_of(expr: &Expr, outer: &mut PlanRef, subplans: &mut Subplans) -> Result<Expr> {
-    expr.transform(&mut |expr| {
-        let ExprKind::Subquery(subquery) = &expr.kind else { return Ok(expr) };
+    map_subqueries(expr, false, &mut |expr, subquery, negated| {
+        joined_value(expr, subquery, Some(negated), outer, subplans)
+    })
+}
+
+/// An undecided IN gives `unknown`, or null without it or for a literal null.
+fn joined_value(
+    expr: &Expr,
+    subquery: &Subquery,
+    unknown: Option<bool>,
+    outer: &mut PlanRef,
+    subplans: &mut Subplans,
+) -> Result<Expr> {
+    let mut add = |unknown: bool| -> Result<Expr> {
         // A rewrite such as BETWEEN may have put one subquery in several places.
         let plan = copy(&subquery.plan)?;
         let (joined, value) = match subquery.kind {
             SubqueryKind::Scalar => scalar::add(outer.clone(), &plan, subplans)?,
-            _ => membership::add(outer.clone(), &expr.arguments, &plan, subplans)?,
+            _ => membership::add(outer.clone(), &expr.arguments, &plan, unknown, subplans)?,
         };
         *outer = joined;
         Ok(value)
-    })
+    };
+    let is_of_null = matches!(&expr.arguments[..], [value] if value.as_literal() == Some(&Value::Null));
+    match unknown {
+        Some(unknown) if !is_of_null => add(unknown),
+        _ if subquery.kind != SubqueryKind::In || !expr.nullable => add(false),
+        _ => Ok(any_of(vec![add(false)?, all_of(vec![add(true)?, null(&expr.data_type)])])),
+    }
 }
 
 /// A subquery that no longer reads the outer row. Its rows for one outer row are those of `inner`
