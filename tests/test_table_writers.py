@@ -1,6 +1,7 @@
 """`saveAsTable`, `insertInto` and `writeTo`."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pyarrow.parquet as pq
 import pytest
@@ -40,6 +41,15 @@ def test_each_save_mode(spark, frame, other):
     assert rows(spark) == [(3, "b"), (4, "c")]
     frame.write.saveAsTable("new", mode="append")
     assert rows(spark, "new") == [(1, "a"), (2, "b")]
+
+
+def test_threads_that_append_to_a_new_table_all_succeed(spark):
+    def append(n):
+        spark.range(n, n + 1).write.saveAsTable("t", mode="append")
+
+    with ThreadPoolExecutor(4) as threads:
+        list(threads.map(append, range(8)))
+    assert rows(spark) == [(n,) for n in range(8)]
 
 
 def test_an_append_must_describe_the_table_as_it_is(spark, frame):

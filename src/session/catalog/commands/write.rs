@@ -81,15 +81,19 @@ impl TableWrite {
             {
                 return Err(table_changed(&table.name));
             }
+            // Once the files are committed, nothing should be left that can fail.
+            if current.statistics.take().is_some() {
+                records.put_table(&current).and_then(|()| records.checkpoint())?;
+            }
             let replaced = match elsewhere.is_none() && !table.partition_columns().is_empty() {
                 true => self.announce(session, records, &write)?,
                 false => Vec::new(),
             };
             write.commit()?;
-            for partition in replaced {
+            for partition in replaced.iter().filter(|it| table.partition_location(it).exists()) {
                 records.remove_partition(&table.name, &partition.values)?;
             }
-            current.statistics.take().map_or(Ok(()), |_| records.put_table(&current))
+            Ok(())
         });
         session.changed(Changed::Table(&table.name));
         session.refresh_path(&folder.to_string_lossy()).and(outcome)

@@ -14,6 +14,7 @@ use super::definition::layout;
 use super::partitions::PartitionChange;
 use crate::catalog::Bindings;
 use crate::catalog::model::Table;
+use crate::catalog::names::table_exists;
 use crate::catalog::store::is_in_use;
 use crate::keywords::{file_format, save_mode};
 use crate::{Frame, Interrupted};
@@ -43,7 +44,20 @@ impl Frame {
                 definition.columns = self.resolved()?.schema().to_vec();
                 let table = session.define(definition.clone())?;
                 if table.is_managed() || !is_in_use(&table.files()?.location) {
-                    return self.create_table(definition, SaveMode::ErrorIfExists, interrupted);
+                    return match self.create_table(
+                        definition.clone(),
+                        SaveMode::ErrorIfExists,
+                        interrupted,
+                    ) {
+                        // Another writer made it meanwhile.
+                        Err(error) if error.condition() == table_exists("").condition() => self
+                            .append(
+                                session.stored_table(&definition.name)?,
+                                definition,
+                                interrupted,
+                            ),
+                        outcome => outcome,
+                    };
                 }
                 // An append keeps the files that it finds, where Spark would delete them.
                 session.create_table(definition.clone(), SaveMode::ErrorIfExists)?;
@@ -55,6 +69,16 @@ impl Frame {
                 table
             }
         };
+        self.append(table, definition, interrupted)
+    }
+
+    fn append(
+        &self,
+        table: Table,
+        definition: TableDefinition,
+        interrupted: Interrupted<'_>,
+    ) -> Result<()> {
+        let session = self.session();
         self.check_appendable(&table, &definition)?;
         let options = definition.options;
         let insertion =

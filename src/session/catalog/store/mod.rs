@@ -72,7 +72,8 @@ impl Store {
             if !records.connection.is_autocommit() {
                 records.run("ROLLBACK")?;
             }
-            records.settle()?;
+            // The next turn settles what this one cannot, or says why.
+            let _ = records.settle();
             outcome
         })
     }
@@ -86,7 +87,8 @@ impl Store {
                 Some(connection) => connection,
                 None => self.prepared(Connection::open_in_memory().map_err(failed)?)?,
             };
-            return work(&Records { connection: kept.insert(connection), warehouse });
+            let records = Records { connection: kept.insert(connection), warehouse };
+            return records.settle().and_then(|()| work(&records));
         }
         fs::create_dir_all(&folder).map_err(inaccessible)?;
         let turn = File::open(&folder).map_err(inaccessible)?;
