@@ -48,7 +48,7 @@ fn malformed(cause: impl Display) -> Error {
 impl Reading {
     pub fn new(written: Schema, wanted: Option<Schema>) -> Result<Self> {
         let (written, wanted) =
-            (written.as_spark_reads_it(), wanted.map(Schema::as_spark_reads_it));
+            (written.without_unmapped_types(), wanted.map(Schema::without_unmapped_types));
         let schema = written.decoder(wanted.as_ref(), None)?.schema();
         let fields = schema.fields().iter().map(|field| leaves::spark_field(field, &leaf_type));
         Ok(Self { written, wanted, fields: fields.collect::<Result<_>>()? })

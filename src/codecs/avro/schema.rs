@@ -60,7 +60,7 @@ impl Schema {
         self.0.to_string()
     }
 
-    pub(super) fn as_spark_reads_it(mut self) -> Self {
+    pub(super) fn without_unmapped_types(mut self) -> Self {
         drop_unmapped_types(&mut self.0);
         self
     }

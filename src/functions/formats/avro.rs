@@ -31,9 +31,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("schema_of_avro('[\"int\", \"long\"]')", "BIGINT"),
         notation: FIRST_ARGUMENT,
         ..Function::scalar(|site| {
-            schema_of(&without_empty_options(site, 1), "jsonFormatSchema", |text, options| {
-                Ok(MessageParser::new(&Schema::parse(text)?, options)?.data_type)
-            })
+            let mut bound =
+                schema_of(&without_empty_options(site, 1), "jsonFormatSchema", |text, options| {
+                    Ok(MessageParser::new(&Schema::parse(text)?, options)?.data_type)
+                })?;
+            bound.signature.parameters = site.data_types();
+            Ok(bound)
         })
     },
 ];
