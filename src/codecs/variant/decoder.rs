@@ -166,7 +166,7 @@ impl Node<'_> {
         let Self::Decimal(mut unscaled, mut scale) = self else { return self };
         let tenth = |number: i128| match i64::try_from(number) {
             Ok(narrow) => (narrow % 10 == 0).then(|| (narrow / 10).into()),
-            Err(_) => (number % 10 == 0).then(|| number / 10),
+            Err(_) => (number % 10 == 0).then_some(number / 10),
         };
         while let Some(shorter) = tenth(unscaled).filter(|_| scale > 0) {
             (unscaled, scale) = (shorter, scale - 1);
