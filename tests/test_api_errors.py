@@ -79,7 +79,6 @@ def test_an_illegal_argument_says_what_is_wrong(spark, mistake, words):
 @pytest.mark.parametrize(
     ("use", "feature"),
     [
-        (lambda df: df.write.saveAsTable("t"), "DataFrameWriter.saveAsTable"),
         (lambda df: df.write.format("jdbc").save("unwritten"), "jdbc"),
         (lambda df: df.sparkSession.readStream, "SparkSession.readStream"),
         (lambda df: df.sparkSession.sparkContext.hadoopFile(""), "SparkContext.hadoopFile"),

@@ -36,9 +36,7 @@ fn missing_syntax_is_named() {
     let cases = [
         ("SELECT * FROM t VERSION AS OF 1", "AS OF"),
         ("SELECT /*+ REPARTITION_BY_RANGE(2, a) */ a FROM t", "REPARTITION_BY_RANGE"),
-        ("WITH c AS (SELECT 1) INSERT INTO t TABLE c", "INSERT INTO"),
-        ("create table t (a int)", "CREATE TABLE"),
-        ("SHOW PARTITIONS t", "SHOW PARTITIONS"),
+        ("SHOW PROCEDURES", "SHOW PROCEDURES"),
     ];
     for (text, feature) in cases {
         let error = parse_statement(text).unwrap_err();

@@ -70,9 +70,7 @@ impl Cache {
         let entry =
             Entry { plan: plan.clone(), level, name, is_stale: false, state: Mutex::default() };
         let key = fingerprint(plan);
-        self.change(|entries| {
-            entries.entry(key).or_insert(Arc::new(entry));
-        });
+        Arc::make_mut(&mut self.0.write()).entry(key).or_insert(Arc::new(entry));
     }
 
     pub fn is_empty(&self) -> bool {
