@@ -25,6 +25,7 @@ mod queries;
 mod relations;
 mod reshaping;
 mod scripts;
+mod standard_tables;
 mod statements;
 mod substitution;
 mod table_arguments;

@@ -87,10 +87,11 @@ impl Parser<'_> {
     pub fn opens_clause(&self, ahead: usize) -> bool {
         let following = self.key(ahead + 1);
         match self.key(ahead) {
-            "ORDER" | "GROUP" | "SORT" | "CLUSTER" | "DISTRIBUTE" => following == "BY",
+            "BIN" | "ORDER" | "GROUP" | "SORT" | "CLUSTER" | "DISTRIBUTE" => following == "BY",
             "|>" | "|" => self.is_pipe(ahead),
             "INSERT" => self.opens_insert(ahead),
             "APPROX" | "EXACT" => following == "NEAREST",
+            "ASOF" => following == "JOIN",
             "LATERAL" => following == "VIEW",
             "WINDOW" => self.key(ahead + 2) == "AS",
             "FROM" | "WHERE" | "HAVING" | "QUALIFY" | "LIMIT" | "OFFSET" | "UNION" | "EXCEPT"

@@ -42,6 +42,7 @@ impl Parser<'_> {
                 left = self.reshaping(left)?;
                 continue;
             }
+            self.refuse(&["ASOF JOIN", "LEFT ASOF JOIN", "BIN BY"])?;
             let start = self.start();
             let is_lateral;
             let (kind, right, criteria) = if self.eat(",") {
@@ -99,6 +100,8 @@ impl Parser<'_> {
             self.subquery()?
         } else if self.at("(") {
             self.parenthesized(|parser| parser.nested(Self::relations))?
+        } else if let Some(table) = self.standard_table()? {
+            table
         } else {
             self.table()?
         };

@@ -105,3 +105,6 @@ SELECT struct(*, 1) FROM t;
 --> (1, 2, 1)
 SELECT a, sum(b) s, s + 1 FROM t GROUP BY ALL;
 --! UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY
+SELECT * EXCEPT (s.b) FROM (SELECT CAST(NULL AS STRUCT<a: INT, b: INT>) AS s);
+--: s: struct<a:int>
+--> (NULL)

@@ -29,6 +29,8 @@ struct Search<'a> {
     cursor: Cursor<'a>,
     scratch: Vec<u8>,
     out: &'a mut Vec<u8>,
+    /// Whether numbers keep their digits, rather than becoming doubles.
+    is_exact: bool,
 }
 
 impl Path {
@@ -59,7 +61,36 @@ impl Path {
     /// Writes what the path selects into an empty buffer, if it selects anything in valid JSON.
     pub fn select(&self, document: &[u8], out: &mut Vec<u8>) -> Option<()> {
         let cursor = Cursor::new(document, 0, Syntax::WITHOUT_OPTIONS);
-        Search { cursor, scratch: Vec::new(), out }.next(&self.0, Style::Bare).ok()?.then_some(())
+        Search { cursor, scratch: Vec::new(), out, is_exact: false }
+            .next(&self.0, Style::Bare)
+            .ok()?
+            .then_some(())
+    }
+
+    /// In JSON_TABLE, only the last step to the rows may be `[*]`.
+    pub fn fits_table(&self, is_cell: bool) -> bool {
+        let single = &self.0[..self.0.len().saturating_sub(usize::from(!is_cell))];
+        !single.iter().any(|step| matches!(step, Step::Each))
+    }
+
+    /// Visits the value at the path or, after `[*]`, each of its elements. A `bare` string has no
+    /// quotes and a bare null is `None`. Gives `None` for invalid JSON, or `[*]` of no array.
+    pub fn items(
+        &self,
+        document: &[u8],
+        bare: bool,
+        out: &mut Vec<u8>,
+        mut visit: impl FnMut(Option<&[u8]>) -> Option<()>,
+    ) -> Option<()> {
+        let cursor = Cursor::new(document, 0, Syntax::WITHOUT_OPTIONS);
+        let mut search = Search { cursor, scratch: Vec::new(), out, is_exact: true };
+        search.items(&self.0, &mut |search| {
+            let is_null = bare && search.cursor.peek().ok()? == b'n';
+            search.out.clear();
+            search.next(&[], if bare { Style::Bare } else { Style::Quoted }).ok()?;
+            visit((!is_null).then_some(search.out))
+        })?;
+        search.cursor.peek().is_err().then_some(())
     }
 }
 
@@ -130,6 +161,39 @@ impl Search<'_> {
         Ok(found)
     }
 
+    /// Moves past the next value, and has `take` read each part of it that `steps` lead to.
+    fn items(
+        &mut self,
+        steps: &[Step],
+        take: &mut dyn FnMut(&mut Self) -> Option<()>,
+    ) -> Option<()> {
+        let Some((step, rest)) = steps.split_first() else { return take(self) };
+        let mut part = |search: &mut Self, is_wanted: bool| match is_wanted {
+            true => recurse(|| search.items(rest, take)),
+            false => search.cursor.skip().ok(),
+        };
+        match (self.cursor.token().ok()?, step) {
+            (Token::Object, Step::Name(wanted)) => {
+                let mut found = false;
+                while let Some(name) = self.cursor.next_name().ok()? {
+                    let is_wanted = !found && *name.content(&mut self.scratch) == **wanted;
+                    found |= is_wanted;
+                    part(self, is_wanted)?;
+                }
+            }
+            (Token::Array, Step::Each | Step::Index(_)) => {
+                let mut index = 0;
+                while self.cursor.next_element().ok()? {
+                    part(self, !matches!(step, Step::Index(wanted) if *wanted != index))?;
+                    index += 1;
+                }
+            }
+            (_, Step::Each) => return None,
+            (token, _) => self.cursor.finish(token).ok()?,
+        }
+        Some(())
+    }
+
     /// In how many elements of the open array `steps` lead somewhere.
     fn each(&mut self, steps: &[Step], style: Style) -> Scanned<usize> {
         let mut matches = 0;
@@ -162,6 +226,7 @@ impl Search<'_> {
             Token::Boolean(value) => text::write_boolean(value, self.out),
             Token::Integer(b"-0") => self.out.push(b'0'),
             Token::Integer(digits) => self.out.extend_from_slice(digits),
+            Token::Float(number) if self.is_exact => self.out.extend_from_slice(number),
             Token::Float(number) => match text::parse_double(number).unwrap_or(f64::NAN) {
                 finite if finite.is_finite() => text::write_double(finite, self.out),
                 other => write_string(
@@ -220,7 +285,7 @@ pub fn object_members(
     mut visit: impl FnMut(&[u8], &[u8]),
 ) -> Option<()> {
     let (cursor, mut unescaped) = (Cursor::new(document, 0, Syntax::WITHOUT_OPTIONS), Vec::new());
-    let mut search = Search { cursor, scratch: Vec::new(), out: &mut Vec::new() };
+    let mut search = Search { cursor, scratch: Vec::new(), out: &mut Vec::new(), is_exact: false };
     let Ok(Token::Object) = search.cursor.token() else { return None };
     while let Some(name) = search.cursor.next_name().ok()? {
         let name = name.content(&mut unescaped);

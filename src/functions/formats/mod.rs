@@ -5,6 +5,7 @@
 mod avro;
 mod csv;
 mod json;
+mod json_table;
 mod xml;
 mod xpath;
 
@@ -18,7 +19,7 @@ use crate::conditions::mismatch;
 use crate::{BoundScalar, CallSite, Function, Notation};
 
 pub(crate) const FAMILIES: &[&[Function]] = 
-    &[avro::FUNCTIONS, csv::FUNCTIONS, json::FUNCTIONS, xml::FUNCTIONS, xpath::FUNCTIONS];
+    &[avro::FUNCTIONS, csv::FUNCTIONS, json::FUNCTIONS, json_table::FUNCTIONS, xml::FUNCTIONS, xpath::FUNCTIONS];
 
 /// A column's name shows neither the schema nor the options.
 const FIRST_ARGUMENT: Notation = Notation::Custom(|name, arguments| {

@@ -21,6 +21,7 @@ use crate::build;
 /// Functions that SQL calls without parentheses, unless a column has the name.
 const BARE_FUNCTIONS: &[&str] = &[
     "current_date",
+    "current_path",
     "current_time",
     "current_timestamp",
     "current_user",

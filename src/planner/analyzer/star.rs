@@ -145,6 +145,8 @@ impl Scope<'_> {
         for (field, paths) in self.context.field_items(&item.expr)?.into_iter().zip(&below) {
             kept.extend(self.without_fields(field, paths)?);
         }
-        self.context.rebuilt_struct(&item, kept).map(Some)
+        // As in Spark, a null struct becomes one of nulls.
+        let rebuilt = self.context.named_struct(kept)?;
+        Ok(Some(Item::computed(rebuilt, item.attribute.name().clone(), None)))
     }
 }
