@@ -54,6 +54,9 @@ impl<'a> Parser<'a> {
 
     /// Refuses a statement of Spark's that stands where a query could.
     pub fn refuse_command(&self) -> Result<()> {
+        if self.opens_insert(0) {
+            return Err(self.unexpected());
+        }
         if !is_among(self.key(0), COMMANDS) {
             return Ok(());
         }

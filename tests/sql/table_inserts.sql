@@ -214,6 +214,8 @@ SELECT 'low', * FROM low UNION ALL SELECT 'high', * FROM high;
 --> 'low' | 11
 --> 'low' | 2
 --> 'low' | 26
+WITH added AS (INSERT INTO low VALUES (1)) SELECT * FROM added;
+--! PARSE_SYNTAX_ERROR
 
 -- Rows are not changed in place.
 UPDATE low SET n = 1;
