@@ -7,6 +7,7 @@ use crate::conditions::MIXED_QUERY_PARAMETERS;
 use crate::names::function_name;
 use crate::parser::Parser;
 use crate::tokens::Kind;
+use crate::variants::is_path;
 
 impl Parser<'_> {
     /// A primary expression with any `[key]`, `.field` and `::type` after it.
@@ -86,7 +87,9 @@ impl Parser<'_> {
     fn row_items(&mut self) -> Result<Vec<Expression>> {
         let items = self.list(Self::named_expression)?;
         match &items[..] {
-            [only] if matches!(*only.syntax, Syntax::Alias { .. }) => Err(self.unexpected()),
+            [only] if matches!(&*only.syntax, Syntax::Alias { input, .. } if !is_path(input)) => {
+                Err(self.unexpected())
+            }
             _ => Ok(items),
         }
     }

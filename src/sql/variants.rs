@@ -6,6 +6,14 @@ use firesteel_types::{DataType, Result, SpatialType};
 use crate::parser::Parser;
 use crate::tokens::Kind;
 
+/// The function that a path becomes a call of.
+const PATH: &str = "variant path";
+
+/// Whether this is a path, whose alias the user did not write.
+pub fn is_path(expression: &Expression) -> bool {
+    matches!(&*expression.syntax, Syntax::Call { name, .. } if &**name == PATH)
+}
+
 impl Parser<'_> {
     /// The path that follows `base:`. Its last name becomes the name of the column.
     pub fn variant_path(&mut self, start: usize, base: Expression) -> Result<Syntax> {
@@ -29,8 +37,7 @@ impl Parser<'_> {
                 break;
             }
         }
-        let input =
-            self.call(start, "variant path", vec![base, self.text_literal(path_start, &path)]);
+        let input = self.call(start, PATH, vec![base, self.text_literal(path_start, &path)]);
         Ok(match last {
             Some(name) => Syntax::Alias { input, name: name.into(), metadata: None },
             None => Syntax::clone(&input.syntax),

@@ -217,3 +217,7 @@ SELECT try_cast(v:a AS int) i, v:a::string s, try_cast(v:a AS array<int>) l FROM
 
 SELECT v:a::int FROM (SELECT parse_json(concat('{"a":"x', id, '"}')) v FROM range(1));
 --! INVALID_VARIANT_CAST
+
+SELECT (v:a)::int, (v:a::int) + 1 AS n, to_json((v:a)) AS j FROM (SELECT parse_json('{"a":1}') v) WHERE (v:a) IS NOT NULL;
+--: a: int | n: int | j: string
+--> 1 | 2 | '1'
