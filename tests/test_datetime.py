@@ -1,5 +1,6 @@
 """The datetime functions and casts as Python calls them."""
 
+import random
 from datetime import date, datetime, timedelta
 
 import pytest
@@ -52,3 +53,24 @@ def test_a_failed_cast_names_the_first_malformed_value(spark):
     with pytest.raises(NumberFormatException) as raised:
         frame.select(F.col("s").cast("int")).collect()
     assert raised.value.getMessageParameters()["expression"] == r"'it\'s'"
+
+
+def test_legacy_patterns_read_what_they_write_and_survive_noise(spark):
+    spark.conf.set("spark.sql.legacy.timeParserPolicy", "LEGACY")
+    moments = spark.range(2000).selectExpr(
+        "timestamp_millis(id * 7654321987 - 9000000000000) AS at"
+    )
+    for day in ("yyyy-MM-dd", "YYYY ww u", "yyyy D", "yyyy MMM W EEEE", "yyyyMMF E"):
+        pattern = f"'{day} h:m:s.S a'"
+        changed = moments.where(f"to_timestamp(date_format(at, {pattern}), {pattern}) <> at")
+        assert changed.count() == 0
+
+    draw = random.Random(7)
+    numbers = ["0", "1", "-1", "12", "99", "2147483647", "-2147483647", "5881580", "300000000"]
+    rows = [
+        (" ".join(draw.choices(numbers, k=4)), " ".join(draw.sample("yYMwWDdFuHkKhmsS", 4)))
+        for _ in range(3000)
+    ]
+    noise = spark.createDataFrame(rows, "text string, pattern string")
+    parsed = noise.selectExpr("count(try_to_timestamp(text, pattern))").first()[0]
+    assert 0 < parsed < len(rows)

@@ -56,6 +56,16 @@ def test_exact_summaries_do_not_depend_on_partitions(numbers):
     assert numbers.select(summaries).first() == numbers.coalesce(1).select(summaries).first()
 
 
+@pytest.mark.parametrize("groups", [1, 7, 100_000])
+def test_sets_hold_each_value_of_their_group_once(numbers, groups):
+    values = numbers.selectExpr(
+        f"n % {groups} AS g", "n % 1013 AS i", "repeat(n % 11, n % 17) AS s"
+    )
+    sizes = values.groupBy("g").agg(*(F.size(F.collect_set(column)) for column in "is"))
+    counts = values.groupBy("g").agg(*(F.count_distinct(column) for column in "is"))
+    assert sizes.exceptAll(counts).isEmpty()
+
+
 def test_a_common_value_is_found_among_more_than_are_tracked(numbers):
     top = numbers.selectExpr("approx_top_k(IF(n % 5 = 0, -1, n), 1, 100)").first()[0]
     assert top[0].item == -1

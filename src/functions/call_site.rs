@@ -149,6 +149,37 @@ impl CallSite<'_> {
         Ok(self.casting_to(parameters.collect::<Result<_>>()?, returns))
     }
 
+    /// Checks that an argument is a bare null or has a type that is `accepted`, without any cast.
+    pub(crate) fn require(
+        &self,
+        index: usize,
+        required: &str,
+        accepted: fn(&DataType) -> bool,
+    ) -> Result<()> {
+        match self.arguments.get(index).map(|argument| &argument.data_type) {
+            Some(given) if *given != DataType::Null && !accepted(given) => {
+                Err(self.unexpected_type(index, required))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Like [`Self::signature_from`], for a function that casts nothing but bare nulls.
+    pub(crate) fn exact_signature(
+        &self,
+        required: usize,
+        parameters: &[DataType],
+        returns: DataType,
+    ) -> Result<Signature> {
+        self.arity(required..=parameters.len())?;
+        for (index, (argument, wanted)) in self.arguments.iter().zip(parameters).enumerate() {
+            if ![wanted, &DataType::Null].contains(&&argument.data_type) {
+                return Err(self.unexpected_type(index, &wanted.sql()));
+            }
+        }
+        self.signature_from(required, parameters, returns)
+    }
+
     /// The signature for parameters that the caller has checked.
     pub fn casting_to(&self, parameters: Vec<DataType>, returns: DataType) -> Signature {
         Signature { parameters, returns, nullable: self.any_nullable() }

@@ -171,6 +171,11 @@ impl<'a> Job<'a> {
         padding: Trailing,
         associated: Trailing<'a>,
     ) -> Result<Self> {
+        if ![16, 24, 32].contains(&key.len()) {
+            let problem = format!("it has {} bytes, not 16, 24 or 32", key.len());
+            let error = invalid_parameter(KEY_LENGTH, AES, "key", &problem);
+            return Err(error.with("actualLength", key.len()));
+        }
         let (name, padding) = (mode.0.unwrap_or(b"GCM"), padding.0.unwrap_or(b"DEFAULT"));
         let modes =
             [(Mode::Gcm, "GCM", "NONE"), (Mode::Cbc, "CBC", "PKCS"), (Mode::Ecb, "ECB", "PKCS")];
@@ -184,11 +189,7 @@ impl<'a> Job<'a> {
                 .with("padding", padding)
         })?;
         let associated = associated.0.unwrap_or_default();
-        if ![16, 24, 32].contains(&key.len()) {
-            let problem = format!("it has {} bytes, not 16, 24 or 32", key.len());
-            let error = invalid_parameter(KEY_LENGTH, AES, "key", &problem);
-            return Err(error.with("actualLength", key.len()));
-        } else if mode != Mode::Gcm && !associated.is_empty() {
+        if mode != Mode::Gcm && !associated.is_empty() {
             return Err(unsupported("UNSUPPORTED_FEATURE.AES_MODE_AAD", name, "additional data"));
         }
         Ok(Self { encrypts: false, mode, key, vector: &[], associated })

@@ -89,3 +89,8 @@ SELECT a + 1, a * 2, -a, abs(a), a / b, a % b, a div b, '1' + '2' FROM extremes;
 --: (a + 1): int | (a * 2): int | (- a): int | abs(a): int | (a / b): double | (a % b): int | (a div b): bigint | (1 + 2): double
 --> -2147483647 | 0 | -2147483648 | -2147483648 | 2147483648.0 | 0 | 2147483648 | 3.0
 --> -2147483648 | -2 | -2147483647 | 2147483647 | NULL | NULL | NULL | 3.0
+
+-- A string that is no number gives null too.
+SELECT try_add(1, 'a'), try_mod('a,b', 2.0), try_multiply('3', 2), try_divide('', 2);
+--: try_add(1, a): double | try_mod(a,b, 2.0): double | try_multiply(3, 2): double | try_divide(, 2): double
+--> NULL | NULL | 6.0 | NULL

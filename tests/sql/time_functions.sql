@@ -31,3 +31,14 @@ SELECT window(now(), '1 hour', '2 hours');
 SELECT window_time(window) FROM (SELECT window(TIMESTAMP '2024-01-01 00:04:00', '5 minutes'));
 --: window_time(window): timestamp
 --> 2024-01-01 00:04:59.999999
+
+-- Synonyms, and arguments that are not cast.
+SELECT time('9:30'), typeof(localtime), typeof(localtime(3));
+--: 9:30: time(6) | typeof(current_time(6)): string | typeof(current_time(3)): string
+--> 09:30:00 | 'time(6)' | 'time(3)'
+SELECT time_to_seconds('09:30');
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+SELECT to_time(930);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE
+SELECT time_from_micros(1.5);
+--! DATATYPE_MISMATCH.UNEXPECTED_INPUT_TYPE

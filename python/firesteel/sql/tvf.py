@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 __all__ = ["TableValuedFunction"]
 
 
-@lacks("python_worker_logs sql_keywords")
+@lacks("python_worker_logs")
 class TableValuedFunction:
     """Calls table functions. In a `lateralJoin`, their arguments may use `Column.outer`."""
 
@@ -75,6 +75,10 @@ class TableValuedFunction:
     def collations(self) -> DataFrame:
         """A row for each collation."""
         return self._call("collations")
+
+    def sql_keywords(self) -> DataFrame:
+        """A row for each keyword of Spark's SQL."""
+        return self._call("sql_keywords")
 
     def _call(self, name: str, *arguments: Column) -> DataFrame:
         expressions = [column_expression(argument) for argument in arguments]

@@ -7,6 +7,7 @@ use firesteel_types::{DataType, Error, Field, Result};
 use firesteel_vector::{Builder, Flat, OffsetBuffer, Values, Vector};
 
 use super::prepared::zipped;
+use super::recent::Recent;
 use super::{Accumulator, BoundAggregate, Groups};
 use crate::{CallSite, Function, Notation, Signature};
 
@@ -90,6 +91,7 @@ struct Collection {
     groups: usize,
     /// How many values were left when some were last dropped.
     distinct: usize,
+    recent: Recent,
 }
 
 fn bind(site: &CallSite, arrangement: Arrangement, keeps_nulls: bool) -> Result<BoundAggregate> {
@@ -177,6 +179,7 @@ fn collection(
         positions: Vec::new(),
         groups: 0,
         distinct: 0,
+        recent: Recent::default(),
     })
 }
 
@@ -186,6 +189,7 @@ impl Collection {
         let values = std::mem::replace(&mut self.values, Builder::new(&self.data_type)).finish();
         let (owners, positions) =
             (std::mem::take(&mut self.owners), std::mem::take(&mut self.positions));
+        self.recent = Recent::default();
         if owners.len() > i32::MAX as usize {
             return Err(Error::not_implemented("Collecting over 2,147,483,647 values at once"));
         }
@@ -243,14 +247,17 @@ impl Accumulator for Collection {
     }
 
     fn update(&mut self, groups: Groups, arguments: &[Vector], position: u64) -> Result<()> {
-        let mut rows = Vec::new();
-        groups.visit(
-            arguments[0].validity().filter(|_| !self.keeps_nulls).as_ref(),
-            |group, row| {
+        let (mut rows, valid) = (Vec::new(), arguments[0].validity().filter(|_| !self.keeps_nulls));
+        let distinct = (self.arrangement == Arrangement::Distinct).then(|| arguments[0].flatten());
+        let mut recent = std::mem::take(&mut self.recent);
+        let mut repeats = distinct.as_ref().map(|values| recent.repeats(values));
+        groups.visit(valid.as_ref(), |group, row| {
+            if !repeats.as_mut().is_some_and(|repeats| repeats(group, row)) {
                 self.owners.push(group as u32);
                 rows.push(row as u32);
-            },
-        );
+            }
+        });
+        drop(repeats);
         if self.arrangement == Arrangement::RowOrder {
             self.positions.extend(rows.iter().map(|&row| position as i64 + i64::from(row)));
         }
@@ -263,6 +270,7 @@ impl Accumulator for Collection {
             self.merge(&Vec::from_iter(0..groups as u32), &state)?;
             self.distinct = self.owners.len();
         }
+        self.recent = recent;
         Ok(())
     }
 
@@ -300,6 +308,9 @@ impl Accumulator for Collection {
     }
 
     fn bytes(&self) -> usize {
-        self.values.bytes() + self.owners.capacity() * 4 + self.positions.capacity() * 8
+        self.values.bytes()
+            + self.recent.bytes()
+            + self.owners.capacity() * 4
+            + self.positions.capacity() * 8
     }
 }

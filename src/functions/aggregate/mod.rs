@@ -12,6 +12,7 @@ mod ordered;
 mod percentile;
 mod pivot;
 mod prepared;
+mod recent;
 mod regression;
 mod sum;
 mod summaries;

@@ -18,21 +18,6 @@ impl CallSite<'_> {
         }
     }
 
-    /// Checks that an argument is a bare null or has a type that is `accepted`, without any cast.
-    pub(crate) fn require(
-        &self,
-        index: usize,
-        required: &str,
-        accepted: fn(&DataType) -> bool,
-    ) -> Result<()> {
-        match self.arguments.get(index).map(|argument| &argument.data_type) {
-            Some(given) if *given != DataType::Null && !accepted(given) => {
-                Err(self.unexpected_type(index, required))
-            }
-            _ => Ok(()),
-        }
-    }
-
     /// Whether an argument is left out, or is a constant that `compile` takes.
     pub(super) fn always_compiles<T>(&self, index: usize, compile: fn(&str) -> Result<T>) -> bool {
         self.arguments.get(index).is_none_or(|argument| {
@@ -43,7 +28,7 @@ impl CallSite<'_> {
 }
 
 /// A pattern, unit or zone compiled from a string argument, and kept while rows repeat the string.
-pub(super) struct Compiled<'a, T> {
+pub(crate) struct Compiled<'a, T> {
     compile: fn(&str) -> Result<T>,
     last: Option<(&'a [u8], T)>,
 }

@@ -163,7 +163,7 @@ fn to_unix_timestamp(site: &CallSite) -> Result<BoundScalar> {
     site.arity(1..=2)?;
     let seconds = |instant: i64| instant / MICROS_PER_SECOND;
     if !matches!(site.data_type(0), T::Date | T::Timestamp | T::TimestampNtz) {
-        let signature = site.signature_from(1, &[T::String, T::String], T::Long)?;
+        let signature = site.exact_signature(1, &[T::String, T::String], T::Long)?;
         return parse(site, signature, site.mode(), move |instant, _| seconds(instant));
     }
     let (timestamp, _) = site.timestamp(0)?;

@@ -23,6 +23,8 @@ pub use clock::current_instant;
 pub(crate) use shifting::shift;
 pub use spelling::spell_arithmetic;
 
+pub(crate) use arguments::Compiled;
+
 use crate::Function;
 
 pub(crate) const FAMILIES: &[&[Function]] = &[

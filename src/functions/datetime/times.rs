@@ -74,11 +74,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| to_time(site, false))
     },
     Function {
-        names: &["current_time"],
+        names: &["current_time", "localtime"],
         python: &["current_time(precision: int | None = None)"],
         doc: "The time of day at which the query started, with some digits of the second.",
         example: ("typeof(current_time(3))", "time(3)"),
-        notation: Notation::Custom(|name, given| Notation::call(name, given, &["6"])),
+        notation: Notation::Custom(|_, given| Notation::call("current_time", given, &["6"])),
         ..Function::rewrite(current_time)
     },
     Function {
@@ -181,7 +181,7 @@ fn nanos_per(unit: &str, function: &str) -> Result<i64> {
 }
 
 fn to_time(site: &CallSite, raises: bool) -> Result<BoundScalar> {
-    site.signature_from(1, &[T::String, T::String], T::TIME)?.always_nullable().fallible_kernel(
+    site.exact_signature(1, &[T::String, T::String], T::TIME)?.always_nullable().fallible_kernel(
         true,
         move |call| {
             let mut patterns = Compiled::new(DatetimePattern::for_reading);
@@ -220,7 +220,7 @@ fn current_time(site: &CallSite) -> Result<Template> {
 }
 
 fn count(site: &CallSite, micros: i64, returns: T) -> Result<BoundScalar> {
-    site.signature(&[time_type(site, 0)], returns)?
+    site.exact_signature(1, &[time_type(site, 0)], returns)?
         .always_nullable()
         .kernel(move |call| call.map(|nanos: i64| nanos / NANOS_PER_MICRO / micros))
 }
@@ -233,12 +233,14 @@ fn after_midnight(micros: i128) -> Result<i64> {
 }
 
 fn from_count(site: &CallSite, micros: i64) -> Result<BoundScalar> {
+    site.require(0, "INTEGRAL", T::is_integral)?;
     site.signature(&[T::Long], T::TIME)?.always_nullable().fallible_kernel(true, move |call| {
         call.map(|count: i64| after_midnight(i128::from(count) * i128::from(micros)))
     })
 }
 
 fn from_seconds(site: &CallSite) -> Result<BoundScalar> {
+    site.require(0, "NUMERIC", T::is_numeric)?;
     site.signature(&[T::decimal(38, 12)], T::TIME)?
         .always_nullable()
         .fallible_kernel(true, |call| {

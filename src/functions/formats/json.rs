@@ -18,7 +18,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "The text of what a path selects in a JSON document, or null if that is nothing.",
         example: ("get_json_object('[3, 4]', '$[1]')", "4"),
         ..Function::scalar(|site| {
-            site.signature(&[String, String], String)?.always_nullable().kernel(|call| {
+            site.exact_signature(2, &[String, String], String)?.always_nullable().kernel(|call| {
                 let mut last: (&[u8], Option<Path>) = (&[], None);
                 call.write(|(document, path): (&[u8], &[u8]), out| {
                     if last.0 != path {

@@ -56,23 +56,29 @@ pub(super) const FUNCTIONS: &[Function] = &[
     },
 ];
 
-fn wider(site: &CallSite, types: [DataType; 2]) -> Result<DataType> {
-    coercion::common_type_without_strings(&types, site.semantics.ansi).ok_or_else(|| {
+/// The type that the first array's elements and `other` widen to. None is no array.
+fn wider(site: &CallSite, other: Option<DataType>, condition: &'static str) -> Result<DataType> {
+    let types = site.array(0).ok().zip(other).map(|((own, _), other)| [own, other]);
+    let common = |types: [_; 2]| coercion::common_type_without_strings(&types, site.semantics.ansi);
+    types.and_then(common).ok_or_else(|| {
         let (left, right) = (site.data_type(0).quoted(), site.data_type(1).quoted());
-        mismatch("DATATYPE_MISMATCH.BINARY_ARRAY_DIFF_TYPES")
+        mismatch(condition)
             .error(format!("{} cannot combine {left} and {right}.", site.quoted_name()))
     })
 }
 
 fn common_element(site: &CallSite) -> Result<DataType> {
     site.arity(2..=2)?;
-    let element = wider(site, [site.array(0)?.0, site.array(1)?.0])?;
+    let other = site.array(1).ok().map(|(element, _)| element);
+    let element = wider(site, other, "DATATYPE_MISMATCH.BINARY_ARRAY_DIFF_TYPES")?;
     site.orderable(&element).and(Ok(element))
 }
 
 fn extended(site: &CallSite, parts: [Template; 2]) -> Result<Template> {
     site.arity(2..=2)?;
-    let element = wider(site, [site.array(0)?.0, site.data_type(1).clone()])?;
+    site.array(0)?;
+    let other = Some(site.data_type(1).clone());
+    let element = wider(site, other, "DATATYPE_MISMATCH.ARRAY_FUNCTION_DIFF_TYPES")?;
     let joined = Box::new(Call("concat", parts.into()));
     Ok(Template::Cast(joined, DataType::array(element, true), site.mode()))
 }

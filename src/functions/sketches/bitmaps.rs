@@ -1,10 +1,10 @@
 //! Bitmaps of 32,768 bits, which count distinct integers exactly, a bucket at a time.
 
-use firesteel_types::DataType::{self, Binary, Long};
+use arrow_buffer::bit_chunk_iterator::UnalignedBitChunk;
+use firesteel_types::DataType::{Binary, Long};
 use firesteel_types::{Condition, Error, ErrorClass, Result};
 use firesteel_vector::Vector;
 
-use super::exact_signature;
 use crate::aggregate::{GroupedRows, Summarizer};
 use crate::{BoundAggregate, CallSite, Function};
 
@@ -40,14 +40,9 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "How many bits of a bitmap are set.",
         example: ("bitmap_count(X'0F01')", "5"),
         ..Function::scalar(|site| {
-            exact_signature(site, 1, &[Binary], Long)?.kernel(|call| {
+            site.exact_signature(1, &[Binary], Long)?.kernel(|call| {
                 call.map(|bitmap: &[u8]| {
-                    arrow_buffer::bit_chunk_iterator::UnalignedBitChunk::new(
-                        bitmap,
-                        0,
-                        bitmap.len() * 8,
-                    )
-                    .count_ones() as i64
+                    UnalignedBitChunk::new(bitmap, 0, bitmap.len() * 8).count_ones() as i64
                 })
             })
         })
@@ -85,7 +80,7 @@ enum Bitmaps {
 }
 
 fn combine(site: &CallSite, operation: Bitmaps) -> Result<BoundAggregate> {
-    operation.bind(exact_signature(site, 1, &[DataType::Binary], Binary)?.with_nullable(false))
+    operation.bind(site.exact_signature(1, &[Binary], Binary)?.with_nullable(false))
 }
 
 impl Summarizer for Bitmaps {

@@ -6,7 +6,7 @@ use firesteel_types::{Condition, Error, Result};
 use firesteel_vector::Vector;
 
 use super::keys::each_key;
-use super::{Caller, exact_signature, runtime};
+use super::{Caller, runtime};
 use crate::adapters::Optional;
 use crate::aggregate::{GroupedRows, Summarizer};
 use crate::{BoundAggregate, BoundScalar, CallSite, Function, Notation};
@@ -34,7 +34,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("hll_sketch_estimate(hll_union_agg((SELECT hll_sketch_agg(1))))", "1"),
         notation: Notation::Custom(|name, given| Notation::call(name, given, &["", "false"])),
         ..Function::aggregate(|site| {
-            let signature = exact_signature(site, 1, &[Binary, Boolean], Binary)?;
+            let signature = site.exact_signature(1, &[Binary, Boolean], Binary)?;
             let flag = site.arguments.get(1).map(|_| site.constant(1, "allowDifferentLgConfigK"));
             let mixes = flag.transpose()?.is_some_and(|flag| flag.as_boolean() == Some(true));
             Unions { caller: Caller::of(site), size: None, mixes }
@@ -57,7 +57,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("hll_sketch_estimate(hll_sketch_agg(1))", "1"),
         ..Function::scalar(|site| {
             let caller = Caller::of(site);
-            exact_signature(site, 1, &[Binary], Long)?.fallible_kernel(true, move |call| {
+            site.exact_signature(1, &[Binary], Long)?.fallible_kernel(true, move |call| {
                 call.map(|bytes| read(&caller, bytes).map(|own| own.estimate().round() as i64))
             })
         })
@@ -79,8 +79,7 @@ fn bind_sketch(site: &CallSite) -> Result<BoundAggregate> {
         Null => Integer,
         _ => return Err(site.unexpected_type(0, "(INT or BIGINT or STRING or BINARY)")),
     };
-    let (signature, caller) =
-        (exact_signature(site, 1, &[key, Integer], Binary)?, Caller::of(site));
+    let (signature, caller) = (site.exact_signature(1, &[key, Integer], Binary)?, Caller::of(site));
     let size = caller.constant_size(site, VARYING_SIZE, DEFAULT_SIZE.into())?;
     let size = Some(caller.size(INVALID_SIZE, "lgConfigK", 4..=21, size)?);
     Unions { caller, size, mixes: false }.bind(signature.with_nullable(false))
@@ -88,7 +87,7 @@ fn bind_sketch(site: &CallSite) -> Result<BoundAggregate> {
 
 fn bind_union(site: &CallSite) -> Result<BoundScalar> {
     let (signature, caller) =
-        (exact_signature(site, 2, &[Binary, Binary, Boolean], Binary)?, Caller::of(site));
+        (site.exact_signature(2, &[Binary, Binary, Boolean], Binary)?, Caller::of(site));
     signature.fallible_kernel(true, move |call| {
         call.write(|(left, right, Optional(mixes)), out| -> Result<()> {
             let (left, right) = (read(&caller, left)?, read(&caller, right)?);

@@ -16,9 +16,9 @@ mod top_k;
 
 use std::ops::RangeInclusive;
 
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Result};
+use firesteel_types::{Condition, Error, ErrorClass, Result};
 
-use crate::{CallSite, Function, Signature};
+use crate::{CallSite, Function};
 
 pub(crate) const FAMILIES: &[&[Function]] = &[
     bitmaps::FUNCTIONS,
@@ -80,20 +80,4 @@ impl Caller {
         let size = argument.constant.as_ref().map(|size| size.as_integer().unwrap_or(0));
         size.ok_or_else(|| self.error(varies, "the size of the sketch must be a constant"))
     }
-}
-
-/// The signature of a function that casts nothing but bare nulls.
-fn exact_signature(
-    site: &CallSite,
-    required: usize,
-    parameters: &[DataType],
-    returns: DataType,
-) -> Result<Signature> {
-    site.arity(required..=parameters.len())?;
-    for (index, (argument, wanted)) in site.arguments.iter().zip(parameters).enumerate() {
-        if ![wanted, &DataType::Null].contains(&&argument.data_type) {
-            return Err(site.unexpected_type(index, &wanted.sql()));
-        }
-    }
-    site.signature_from(required, parameters, returns)
 }

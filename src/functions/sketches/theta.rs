@@ -10,7 +10,7 @@ use firesteel_vector::{NullBuffer, Vector};
 
 use super::keys::each_key;
 use super::theta_formats::{Measure, Mode, Nothing, Number, Summary, read_theta};
-use super::{Caller, exact_signature, runtime};
+use super::{Caller, runtime};
 use crate::adapters::{Optional, Output};
 use crate::aggregate::{GroupedRows, Summarizer};
 use crate::constants::{failed_check, unexpected_null};
@@ -234,7 +234,7 @@ pub(super) fn pairwise<S: Summary>(
     with_theta: bool,
 ) -> Result<BoundScalar> {
     let signature =
-        exact_signature(site, 2, &operation.parameters::<S>(&[Binary, Binary]), Binary)?;
+        site.exact_signature(2, &operation.parameters::<S>(&[Binary, Binary]), Binary)?;
     let (caller, is_tuple) = (Caller::of(site), S::NUMBER.is_some());
     let options =
         if is_tuple { Options::of_tuple(site, 2, operation.has_size())? } else { DEFAULTS };
@@ -263,7 +263,7 @@ pub(super) fn pairwise<S: Summary>(
 
 pub(super) fn theta_estimate(site: &CallSite) -> Result<BoundScalar> {
     let caller = Caller::of(site);
-    exact_signature(site, 1, &[Binary], Long)?.fallible_kernel(true, move |call| {
+    site.exact_signature(1, &[Binary], Long)?.fallible_kernel(true, move |call| {
         call.map(|bytes| Nothing::read(&caller, bytes).map(|own| own.estimate().round() as i64))
     })
 }
@@ -273,7 +273,7 @@ pub(super) fn statistic<S: Summary>(
     of: fn(&CompactTupleSketch<S>) -> f64,
 ) -> Result<BoundScalar> {
     let caller = Caller::of(site);
-    exact_signature(site, 1, &[Binary], Double)?.fallible_kernel(true, move |call| {
+    site.exact_signature(1, &[Binary], Double)?.fallible_kernel(true, move |call| {
         call.map(|bytes| S::read(&caller, bytes).map(|sketch| of(&sketch)))
     })
 }
@@ -282,7 +282,7 @@ pub(super) fn statistic<S: Summary>(
 pub(super) fn total<N: Number, Total: Number + From<N> + Output>(
     site: &CallSite,
 ) -> Result<BoundScalar> {
-    let signature = exact_signature(site, 1, &[Binary, DataType::String], Total::TYPE)?;
+    let signature = site.exact_signature(1, &[Binary, DataType::String], Total::TYPE)?;
     let (caller, mode) = (Caller::of(site), Options::of_tuple(site, 1, false)?.mode);
     signature.fallible_kernel(true, move |call| {
         call.map(|bytes| -> Result<Total> {

@@ -7,8 +7,10 @@ use firesteel_types::DataType::{self, Double, Integer, Long};
 use firesteel_types::{Error, Result};
 use firesteel_vector::{Flat, Values, Vector};
 
+use super::decimal_format::DecimalFormat;
 use crate::adapters::{Call, Unscaled};
 use crate::conditions::ILLEGAL_ARGUMENT;
+use crate::datetime::Compiled;
 use crate::math::{Rounding, round_double};
 use crate::operators::power_of_ten;
 use crate::{BoundScalar, CallSite, Function, cast};
@@ -47,15 +49,27 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 fn format_number(site: &CallSite) -> Result<BoundScalar> {
     site.arity(2..=2)?;
-    if *site.data_type(1) == DataType::String {
-        return Err(Error::not_implemented("`format_number` with a pattern"));
-    }
     let (number, scale) = match site.data_type(0) {
         DataType::Decimal(decimal) => (site.data_type(0).clone(), Some(decimal.scale)),
         whole if whole.is_integral() => (Long, Some(0)),
         DataType::String => return Err(site.unexpected_type(0, "NUMERIC")),
         _ => (site.numeric(0).and(Ok(Double))?, None),
     };
+    if !site.data_type(1).is_numeric() && *site.data_type(1) != DataType::Null {
+        site.require(1, "(INT or STRING)", |given| *given == DataType::String)?;
+        let signature = site.signature(&[number, DataType::String], DataType::String)?;
+        return signature.always_nullable().fallible_kernel(true, move |call| {
+            let mut formats = Compiled::new(DecimalFormat::compile);
+            match scale {
+                Some(scale) => call.write(|(Unscaled(value), pattern), out| {
+                    formats.get(pattern).map(|format| format.write_decimal(value, scale, out))
+                }),
+                None => call.write(|(value, pattern), out| {
+                    formats.get(pattern).map(|format| format.write_double(value, out))
+                }),
+            }
+        });
+    }
     let usable = |places: i32| usize::try_from(places.min(MOST_PLACES)).ok();
     site.signature(&[number, Integer], DataType::String)?.always_nullable().kernel(move |call| {
         let Some(scale) = scale else {

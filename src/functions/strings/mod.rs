@@ -6,6 +6,7 @@ mod case;
 mod characters;
 mod charsets;
 mod collation;
+mod decimal_format;
 mod encoding;
 mod formatting;
 mod java_regex;

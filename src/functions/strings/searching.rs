@@ -141,7 +141,8 @@ fn test(
     holds: fn(&[u8], &[u8]) -> bool,
 ) -> Result<BoundScalar> {
     let text = if site.data_types() == [Binary, Binary] { Binary } else { String };
-    let signature = site.signature(&[text.clone(), text], Boolean)?;
+    let nullable = site.any_nullable() || text == Binary;
+    let signature = site.signature(&[text.clone(), text], Boolean)?.with_nullable(nullable);
     match site.arguments[1].constant.as_ref().and_then(Value::as_bytes) {
         Some(part) => {
             let pattern = Pattern::of_pieces(&pattern(part));

@@ -63,7 +63,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "The Soundex code of a name, or the string itself if it starts with no letter.",
         example: ("soundex('Robert')", "R163"),
         ..Function::scalar(|site| {
-            site.signature(&[String], String)?.kernel(|call| call.write(soundex))
+            site.exact_signature(1, &[String], String)?.kernel(|call| call.write(soundex))
         })
     },
 ];

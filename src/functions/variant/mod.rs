@@ -11,8 +11,8 @@ use firesteel_codecs::variant::{Encoder, Path, Variant, Variants};
 use firesteel_types::{Condition, DataType, ErrorClass, Result};
 use firesteel_vector::{Builder, Flat, Vector};
 
+use crate::Function;
 use crate::adapters::{Call, Input, Row};
-use crate::{CallSite, Function, Signature};
 
 pub(crate) const FAMILIES: &[&[Function]] =
     &[reading::FUNCTIONS, editing::FUNCTIONS, schemas::FUNCTIONS];
@@ -28,24 +28,6 @@ impl<'a> Input<'a> for Variant<'a> {
     #[inline(always)]
     fn read((variants, rows): &Self::Reader, row: usize) -> Self {
         variants.get(Row::read(rows, row).0)
-    }
-}
-
-impl CallSite<'_> {
-    /// As [`Self::signature_from`], except that nothing but a bare null is cast to a parameter.
-    fn exact_signature(
-        &self,
-        required: usize,
-        parameters: &[DataType],
-        returns: DataType,
-    ) -> Result<Signature> {
-        self.arity(required..=parameters.len())?;
-        for (index, (given, wanted)) in self.data_types().iter().zip(parameters).enumerate() {
-            if given != wanted && *given != DataType::Null {
-                return Err(self.unexpected_type(index, &wanted.sql()));
-            }
-        }
-        self.signature_from(required, parameters, returns)
     }
 }
 

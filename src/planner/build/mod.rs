@@ -68,7 +68,9 @@ fn bind(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<E
         }
     };
     let Signature { parameters, returns, nullable } = signature;
-    let (arguments, casts_make_nulls) = cast_arguments(folded, &parameters, semantics)?;
+    // In `try_add` and its like, a string that is no number gives null too.
+    let tries = semantics.ansi && canonical.starts_with("try_") && ARITHMETIC.contains(&canonical);
+    let (arguments, casts_make_nulls) = cast_arguments(folded, &parameters, tries, semantics)?;
     if casts_make_nulls {
         // The function's null rule has to see that its arguments may now be null.
         let described: Vec<_> = arguments.iter().map(Expr::as_argument).collect();
@@ -185,6 +187,7 @@ fn signature_of(function: &Function, site: &CallSite) -> Result<Signature> {
 fn cast_arguments(
     arguments: Vec<Expr>,
     parameters: &[DataType],
+    tries: bool,
     semantics: &Semantics,
 ) -> Result<(Vec<Expr>, bool)> {
     if arguments.len() != parameters.len() {
@@ -193,8 +196,11 @@ fn cast_arguments(
     let mut makes_nulls = false;
     let convert = |(argument, parameter): (Expr, _)| {
         let was_nullable = argument.nullable;
-        cast(argument, parameter, semantics)
-            .inspect(|converted| makes_nulls |= converted.nullable && !was_nullable)
+        match tries && argument.data_type == DataType::String {
+            true => cast_with_mode(argument, parameter, CastMode::Try, semantics),
+            false => cast(argument, parameter, semantics),
+        }
+        .inspect(|converted| makes_nulls |= converted.nullable && !was_nullable)
     };
     let arguments = arguments.into_iter().zip(parameters).map(convert).collect::<Result<_>>()?;
     Ok((arguments, makes_nulls))

@@ -2,7 +2,7 @@
 //!
 //! Any other key is stored and not read. Those tune how Spark runs and leave its answers alone.
 
-use firesteel_plan::FileFormat::{self, Avro, Binary, Csv, Json, Orc, Parquet};
+use firesteel_plan::FileFormat::{self, Avro, Binary, Json, Orc, Parquet};
 use firesteel_types::DataType;
 
 use super::uses::Use::{self, Call, Read, Write};

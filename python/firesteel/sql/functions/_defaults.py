@@ -40,7 +40,7 @@ def instr(
     start: Column | int | None = None,
     occurrence: Column | int | None = None,
 ) -> Column:
-    """Where `substr` occurs in `str`, counted from 1, or else 0. A negative start seeks backwards."""
+    """Where `substr` occurs in `str`, counted from 1, or else 0. A negative start seeks back."""
     options = [substr, 1 if start is None else start, 1 if occurrence is None else occurrence]
     given = options[:1] if start is None and occurrence is None else options
     return call("instr", column_expression(str), *map(value_expression, given))
