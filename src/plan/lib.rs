@@ -38,6 +38,6 @@ pub use expr::{
 };
 pub use firesteel_functions::CastMode;
 pub use source::{
-    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, Provenance, RangeSource,
-    RddRows, RddSource, Source, Statistics, TableStatistics,
+    ColumnStatistics, DataFile, FileFormat, FileSource, MemorySource, Options, Provenance,
+    RangeSource, RddRows, RddSource, Source, Statistics, TableStatistics,
 };

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use firesteel_plan::unresolved::{Expression, JoinCriteria, JoinKind, Relation, Sampling};
-use firesteel_types::Result;
+use firesteel_types::{Condition, ErrorClass, Result};
 
 use crate::conditions::{INCOMPATIBLE_JOIN_TYPES, INVALID_TABLESAMPLE_FRACTION};
 use crate::names::function_name;
@@ -42,7 +42,7 @@ impl Parser<'_> {
                 left = self.reshaping(left)?;
                 continue;
             }
-            self.refuse(&["ASOF JOIN", "LEFT ASOF JOIN", "BIN BY"])?;
+            self.refuse_switched_off()?;
             let start = self.start();
             let is_lateral;
             let (kind, right, criteria) = if self.eat(",") {
@@ -75,6 +75,19 @@ impl Parser<'_> {
                 false => Relation::Join { left: left.into(), right: right.into(), kind, criteria },
             };
         }
+    }
+
+    /// Refuses the operators that Spark parses and, by default, refuses too.
+    fn refuse_switched_off(&self) -> Result<()> {
+        let (name, operator) = match self.at("BIN BY") {
+            true => ("UNSUPPORTED_FEATURE.BIN_BY", "BIN BY"),
+            false if self.at("ASOF JOIN") || self.at("LEFT ASOF JOIN") => {
+                ("UNSUPPORTED_FEATURE.ASOF_JOIN", "ASOF JOIN")
+            }
+            false => return Ok(()),
+        };
+        let condition = Condition::new(ErrorClass::Analysis, name, "0A000");
+        Err(self.error(condition, self.start(), format!("{operator} is not supported.")))
     }
 
     pub fn at_join(&self) -> bool {

@@ -108,3 +108,5 @@ SELECT a, sum(b) s, s + 1 FROM t GROUP BY ALL;
 SELECT * EXCEPT (s.b) FROM (SELECT CAST(NULL AS STRUCT<a: INT, b: INT>) AS s);
 --: s: struct<a:int>
 --> (NULL)
+SELECT * FROM t x ASOF JOIN t y MATCH_CONDITION (x.a >= y.a);
+--! UNSUPPORTED_FEATURE.ASOF_JOIN

@@ -18,8 +18,14 @@ use firesteel_types::{Condition, DataType, ErrorClass, Result, Value};
 use crate::conditions::mismatch;
 use crate::{BoundScalar, CallSite, Function, Notation};
 
-pub(crate) const FAMILIES: &[&[Function]] = 
-    &[avro::FUNCTIONS, csv::FUNCTIONS, json::FUNCTIONS, json_table::FUNCTIONS, xml::FUNCTIONS, xpath::FUNCTIONS];
+pub(crate) const FAMILIES: &[&[Function]] = &[
+    avro::FUNCTIONS,
+    csv::FUNCTIONS,
+    json::FUNCTIONS,
+    json_table::FUNCTIONS,
+    xml::FUNCTIONS,
+    xpath::FUNCTIONS,
+];
 
 /// A column's name shows neither the schema nor the options.
 const FIRST_ARGUMENT: Notation = Notation::Custom(|name, arguments| {

@@ -27,6 +27,10 @@ const STEPS: &[&str] = &[
 struct Views([Arc<Analyzed>; 2]);
 
 impl Catalog for Views {
+    fn limits_subqueries(&self) -> bool {
+        false
+    }
+
     fn table(&self, name: &[Name]) -> Result<Option<Arc<Analyzed>>> {
         Ok(Some(self.0[usize::from(&*name[0] == "r")].clone()))
     }

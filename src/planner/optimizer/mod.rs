@@ -64,7 +64,11 @@ pub fn optimize(
             plan = remove_sorts::rewrite(plan)?;
         }
         plan = outer_joins::mirror(set_operations::rewrite(plan)?)?;
-        if survey.subqueries { subqueries::rewrite(plan, &survey.negated, subplans) } else { Ok(plan) }
+        if survey.subqueries {
+            subqueries::rewrite(plan, &survey.negated, subplans)
+        } else {
+            Ok(plan)
+        }
     })?;
     let streamline = |mut plan: PlanRef, subplans: &mut Subplans| {
         if survey.expands {

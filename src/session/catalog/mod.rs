@@ -28,9 +28,9 @@ pub(crate) use self::commands::{redacted, text_column};
 pub use self::expansion::StoredQuery;
 use self::expansion::{Enclosing, Notes};
 use crate::Session;
-use crate::variables::Variables;
 use crate::conditions::VIEW_ALREADY_EXISTS;
 use crate::keywords::known_format;
+use crate::variables::Variables;
 
 /// Who sees a temporary view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +45,8 @@ pub const GLOBAL_DATABASE: &str = "global_temp";
 impl Scope {
     /// A name that no table can hide or have.
     fn name_of(self, view: &str) -> Vec<Name> {
-        let scope: &[&str] = if self == Self::Global { &[GLOBAL_DATABASE] } else { &["system", "session"] };
+        let scope: &[&str] =
+            if self == Self::Global { &[GLOBAL_DATABASE] } else { &["system", "session"] };
         scope.iter().chain([&view]).map(|&part| part.into()).collect()
     }
 }
@@ -132,7 +133,8 @@ impl Session {
             let mut views = self.views_of(scope).write();
             if !replace && views.contains_key(&key) {
                 let name = quoted(std::slice::from_ref(name));
-                let message = format!("Cannot create the temporary view {name}: it already exists.");
+                let message =
+                    format!("Cannot create the temporary view {name}: it already exists.");
                 return Err(VIEW_ALREADY_EXISTS.error(message).with("relationName", name));
             }
             Ok(views.insert(key, (name.clone(), Arc::new(view))))

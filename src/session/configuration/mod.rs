@@ -14,14 +14,12 @@ use firesteel_plan::{FileFormat, Options};
 use firesteel_types::{Result, Semantics, Settings};
 
 pub use self::entries::ANY_SUBQUERY;
-pub use self::entries::{
-    DEFAULT_FORMAT, VIEW_GENERATED_NAMES, VIEW_SCHEMA_MODES,
-};
 use self::entries::{
     ANSI, BATCH_RECORDS, CASE_SENSITIVE, CATALOG_IMPLEMENTATION, DEFAULT_PARALLELISM,
     DRIVER_MEMORY, ENTRIES, FIXED, Kind, MAP_KEY_POLICY, MAX_PARTITION_BYTES, READ_LIKE_SPARK,
     SHUFFLE_PARTITIONS, STATIC, TIME_ZONE, WAREHOUSE, entry,
 };
+pub use self::entries::{DEFAULT_FORMAT, VIEW_GENERATED_NAMES, VIEW_SCHEMA_MODES};
 use crate::application::threads_of;
 use crate::conditions::{CANNOT_MODIFY_CONFIG, CANNOT_MODIFY_STATIC_CONFIG, SQL_CONF_NOT_FOUND};
 
@@ -131,7 +129,8 @@ impl Configuration {
 
     /// What a stored view or function keeps from its creation: the settings that analysis reads.
     pub(crate) fn kept(&self) -> BTreeMap<String, String> {
-        let keys = [ANSI, CASE_SENSITIVE, MAP_KEY_POLICY, entries::TIME_PARSER, TIME_ZONE].into_iter();
+        let keys =
+            [ANSI, CASE_SENSITIVE, MAP_KEY_POLICY, entries::TIME_PARSER, TIME_ZONE].into_iter();
         keys.filter_map(|key| Some((key.to_owned(), self.get(key).ok()?))).collect()
     }
 

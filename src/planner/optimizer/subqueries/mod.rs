@@ -25,7 +25,9 @@ use firesteel_plan::{ColumnSet, Expr, ExprKind, Subquery, SubqueryKind};
 use firesteel_types::{Error, Result, Value};
 
 use self::negation::map_subqueries;
-use super::expressions::{all_of, any_of, null, conjuncts, has_subquery, ids, is_movable, reads_any};
+use super::expressions::{
+    all_of, any_of, conjuncts, has_subquery, ids, is_movable, null, reads_any,
+};
 use super::operators::{copy, filter, input, join, sides, with_operator};
 use super::shared::Subplans;
 use crate::analyzer::outer_columns;
@@ -133,7 +135,8 @@ fn joined_value(
         *outer = joined;
         Ok(value)
     };
-    let is_of_null = matches!(&expr.arguments[..], [value] if value.as_literal() == Some(&Value::Null));
+    let is_of_null =
+        matches!(&expr.arguments[..], [value] if value.as_literal() == Some(&Value::Null));
     match unknown {
         Some(unknown) if !is_of_null => add(unknown),
         _ if subquery.kind != SubqueryKind::In || !expr.nullable => add(false),
