@@ -11,6 +11,7 @@ TOOLS := $(CACHE)/environments/tools
 RELEASE := $(CACHE)/environments/release
 PANDAS_3 := $(CACHE)/environments/pandas-3
 PANDAS_2 := $(CACHE)/environments/pandas-2
+CONFORMANCE := $(CACHE)/environments/conformance
 CLEAN := $(CACHE)/environments/clean
 WHEELS := $(CACHE)/wheels
 
@@ -35,7 +36,7 @@ build = rm -rf "$(WHEELS)/$1" && \
 # $(call install,FOLDER,PROFILE): that wheel, in the place of any other.
 install = "$1/bin/python" -m pip install --quiet --force-reinstall --no-deps "$(WHEELS)/$2"/*.whl
 
-.PHONY: help run test lint bench generate wheel tools release
+.PHONY: help run test conformance lint bench generate wheel tools release
 .NOTPARALLEL:
 
 help:
@@ -56,6 +57,15 @@ test: tools ## Run the Rust tests, then the Python tests on the built wheel
 	@$(call environment,$(PANDAS_2),test-pandas-2)
 	$(call install,$(PANDAS_2),$(TEST_PROFILE))
 	"$(PANDAS_2)/bin/pytest" tests/test_pandas*.py
+
+conformance: tools ## Compare with PySpark: its names, and the suites in ../shared
+	$(call build,$(TEST_PROFILE))
+	@$(call environment,$(CONFORMANCE),conformance)
+	$(call install,$(CONFORMANCE),$(TEST_PROFILE))
+	"$(CONFORMANCE)/bin/pytest" tests/test_public_names.py
+	"$(CONFORMANCE)/bin/pytest" -p no:cacheprovider --firesteel ../shared/cases/test_spark_semantics.py
+	"$(CONFORMANCE)/bin/python" ../shared/programs/run catalog frame rdd udf
+	"$(CONFORMANCE)/bin/python" .ci/conformance.py
 
 lint: tools ## Check formatting, lints and types, in Rust and Python
 	cargo fmt --all --check

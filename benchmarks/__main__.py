@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import report, worker
 from benchmarks.job import Job
 
-SUITES = ["tpch", "latency", "files", "rdd", "udf"]
+SUITES = ["tpch", "tpcds", "h2o", "latency", "files", "rdd", "udf"]
 INSTALLED_ENGINES = ["firesteel", "duckdb", "polars"]
 OPTIONAL_ENGINES = ["sail", "spark"]
 
@@ -22,9 +22,9 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     add = parser.add_argument
     add("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(SUITES)} (default: all)")
-    add("--scale", type=float, default=1, help="TPC-H scale factor; the size of the other suites")
+    add("--scale", type=float, default=1, help="the TPC scale factor, or a multiple of the size")
     add("--engines", nargs="+", choices=INSTALLED_ENGINES + OPTIONAL_ENGINES)
-    add("--queries", nargs="+", type=int, choices=range(1, 23), metavar="N", help="of TPC-H")
+    add("--queries", nargs="+", type=int, metavar="N", help="of TPC-H or TPC-DS")
     add("--data", type=Path, default=cache / "firesteel" / "data", help="where data is kept")
     add("--runs", type=int, default=3, help="timed runs of each task; quick tasks get more")
     add("--threads", type=int, default=len(worker.usable_cores()))
@@ -50,7 +50,7 @@ def main() -> int:
             suite=suite,
             scale=arguments.scale,
             data=str(arguments.data.resolve()),
-            queries=arguments.queries or list(range(1, 23)),
+            queries=arguments.queries or [],
             runs=arguments.runs,
             threads=arguments.threads,
         )

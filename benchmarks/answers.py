@@ -49,3 +49,22 @@ def same_value(want: Any, got: Any) -> bool:
         last_place = 10.0 ** int(got.as_tuple().exponent) if isinstance(got, Decimal) else 0
         return math.isclose(want, got, rel_tol=1e-11, abs_tol=last_place)
     return bool(want == got)
+
+
+def summary(result: Any) -> Rows:
+    """A large table as one row: its length, and its columns' sums in ascending order.
+
+    A column of text counts by its length. NaN counts as null, since engines differ on which of the
+    two an undefined statistic is.
+    """
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    def total(column: Any) -> float:
+        if "string" in str(column.type):
+            column = pc.binary_length(column.cast("large_string"))
+        numbers = column.cast("double", safe=False)
+        return float(f"{pc.sum(pc.filter(numbers, pc.is_finite(numbers))).as_py() or 0:.9g}")
+
+    table = result if isinstance(result, pa.Table) else result.to_arrow()
+    return [(table.num_rows, *sorted(map(total, table.columns)))]

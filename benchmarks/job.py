@@ -2,9 +2,12 @@
 
 A suite is a module with a `TITLE`, `prepare(connection, job)`, which makes its data and gets the
 expected answers from DuckDB, and `tasks(engine, session, job)`, which names an engine's tasks.
-One that only some engines can run lists them as `ENGINES`.
+One that only some engines can run lists them as `ENGINES`, and one whose times add up sets
+`HAS_TOTAL`.
 """
 
+import subprocess
+import sysconfig
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from importlib import import_module
@@ -14,6 +17,11 @@ from types import ModuleType
 from typing import Any
 
 Rows = list[tuple[Any, ...]]
+
+
+def run_program(name: str, *arguments: str | Path) -> None:
+    """Runs a command that is installed beside this Python."""
+    subprocess.run([Path(sysconfig.get_path("scripts"), name), *arguments], check=True)
 
 
 @dataclass

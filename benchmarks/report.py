@@ -38,7 +38,7 @@ def column(
 def table(
     job: Job, names: list[str], outcomes: dict[str, Outcome], faults: dict[str, dict[str, str]]
 ) -> str:
-    total = job.suite == "tpch"
+    total = getattr(job.module, "HAS_TOTAL", False)
     columns = [["", *names, *(["Total"] if total else []), "Peak memory"]]
     columns += [column(e, names, outcome, faults[e], total) for e, outcome in outcomes.items()]
     for position, cells in enumerate(columns):

@@ -29,4 +29,7 @@ pub use orc::library::{
     OrcFile, OrcFooter, OrcLibrary, OrcResult, use_orc_library, without_python_lock,
 };
 pub use scan::{morsels, partition_count, statistics};
-pub use write::{Arrangement, PartFile, PartFolder, SaveMode, Write, check_removable, exchange, key_columns, schema_json};
+pub use write::{
+    Arrangement, PartFile, PartFolder, SaveMode, Write, check_removable, exchange, key_columns,
+    schema_json,
+};

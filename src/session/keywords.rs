@@ -120,10 +120,8 @@ pub fn known_format(word: &str) -> Result<Option<FileFormat>> {
         "orc" | "org.apache.spark.sql.hive.orc" => Ok(Some(FileFormat::Orc)),
         "avro" | "com.databricks.spark.avro" => Ok(Some(FileFormat::Avro)),
         "binaryfile" => Ok(Some(FileFormat::Binary)),
-        "console" | "delta" | "hive" | "iceberg" | "image" | "jdbc"
-        | "kafka" | "libsvm" | "noop" => {
-            Err(Error::not_implemented(format!("The format '{word}'")))
-        }
+        "console" | "delta" | "hive" | "iceberg" | "image" | "jdbc" | "kafka" | "libsvm"
+        | "noop" => Err(Error::not_implemented(format!("The format '{word}'"))),
         _ => Ok(None),
     }
 }

@@ -84,7 +84,9 @@ impl Frame {
     /// The columns that hold numbers, strings or booleans, as the literal does.
     fn columns_like(&self, literal: &Expression, subset: Option<&[String]>) -> Result<ColumnSet> {
         let alike = |column: &DataType| match &*literal.syntax {
-            Syntax::Literal(_, own) => own == column.storage() || (own.is_numeric() && column.is_numeric()),
+            Syntax::Literal(_, own) => {
+                own == column.storage() || (own.is_numeric() && column.is_numeric())
+            }
             _ => false,
         };
         let columns = self.resolve(subset)?.into_iter().map(|(_, column)| column);
