@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import report, worker
 from benchmarks.job import Job
 
-SUITES = ["tpch", "tpcds", "h2o", "latency", "files", "rdd", "udf"]
+SUITES = ["tpch", "tpcds", "h2o", "operators", "latency", "files", "rdd", "udf"]
 INSTALLED_ENGINES = ["firesteel", "duckdb", "polars"]
 OPTIONAL_ENGINES = ["sail", "spark"]
 
@@ -25,6 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="the TPC scale factor, or a multiple of the size")
     add("--engines", nargs="+", choices=INSTALLED_ENGINES + OPTIONAL_ENGINES)
     add("--queries", nargs="+", type=int, metavar="N", help="of TPC-H or TPC-DS")
+    add("--only", nargs="+", metavar="WORD", help="of the operators: areas, or parts of names")
     add("--data", type=Path, default=cache / "firesteel" / "data", help="where data is kept")
     add("--runs", type=int, default=3, help="timed runs of each task; quick tasks get more")
     add("--threads", type=int, default=len(worker.usable_cores()))
@@ -53,6 +54,7 @@ def main() -> int:
             queries=arguments.queries or [],
             runs=arguments.runs,
             threads=arguments.threads,
+            only=arguments.only or [],
         )
         job, expected = worker.prepare(job)
         outcomes = {

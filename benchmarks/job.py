@@ -3,7 +3,7 @@
 A suite is a module with a `TITLE`, `prepare(connection, job)`, which makes its data and gets the
 expected answers from DuckDB, and `tasks(engine, session, job)`, which names an engine's tasks.
 One that only some engines can run lists them as `ENGINES`, and one whose times add up sets
-`HAS_TOTAL`.
+`HAS_TOTAL`. An engine that lacks a feature leaves its task out.
 """
 
 import subprocess
@@ -32,6 +32,7 @@ class Job:
     queries: list[int]
     runs: int
     threads: int
+    only: list[str] = field(default_factory=list)
     # Found by `prepare`, since the Python of another engine may not have the package with them.
     statements: dict[str, list[str]] = field(default_factory=dict)
 
@@ -70,7 +71,11 @@ class Task:
 @dataclass
 class Outcome:
     version: str = ""
+    tasks: list[str] | None = None
     seconds: dict[str, float] = field(default_factory=dict)
     answers: dict[str, Rows] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
     peak_bytes: int = 0
+
+    def lacks(self, task: str) -> bool:
+        return self.tasks is not None and task not in self.tasks

@@ -8,6 +8,8 @@ def problems(expected: dict[str, Expected], outcome: Outcome) -> dict[str, str]:
     """What went wrong, for each task that failed or gave a wrong answer."""
     found = {}
     for name, wanted in expected.items():
+        if outcome.lacks(name):
+            continue
         if name not in outcome.answers:
             found[name] = f"failed: {outcome.errors.get(name, 'its process ended early')}"
         elif difference := wanted.difference(outcome.answers[name]):
@@ -26,9 +28,9 @@ def column(
     engine: str, names: list[str], outcome: Outcome, faults: dict[str, str], total: bool
 ) -> list[str]:
     cells = [f"{engine} {outcome.version}".strip()]
+    times = {name: duration(seconds) for name, seconds in outcome.seconds.items()}
     cells += [
-        faults[name].split(":")[0] if name in faults else duration(outcome.seconds[name])
-        for name in names
+        faults[name].split(":")[0] if name in faults else times.get(name, "-") for name in names
     ]
     if total:
         cells.append("incomplete" if faults else duration(sum(outcome.seconds.values())))

@@ -82,8 +82,9 @@ def run_suite(job: Job, engine: str, save: Callable[[Outcome], object]) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, usable_cores()[: job.threads])
     session = engines.start(engine, job.threads)
-    outcome = Outcome(version=version_of(engine))
-    for name, task in job.module.tasks(engine, session, job).items():
+    tasks = job.module.tasks(engine, session, job)
+    outcome = Outcome(version=version_of(engine), tasks=list(tasks))
+    for name, task in tasks.items():
         try:
             outcome.seconds[name], outcome.answers[name] = time_task(task, job.runs)
         except Exception as error:
