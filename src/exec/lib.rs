@@ -29,6 +29,7 @@ mod scan;
 mod scheduler;
 mod sequential;
 mod sort;
+pub mod spill;
 mod steps;
 mod window;
 mod write;

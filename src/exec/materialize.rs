@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use firesteel_types::{DataType, Result};
-use firesteel_vector::{Batch, Builder, Flat, Reservation, Values, Vector, View};
+use firesteel_vector::{Batch, Builder, Flat, Reservation, Vector};
 use rayon::prelude::*;
 
 use crate::pipeline::{Flow, Place, Reader, Source, Stream, emit_chunks};
 use crate::runtime::Query;
 use crate::scheduler::{INLINE_ROWS, Sink, Task};
+use crate::spill::compact;
 
 pub(crate) struct Chunk {
     pub batch: Batch,
@@ -35,42 +36,11 @@ impl Keep {
 
 impl Sink for Keep {
     fn push(&mut self, batch: Batch, place: Place) -> Result<Flow> {
-        let batch = Batch::new(batch.columns.into_iter().map(compact).collect(), batch.rows);
+        let batch = compact(batch);
         self.reservation.grow(batch.bytes())?;
         self.chunks.push(Chunk { batch, place });
         Ok(Flow::Continue)
     }
-}
-
-/// The same values, without keeping a much larger buffer alive.
-fn compact(vector: Vector) -> Vector {
-    let flat = match &vector {
-        Vector::Constant { .. } => return vector,
-        Vector::Dictionary { indices, entries } if entries.bytes() <= 4 * indices.len() => {
-            return vector;
-        }
-        _ => vector.flatten(),
-    };
-    compact_strings(&flat).map_or(Vector::Flat(flat), Vector::from)
-}
-
-fn compact_strings(flat: &Flat) -> Option<Flat> {
-    let values = match flat.values() {
-        Values::Strings(strings) => {
-            let used: usize = strings.views().iter().map(|&view| View::length(view)).sum();
-            let held: usize = strings.blocks().iter().map(|block| block.len()).sum();
-            (held > 2 * used).then(|| strings.compact().into())?
-        }
-        Values::List { offsets, items } => {
-            Values::List { offsets: offsets.clone(), items: Arc::new(compact_strings(items)?) }
-        }
-        Values::Struct { fields, rows } => {
-            let fields = fields.iter().map(|field| compact_strings(field).unwrap_or(field.clone()));
-            Values::Struct { fields: fields.collect(), rows: *rows }
-        }
-        _ => return None,
-    };
-    Some(Flat::new(values, flat.nulls().cloned()))
 }
 
 impl Materialized {

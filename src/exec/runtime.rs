@@ -1,5 +1,6 @@
 //! A session's threads and memory, and the context of one query on them.
 
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
@@ -17,6 +18,7 @@ use crate::aggregate::observe::Observer;
 use crate::keys::KeyFilter;
 use crate::materialize::Materialized;
 use crate::python::{PythonJob, start_job};
+use crate::spill::Disk;
 
 const JOB_CANCELLED: Condition = Condition::new(ErrorClass::Spark, "SPARK_JOB_CANCELLED", "HY008");
 
@@ -25,6 +27,7 @@ pub struct Runtime {
     /// Started by the first query that is large enough to need it.
     pool: OnceLock<Result<ThreadPool>>,
     memory: Arc<MemoryPool>,
+    spill_folder: Arc<Path>,
 }
 
 /// Stops a running query from another thread.
@@ -42,6 +45,7 @@ pub(crate) struct Query<'a> {
     pub runtime: &'a Runtime,
     pub settings: &'a Settings,
     pub cancellation: &'a Cancellation,
+    pub disk: Disk,
     pub runtime_filters: Mutex<HashMap<RuntimeFilterId, Arc<KeyFilter>>>,
     pub shared: Mutex<HashMap<u64, Arc<Materialized>>>,
     pub observers: Mutex<Vec<Arc<Observer>>>,
@@ -83,16 +87,22 @@ impl Cancellation {
 }
 
 impl Runtime {
-    pub fn new(threads: usize, memory_limit: usize) -> Self {
+    pub fn new(threads: usize, memory: Arc<MemoryPool>, spill_folder: Arc<Path>) -> Self {
         Self {
             threads: threads.max(1),
             pool: OnceLock::new(),
-            memory: MemoryPool::new(memory_limit),
+            memory,
+            spill_folder,
         }
     }
 
     pub fn memory(&self) -> &Arc<MemoryPool> {
         &self.memory
+    }
+
+    /// Scratch space of its own, for one query or store.
+    pub fn disk(&self) -> Disk {
+        Disk::new(self.spill_folder.clone())
     }
 
     /// The rows of `plan`, in order.
@@ -153,6 +163,7 @@ impl Runtime {
             runtime,
             settings,
             cancellation,
+            disk: self.disk(),
             runtime_filters,
             shared,
             observers,
@@ -164,6 +175,11 @@ impl Runtime {
 impl Query<'_> {
     pub(crate) fn publish_observations(&self) -> Result<()> {
         self.observers.lock().iter().try_for_each(|observer| observer.publish())
+    }
+
+    /// How many bytes each thread of an operator that starts now may hold before it spills.
+    pub(crate) fn share(&self) -> usize {
+        self.runtime.memory.share()
     }
 
     pub(crate) fn reserve(&self, owner: &'static str) -> Reservation {

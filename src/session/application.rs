@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use firesteel_exec::Runtime;
 use firesteel_rdd::Store as Blocks;
 use firesteel_types::{Error, Result};
+use firesteel_vector::MemoryPool;
 use parking_lot::Mutex;
 use sysinfo::{MemoryRefreshKind, System};
 
@@ -59,7 +60,9 @@ impl Application {
         }
         let threads = threads_of(&self.configuration.get("spark.master")?)?;
         let memory = self.configuration.memory_limit()?.map_or_else(most_memory, Ok)?;
-        let runtime = Arc::new(Runtime::new(threads, memory as usize));
+        let largest_share = self.configuration.spill_threshold()?.unwrap_or(u64::MAX);
+        let memory = MemoryPool::shared_by(memory as usize, threads, largest_share as usize);
+        let runtime = Arc::new(Runtime::new(threads, memory, self.local_folder()?.into()));
         // A forked process inherits a pool without its threads, which it can neither use nor end.
         std::mem::forget(current.replace((process, runtime.clone())));
         Ok(runtime)
@@ -68,11 +71,15 @@ impl Application {
     /// Where RDDs and cached rows are kept. It may take half of the memory.
     pub fn blocks(&self) -> Result<Arc<Blocks>> {
         let pool = self.runtime()?.memory().clone();
+        let (capacity, folder) = (pool.limit() / 2, self.local_folder()?);
+        Ok(self.blocks.lock().get_or_insert_with(|| Blocks::new(pool, capacity, folder)).clone())
+    }
+
+    fn local_folder(&self) -> Result<PathBuf> {
         let folders = self.configuration.get_if_set("spark.local.dir").unwrap_or_default();
         let first = folders.split(',').next().filter(|folder| !folder.is_empty());
-        let folder = std::path::absolute(first.map_or_else(std::env::temp_dir, PathBuf::from));
-        let (capacity, folder) = (pool.limit() / 2, folder.map_err(Error::internal)?);
-        Ok(self.blocks.lock().get_or_insert_with(|| Blocks::new(pool, capacity, folder)).clone())
+        let folder = first.map_or_else(std::env::temp_dir, PathBuf::from);
+        std::path::absolute(folder).map_err(Error::internal)
     }
 
     pub fn remove_block_files(&self) {

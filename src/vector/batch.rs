@@ -1,9 +1,14 @@
 //! Columns of equal length: what flows between operators.
 
+use std::sync::Arc;
+
 use crate::{Selection, Vector};
 
 /// How many rows a source emits at a time, so that a batch's working set stays in the L2 cache.
 pub const BATCH_ROWS: usize = 8192;
+
+/// How many columns back a search for shared buffers goes, so that wide batches stay cheap.
+const REMEMBERED: usize = 16;
 
 #[derive(Clone, Debug, Default)]
 pub struct Batch {
@@ -28,7 +33,6 @@ impl Batch {
         columns: impl IntoIterator<Item = &'a Vector>,
         rows: &Selection,
     ) -> Self {
-        const REMEMBERED: usize = 16;
         let mut composed: Vec<(&Selection, Selection)> = Vec::new();
         let select = |column: &'a Vector| {
             let Vector::Dictionary { indices, entries } = column else {
@@ -52,8 +56,18 @@ impl Batch {
         starts.map(|start| self.slice(start, BATCH_ROWS.min(self.rows - start)))
     }
 
-    /// The memory that this keeps alive, counting shared buffers in full.
+    /// The memory that this keeps alive, counting once what nearby columns share.
     pub fn bytes(&self) -> usize {
-        self.columns.iter().map(|column| column.entries().bytes()).sum()
+        let own_bytes = |(position, column): (usize, &Vector)| {
+            let earlier = || self.columns[..position].iter().rev().take(REMEMBERED);
+            let is_counted = earlier().any(|other| Arc::ptr_eq(other.entries(), column.entries()));
+            let entries = if is_counted { 0 } else { column.entries().bytes() };
+            let Vector::Dictionary { indices, .. } = column else { return entries };
+            let is_counted = earlier().any(
+                |other| matches!(other, Vector::Dictionary { indices: it, .. } if it.is(indices)),
+            );
+            entries + if is_counted { 0 } else { indices.buffer().len() }
+        };
+        self.columns.iter().enumerate().map(own_bytes).sum()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use arrow_buffer::{BooleanBuffer, ScalarBuffer};
+use arrow_buffer::{BooleanBuffer, Buffer, ScalarBuffer};
 
 use crate::simd;
 
@@ -22,6 +22,10 @@ impl Selection {
 
     pub fn slice(&self, offset: usize, length: usize) -> Self {
         Self(self.0.slice(offset, length))
+    }
+
+    pub fn buffer(&self) -> &Buffer {
+        self.0.inner()
     }
 
     /// Whether the two share their storage.

@@ -4,7 +4,6 @@
 //! ([`substitution`]), which are kept in the block store that RDDs use ([`rows`]).
 
 mod frames;
-mod packing;
 mod rows;
 mod substitution;
 mod summary;

@@ -2,10 +2,12 @@
 //! that reads them back.
 
 use std::fmt;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use firesteel_exec::spill::{Packer, unpack};
 use firesteel_io::{PartitionWriter, TableWriter};
 use firesteel_plan::{CachedChunk, CachedSource, TableStatistics};
 use firesteel_rdd::{Block, Retention, Store};
@@ -13,7 +15,6 @@ use firesteel_types::{DataType, Error, Fields, Result, Value};
 use firesteel_vector::{BATCH_ROWS, Batch, Builder, Flat, Values, Vector};
 use parking_lot::Mutex;
 
-use super::packing::{PackedColumn, Packer};
 use super::summary::{Bounds, Summary};
 use crate::frame::{Interrupted, Job};
 
@@ -39,7 +40,8 @@ struct Chunk {
     block: Arc<Block>,
     partition: u32,
     rows: usize,
-    columns: Arc<[(PackedColumn, Bounds)]>,
+    /// Where each column is in the block.
+    columns: Arc<[(Range<usize>, Bounds)]>,
 }
 
 struct Writer<'a> {
@@ -141,7 +143,11 @@ impl Partition<'_> {
             let (entries, indices) = join(&parts, &field.data_type)?;
             let summary = Summary::of(&entries, indices.as_deref(), &field.data_type);
             summaries.lock()[position].absorb(&summary);
-            columns.push((packer.column(&entries, indices), summary.bounds));
+            let column = match indices {
+                Some(indices) => Vector::Dictionary { indices: indices.into(), entries },
+                None => Vector::Flat(entries),
+            };
+            columns.push((packer.add(&[column]), summary.bounds));
         }
         let block = match home {
             Home::Store(retention) => store.put(&packer.parts(), *retention)?,
@@ -204,7 +210,8 @@ impl CachedChunk for Chunk {
     }
 
     fn column(&self, column: usize) -> Result<Vector> {
-        self.columns[column].0.unpack(|range| self.block.share(range))
+        let bytes = self.block.share(self.columns[column].0.clone())?;
+        unpack(&bytes)?.pop().ok_or_else(|| Error::internal("A cached column is missing."))
     }
 }
 

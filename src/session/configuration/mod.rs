@@ -161,6 +161,12 @@ impl Configuration {
         size.map(|size| values::bytes(DRIVER_MEMORY, size, MEBIBYTES)).transpose()
     }
 
+    /// The most bytes that a thread of an operator holds before it spills.
+    pub(crate) fn spill_threshold(&self) -> Result<Option<u64>> {
+        const KEY: &str = "spark.shuffle.spill.maxSizeInBytesForSpillThreshold";
+        self.get_if_set(KEY).map(|size| values::bytes(KEY, size, 0)).transpose()
+    }
+
     /// Adds the options that settings imply, where the reader or writer was not given them.
     pub(crate) fn complete(&self, options: &mut Options, format: FileFormat, direction: Direction) {
         for &(key, default, kind) in ENTRIES {
@@ -201,6 +207,7 @@ impl Configuration {
             )?,
             max_partition_bytes: values::bytes(MAX_PARTITION_BYTES, &partition_bytes, 0)?,
             read_like_spark: boolean(READ_LIKE_SPARK)?,
+            optimizes: boolean(entries::OPTIMIZER)?,
             python_batch_rows: match values::integer(BATCH_RECORDS, &self.get(BATCH_RECORDS)?)? {
                 rows @ 1.. => rows as usize,
                 _ => usize::MAX,
