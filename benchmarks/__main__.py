@@ -12,7 +12,7 @@ from pathlib import Path
 from benchmarks import report, worker
 from benchmarks.job import Job
 
-SUITES = ["tpch", "tpcds", "h2o", "operators", "latency", "files", "rdd", "udf"]
+SUITES = ["tpch", "tpcds", "h2o", "operators", "latency", "files", "rdd", "udf", "spilling"]
 INSTALLED_ENGINES = ["firesteel", "duckdb", "polars"]
 OPTIONAL_ENGINES = ["sail", "spark"]
 
@@ -25,7 +25,8 @@ def parse_arguments() -> argparse.Namespace:
     add("--scale", type=float, default=1, help="the TPC scale factor, or a multiple of the size")
     add("--engines", nargs="+", choices=INSTALLED_ENGINES + OPTIONAL_ENGINES)
     add("--queries", nargs="+", type=int, metavar="N", help="of TPC-H or TPC-DS")
-    add("--only", nargs="+", metavar="WORD", help="of the operators: areas, or parts of names")
+    add("--only", nargs="+", metavar="WORD", help="areas or parts of names: operators, spilling")
+    add("--memory", type=int, metavar="MB", help="a memory budget for the engines that take one")
     add("--data", type=Path, default=cache / "firesteel" / "data", help="where data is kept")
     add("--runs", type=int, default=3, help="timed runs of each task; quick tasks get more")
     add("--threads", type=int, default=len(worker.usable_cores()))
@@ -56,6 +57,7 @@ def main() -> int:
             threads=arguments.threads,
             only=arguments.only or [],
         )
+        job.megabytes = arguments.memory or round(getattr(job.module, "MEGABYTES", 0) * job.scale)
         job, expected = worker.prepare(job)
         outcomes = {
             engine: worker.measure(job, engine, getattr(arguments, engine, sys.executable))

@@ -1,6 +1,7 @@
 """Starts each engine. Nothing is imported before it is needed, since start-up is timed too."""
 
 import os
+import tempfile
 
 DISTRIBUTIONS = {"sail": "pysail", "spark": "pyspark"}
 
@@ -12,12 +13,14 @@ def api_of(engine: str) -> str:
     return engine if engine in ("duckdb", "polars") else "spark"
 
 
-def start(engine: str, threads: int):
-    """A DuckDB connection, the Polars module, or a SparkSession."""
+def start(engine: str, threads: int, megabytes: int = 0):
+    """A DuckDB connection, the Polars module, or a SparkSession. Polars takes no budget."""
     if engine == "duckdb":
         import duckdb
 
-        return duckdb.connect(config={"threads": threads})
+        limit = {"memory_limit": f"{megabytes}MiB"} if megabytes else {}
+        scratch = os.path.join(tempfile.gettempdir(), "duckdb")
+        return duckdb.connect(config={"threads": threads, "temp_directory": scratch, **limit})
     if engine == "polars":
         os.environ["POLARS_MAX_THREADS"] = str(threads)
         import polars
@@ -26,6 +29,8 @@ def start(engine: str, threads: int):
         return polars
     settings = {"firesteel": firesteel_settings, "sail": sail_settings, "spark": spark_settings}
     chosen = settings[engine](threads)
+    if megabytes:
+        chosen["spark.driver.memory"] = f"{megabytes}m"
     from pyspark.sql import SparkSession
 
     return SparkSession.builder.config(map=chosen).getOrCreate()

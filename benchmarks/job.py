@@ -3,7 +3,8 @@
 A suite is a module with a `TITLE`, `prepare(connection, job)`, which makes its data and gets the
 expected answers from DuckDB, and `tasks(engine, session, job)`, which names an engine's tasks.
 One that only some engines can run lists them as `ENGINES`, and one whose times add up sets
-`HAS_TOTAL`. An engine that lacks a feature leaves its task out.
+`HAS_TOTAL`. `MEGABYTES` is a memory budget at scale 1. An engine that lacks a feature leaves its
+task out.
 """
 
 import subprocess
@@ -33,6 +34,8 @@ class Job:
     runs: int
     threads: int
     only: list[str] = field(default_factory=list)
+    # The engines' memory budget, or zero for their own defaults.
+    megabytes: int = 0
     # Found by `prepare`, since the Python of another engine may not have the package with them.
     statements: dict[str, list[str]] = field(default_factory=dict)
 
@@ -75,6 +78,7 @@ class Outcome:
     seconds: dict[str, float] = field(default_factory=dict)
     answers: dict[str, Rows] = field(default_factory=dict)
     errors: dict[str, str] = field(default_factory=dict)
+    idle_bytes: int = 0
     peak_bytes: int = 0
 
     def lacks(self, task: str) -> bool:

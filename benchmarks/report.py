@@ -34,14 +34,15 @@ def column(
     ]
     if total:
         cells.append("incomplete" if faults else duration(sum(outcome.seconds.values())))
-    return [*cells, f"{outcome.peak_bytes / 2**20:,.0f} MiB" if outcome.peak_bytes else "unknown"]
+    sizes = outcome.idle_bytes, outcome.peak_bytes
+    return [*cells, *(f"{size / 2**20:,.0f} MiB" if size else "unknown" for size in sizes)]
 
 
 def table(
     job: Job, names: list[str], outcomes: dict[str, Outcome], faults: dict[str, dict[str, str]]
 ) -> str:
     total = getattr(job.module, "HAS_TOTAL", False)
-    columns = [["", *names, *(["Total"] if total else []), "Peak memory"]]
+    columns = [["", *names, *(["Total"] if total else []), "Idle memory", "Peak memory"]]
     columns += [column(e, names, outcome, faults[e], total) for e, outcome in outcomes.items()]
     for position, cells in enumerate(columns):
         width = max(map(len, cells))
@@ -49,6 +50,7 @@ def table(
         rule = "-" * (width - 1) + (":" if position else "-")
         columns[position] = [pad(cell, width) for cell in [cells[0], rule, *cells[1:]]]
     title = job.module.TITLE.format(scale=job.scale)
+    title += f", in {job.megabytes} MB" if job.megabytes else ""
     lines = [f"\n{title}. {job.threads} threads, median of at least {job.runs} runs.\n"]
     lines += ["| " + " | ".join(row) + " |" for row in zip(*columns, strict=True)]
     notes = [f"- {e}, {name}, {fault}" for e in faults for name, fault in faults[e].items()]

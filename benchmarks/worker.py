@@ -81,9 +81,10 @@ def version_of(engine: str) -> str:
 def run_suite(job: Job, engine: str, save: Callable[[Outcome], object]) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, usable_cores()[: job.threads])
-    session = engines.start(engine, job.threads)
+    session = engines.start(engine, job.threads, job.megabytes)
+    idle_bytes = peak_bytes(resource.RUSAGE_SELF)
     tasks = job.module.tasks(engine, session, job)
-    outcome = Outcome(version=version_of(engine), tasks=list(tasks))
+    outcome = Outcome(version=version_of(engine), tasks=list(tasks), idle_bytes=idle_bytes)
     for name, task in tasks.items():
         try:
             outcome.seconds[name], outcome.answers[name] = time_task(task, job.runs)
