@@ -6,6 +6,7 @@ use std::sync::Arc;
 use arrow_buffer::{BooleanBuffer, NullBuffer, OffsetBuffer, ScalarBuffer};
 use firesteel_types::{CalendarInterval, DataType, Error, Result, Value};
 
+use crate::bits::take_bits;
 use crate::{Builder, Native, Strings, match_numbers, simd};
 
 #[derive(Clone, Debug)]
@@ -245,14 +246,6 @@ impl Flat {
         );
         values + self.nulls().map_or(0, |nulls| nulls.len() / 8)
     }
-}
-
-pub(crate) fn take_bits(bits: &BooleanBuffer, rows: &[u32]) -> BooleanBuffer {
-    let (bytes, offset) = (bits.values(), bits.offset());
-    BooleanBuffer::collect_bool(rows.len(), |position| {
-        let bit = offset + rows[position] as usize;
-        bytes[bit / 8] >> (bit % 8) & 1 != 0
-    })
 }
 
 pub(crate) fn stored_otherwise(expected: &str) -> Error {

@@ -22,12 +22,14 @@
 
 pub mod arrow;
 mod batch;
+pub mod bits;
 mod builder;
 mod cells;
 mod flat;
 pub mod hash;
 mod memory;
 mod native;
+mod packed;
 mod selection;
 pub mod simd;
 mod strings;

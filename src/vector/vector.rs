@@ -101,7 +101,7 @@ impl Vector {
             Self::Flat(_) => bits.clone(),
             Self::Constant { rows, .. } if bits.value(0) => BooleanBuffer::new_set(*rows),
             Self::Constant { rows, .. } => BooleanBuffer::new_unset(*rows),
-            Self::Dictionary { indices, .. } => crate::flat::take_bits(bits, indices),
+            Self::Dictionary { indices, .. } => crate::bits::take_bits(bits, indices),
         }
     }
 

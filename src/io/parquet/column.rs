@@ -12,13 +12,12 @@ use parquet::basic::Encoding;
 use parquet::file::metadata::ColumnChunkMetaData;
 
 use super::hybrid::Hybrid;
+use super::indices::Indices;
+use super::nulls::{Validity, spread};
 use super::pages::{Page, Pages, split_prefixed};
 use super::plain::Plain;
 use super::storage::Storage;
 use super::{Decoded, corrupt};
-
-/// Below one wanted row in this many, picking beats unpacking everything.
-const SPARSE: usize = 12;
 
 pub(super) struct ColumnDecoder {
     pages: Pages,
@@ -34,10 +33,7 @@ pub(super) struct ColumnDecoder {
 
 enum Content {
     Skipped,
-    /// Dictionary indices of a page without nulls.
-    Packed(Hybrid),
-    /// A dictionary index for each row.
-    Indices(Vec<u32>),
+    Indices(Indices),
     Values(Flat),
 }
 
@@ -46,6 +42,23 @@ enum Content {
 struct Found {
     values: Vec<Vector>,
     indices: Vec<u32>,
+}
+
+impl Found {
+    fn add(&mut self, values: Flat, dictionary: Option<&Arc<Flat>>) -> Decoded<()> {
+        self.settle_indices(dictionary)?;
+        self.values.push(values.into());
+        Ok(())
+    }
+
+    fn settle_indices(&mut self, dictionary: Option<&Arc<Flat>>) -> Decoded<()> {
+        let Some((_, greatest)) = simd::bounds(&self.indices) else { return Ok(()) };
+        let entries = dictionary.filter(|entries| (greatest as usize) < entries.len()).cloned();
+        let entries = entries.ok_or_else(|| corrupt("a page points outside its dictionary"))?;
+        let indices = Selection::from(std::mem::take(&mut self.indices));
+        self.values.push(Vector::Dictionary { indices, entries });
+        Ok(())
+    }
 }
 
 /// Whether every page of the chunk is in an encoding that [`ColumnDecoder`] knows.
@@ -100,59 +113,33 @@ impl ColumnDecoder {
                 row = end;
             }
         }
-        self.settle_indices(&mut found)?;
+        found.settle_indices(self.dictionary.as_ref())?;
         match <[Vector; 1]>::try_from(found.values) {
             Ok([vector]) => Ok(vector),
             Err(parts) => self.join(&parts),
         }
     }
 
-    fn copy(&self, rows: Range<usize>, found: &mut Found) -> Decoded<()> {
-        match &self.content {
-            Content::Packed(packed) => packed.decode(rows, &mut found.indices),
-            Content::Indices(indices) => found.indices.extend_from_slice(&indices[rows]),
+    fn copy(&mut self, rows: Range<usize>, found: &mut Found) -> Decoded<()> {
+        match &mut self.content {
+            Content::Indices(indices) => indices.decode(rows, &mut found.indices),
             Content::Values(flat) => {
-                self.settle_indices(found)?;
-                found.values.push(flat.slice(rows.start, rows.len()).into());
+                found.add(flat.slice(rows.start, rows.len()), self.dictionary.as_ref())
             }
-            Content::Skipped => return Err(corrupt("a page was read out of order")),
+            Content::Skipped => Err(corrupt("a page was read out of order")),
         }
-        Ok(())
     }
 
     /// `shift` turns one of `rows`, of which there is at least one, into a row of the page.
-    fn pick(&self, shift: usize, rows: &[u32], found: &mut Found) -> Decoded<()> {
-        let in_page = |row: u32| shift.wrapping_add(row as usize);
-        let (first, last) = (rows[0], rows[rows.len() - 1]);
-        let span = in_page(first)..in_page(last) + 1;
-        match &self.content {
-            Content::Packed(packed) if rows.len() * SPARSE < span.len() => {
-                packed.pick(rows.iter().map(|&row| in_page(row)), &mut found.indices);
-            }
-            Content::Packed(packed) => {
-                let mut all = Vec::new();
-                packed.decode(span, &mut all);
-                found.indices.extend(rows.iter().map(|row| all[(row - first) as usize]));
-            }
-            Content::Indices(indices) => {
-                found.indices.extend(rows.iter().map(|&row| indices[in_page(row)]));
-            }
+    fn pick(&mut self, shift: usize, rows: &[u32], found: &mut Found) -> Decoded<()> {
+        match &mut self.content {
+            Content::Indices(indices) => indices.pick(shift, rows, &mut found.indices),
             Content::Values(flat) => {
-                self.settle_indices(found)?;
-                found.values.push(flat.take(&simd::map(rows, |row| in_page(row) as u32)).into());
+                let rows = simd::map(rows, |row| (shift as u32).wrapping_add(row));
+                found.add(flat.take(&rows), self.dictionary.as_ref())
             }
-            Content::Skipped => return Err(corrupt("a page was read out of order")),
+            Content::Skipped => Err(corrupt("a page was read out of order")),
         }
-        Ok(())
-    }
-
-    fn settle_indices(&self, found: &mut Found) -> Decoded<()> {
-        let Some((_, greatest)) = simd::bounds(&found.indices) else { return Ok(()) };
-        let entries = self.dictionary.clone().filter(|entries| (greatest as usize) < entries.len());
-        let entries = entries.ok_or_else(|| corrupt("a page points outside its dictionary"))?;
-        let indices = Selection::from(std::mem::take(&mut found.indices));
-        found.values.push(Vector::Dictionary { indices, entries });
-        Ok(())
     }
 
     /// Joins what came from several pages, leaving the bytes of strings where they are.
@@ -193,25 +180,20 @@ impl ColumnDecoder {
             self.dictionary = Some(Arc::new(self.plain.decode(values, rows)?));
             return Ok(());
         };
-        let validity = if self.optional { Hybrid::new(levels, 1, rows)?.validity() } else { None };
+        let validity = if self.optional { Hybrid::new(levels, 1, rows)?.validity()? } else { None };
         let count = validity.as_ref().map_or(rows, BooleanBuffer::count_set_bits);
         let flat = match encoding {
             Encoding::PLAIN => self.plain.decode(values, count)?,
             Encoding::RLE if self.plain == Plain::Boolean => {
-                let bits = Hybrid::new(split_prefixed(values)?.0, 1, count)?.validity();
+                let bits = Hybrid::new(split_prefixed(values)?.0, 1, count)?.validity()?;
                 Flat::new(bits.unwrap_or_else(|| BooleanBuffer::new_set(count)), None)
             }
             Encoding::PLAIN_DICTIONARY | Encoding::RLE_DICTIONARY => {
                 let width = values.first().copied().unwrap_or_default();
                 let packed = Hybrid::new(values.slice(values.len().min(1)..), width.into(), count)?;
-                self.content = match validity {
-                    None => Content::Packed(packed),
-                    Some(validity) => {
-                        let mut indices = Vec::new();
-                        packed.decode(0..count, &mut indices);
-                        Content::Indices(spread(&indices, &validity, self.null_entry()?))
-                    }
-                };
+                let nulls =
+                    validity.map(|bits| self.null_entry().map(|at| (Validity::new(bits), at)));
+                self.content = Content::Indices(Indices { packed, nulls: nulls.transpose()? });
                 return Ok(());
             }
             other => return Err(corrupt(format!("a page is in the unlisted encoding {other}"))),
@@ -248,13 +230,4 @@ impl ColumnDecoder {
         };
         Ok(self.dictionary.insert(entries).len() as u32 - 1)
     }
-}
-
-/// Puts `values` at the valid rows, and `filler` at the others.
-fn spread<T: Copy>(values: &[T], validity: &BooleanBuffer, filler: T) -> Vec<T> {
-    let mut spread = vec![filler; validity.len()];
-    for (&row, &value) in simd::set_positions(validity).iter().zip(values) {
-        spread[row as usize] = value;
-    }
-    spread
 }

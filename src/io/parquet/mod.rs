@@ -10,6 +10,8 @@ mod declared;
 pub(crate) mod evolution;
 mod footer;
 mod hybrid;
+mod indices;
+mod nulls;
 mod pages;
 mod plain;
 mod row_group;

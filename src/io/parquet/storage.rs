@@ -1,18 +1,20 @@
 //! A file as the `parquet` crate reads it: a page at a time, so that skipped pages cost nothing.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::FileExt;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use parquet::file::reader::{ChunkReader, Length};
+use rustix::buffer::spare_capacity;
+use rustix::io::{pread, retry_on_intr};
 
 use super::{Decoded, corrupt};
 
 /// Enough for a page header with short statistics.
 const HEADER_BYTES: usize = 256;
 
-/// Clones share a file position, so they belong to one thread.
 #[derive(Clone)]
 pub(super) struct Storage {
     file: Arc<File>,
@@ -32,8 +34,7 @@ impl Storage {
 
 impl Read for Cursor {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.file.seek(SeekFrom::Start(self.position))?;
-        let count = self.file.read(buffer)?;
+        let count = self.file.read_at(buffer, self.position)?;
         self.position += count as u64;
         Ok(count)
     }
@@ -53,13 +54,19 @@ impl ChunkReader for Storage {
     }
 
     fn get_bytes(&self, start: u64, length: usize) -> Decoded<Bytes> {
-        let mut file = &*self.file;
-        let mut bytes = Vec::with_capacity(length.min(self.length as usize));
-        file.seek(SeekFrom::Start(start))?;
-        file.take(length as u64).read_to_end(&mut bytes)?;
-        if bytes.len() < length {
-            return Err(corrupt("the file ends in the middle of its data"));
+        let short = || corrupt("the file ends in the middle of its data");
+        if start.saturating_add(length as u64) > self.length {
+            return Err(short());
         }
+        let mut bytes = Vec::with_capacity(length);
+        while bytes.len() < length {
+            let position = start + bytes.len() as u64;
+            let read = retry_on_intr(|| pread(&self.file, spare_capacity(&mut bytes), position));
+            if read.map_err(io::Error::from)? == 0 {
+                return Err(short());
+            }
+        }
+        bytes.truncate(length);
         Ok(bytes.into())
     }
 }

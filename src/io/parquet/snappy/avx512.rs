@@ -43,7 +43,8 @@ struct Elements {
 }
 
 pub(super) fn is_available() -> bool {
-    is_x86_feature_detected!("avx512bw")
+    firesteel_vector::simd::is_enabled()
+        && is_x86_feature_detected!("avx512bw")
         && is_x86_feature_detected!("avx512vbmi")
         && is_x86_feature_detected!("bmi1")
         && is_x86_feature_detected!("popcnt")

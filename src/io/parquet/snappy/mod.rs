@@ -15,11 +15,22 @@ pub(super) fn decompress(compressed: &Bytes) -> Decoded<Bytes> {
     if length / MOST_GROWTH > compressed.len() {
         return Err(corrupt("a page is shorter than its header says"));
     }
+    if let Some(start) = sole_literal(compressed, length) {
+        return Ok(compressed.slice(start..));
+    }
     #[cfg(target_arch = "x86_64")]
     if let Some(bytes) = avx512::decompress(compressed, length) {
         return Ok(bytes.into());
     }
     snap::raw::Decoder::new().decompress_vec(compressed).map(Bytes::from).map_err(corrupt)
+}
+
+/// Where the bytes start, if they did not compress at all, as packed indices seldom do.
+fn sole_literal(compressed: &[u8], length: usize) -> Option<usize> {
+    let tag = compressed.iter().position(|&byte| byte < 0x80)? + 1;
+    let [low, high] = u16::try_from(length.checked_sub(1)?).ok()?.to_le_bytes();
+    let rest = compressed[tag..].strip_prefix(&[61 << 2, low, high])?;
+    (rest.len() == length).then_some(tag + 3)
 }
 
 #[cfg(test)]
