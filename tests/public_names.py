@@ -43,7 +43,7 @@ def describe(member):
     function = member.fget if is_property else getattr(member, "__func__", member)
     if type(member).__name__ == "_Lacking" or getattr(function, "__name__", "") == "refuse":
         return "refused"
-    if inspect.isfunction(function) and not is_property:
+    if (inspect.isfunction(function) or inspect.ismethod(function)) and not is_property:
         return f"({signature_of(function)})"
     return "attribute"
 

@@ -23,21 +23,20 @@ __all__ = [
     "Geography",
     "Geometry",
     "GroupedData",
+    "HiveContext",
+    "MergeIntoWriter",
     "Observation",
     "PandasCogroupedOps",
     "Row",
     "SQLContext",
     "SparkSession",
     "UDFRegistration",
+    "UDTFRegistration",
     "VariantVal",
     "Window",
     "WindowSpec",
     "is_remote",
 ]
-
-_NOT_IMPLEMENTED = """
-    HiveContext MergeIntoWriter
-"""
 
 
 def is_remote() -> bool:
@@ -46,17 +45,17 @@ def is_remote() -> bool:
 
 
 def __getattr__(name: str) -> type:
-    """A class that can be imported, as programs do without using it, and raises when used."""
+    """The classes that few programs use, which are loaded on demand."""
     from firesteel._unimplemented import lacking_class
 
-    if name == "SQLContext":
-        from firesteel.sql.context import SQLContext
+    if name in ("HiveContext", "SQLContext"):
+        from firesteel.sql.context import HiveContext, SQLContext
 
-        return SQLContext
+        return SQLContext if name == "SQLContext" else HiveContext
     if name == "UDTFRegistration":
         from firesteel.sql.udtf import UDTFRegistration
 
         return UDTFRegistration
-    if name not in _NOT_IMPLEMENTED.split():
+    if name != "MergeIntoWriter":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return globals().setdefault(name, lacking_class(name))  # type: ignore[no-any-return]

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from firesteel.context import SparkContext
     from firesteel.sql.dataframe import DataFrame
 
-__all__ = ["SQLContext"]
+__all__ = ["HiveContext", "SQLContext"]
 
 
 def _member(*path: str) -> Any:
@@ -96,3 +96,13 @@ class SQLContext:
     def tableNames(self, dbName: str | None = None) -> list[str]:
         """The names of the tables and views."""
         return [table.name for table in self.sparkSession.catalog.listTables(dbName)]
+
+
+class HiveContext(SQLContext):
+    """A `SQLContext` whose session, if it has to start one, keeps its catalog."""
+
+    def __init__(self, sparkContext: SparkContext, sparkSession: SparkSession | None = None):
+        session = sparkSession or SparkSession.builder.enableHiveSupport().getOrCreate()
+        super().__init__(sparkContext, session)
+
+    refreshTable = _member("catalog", "refreshTable")

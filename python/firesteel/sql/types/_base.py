@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from firesteel._unimplemented import lacks
 
+
+@lacks("fromInternal needConversion toInternal")
 class DataType:
     """The base of Spark's data types. Two types are equal when their parameters are."""
 

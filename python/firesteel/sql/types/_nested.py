@@ -227,7 +227,7 @@ class StructType(DataType):
 
     _as_nullable = toNullable
 
-    def treeString(self, maxDepth: int = 0) -> str:
+    def treeString(self, maxDepth: int = 2**31 - 1) -> str:
         """What ``printSchema`` prints, down to ``maxDepth`` levels if that is positive."""
 
         def lines(parent: DataType, depth: int) -> Iterator[str]:
