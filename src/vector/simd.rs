@@ -3,15 +3,50 @@
 //! The closures must be small and free of branches that leave the loop. To detect overflow, fold a
 //! flag into a captured variable and look at it afterwards.
 
+use std::sync::LazyLock;
+
 use arrow_buffer::{BooleanBuffer, Buffer};
-use multiversion::multiversion;
+
+/// Whether code may use instructions that it must first detect. Every such choice asks here, so
+/// that `FIRESTEEL_SIMD=off` runs the portable code on any processor.
+#[inline]
+pub fn is_enabled() -> bool {
+    static ENABLED: LazyLock<bool> =
+        LazyLock::new(|| std::env::var_os("FIRESTEEL_SIMD").is_none_or(|value| value != "off"));
+    *ENABLED
+}
+
+/// Defines a function that runs a kernel as compiled for the features, or hands it back.
+#[cfg(target_arch = "x86_64")]
+macro_rules! instruction_set {
+    ($name:ident: $($feature:tt)*) => {
+        #[inline(always)]
+        fn $name<R, F: FnOnce() -> R>(kernel: F) -> Result<R, F> {
+            $(#[target_feature(enable = $feature)])*
+            fn run<R>(kernel: impl FnOnce() -> R) -> R {
+                kernel()
+            }
+            static USABLE: LazyLock<bool> =
+                LazyLock::new(|| is_enabled() $(&& is_x86_feature_detected!($feature))*);
+            // SAFETY: the processor has the features.
+            if *USABLE { Ok(unsafe { run(kernel) }) } else { Err(kernel) }
+        }
+    };
+}
+
+#[cfg(target_arch = "x86_64")]
+instruction_set!(avx512: "avx512f" "avx512bw" "avx512dq" "avx512vl" "bmi1" "bmi2" "lzcnt" "popcnt");
+#[cfg(target_arch = "x86_64")]
+instruction_set!(avx2: "avx2" "bmi1" "bmi2" "lzcnt" "popcnt");
 
 /// Runs `kernel` as compiled for this processor. Mark the closure `#[inline(always)]`.
-#[multiversion(targets(
-    "x86_64+avx512f+avx512bw+avx512dq+avx512vl+bmi1+bmi2+lzcnt+popcnt",
-    "x86_64+avx2+bmi1+bmi2+lzcnt+popcnt",
-))]
+#[inline]
 pub fn dispatch<R, F: FnOnce() -> R>(kernel: F) -> R {
+    #[cfg(target_arch = "x86_64")]
+    let kernel = match avx512(kernel).or_else(avx2) {
+        Ok(result) => return result,
+        Err(kernel) => kernel,
+    };
     kernel()
 }
 
@@ -123,7 +158,10 @@ pub fn bounds<T: Copy + Ord>(values: &[T]) -> Option<(T, T)> {
 /// The positions of the set bits, in order.
 pub fn set_positions(bits: &BooleanBuffer) -> Vec<u32> {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512vbmi2") && is_x86_feature_detected!("avx512bw") {
+    if is_enabled()
+        && is_x86_feature_detected!("avx512vbmi2")
+        && is_x86_feature_detected!("avx512bw")
+    {
         // SAFETY: the processor has the features, and AVX-512 implies POPCNT.
         return unsafe { set_positions_avx512(bits) };
     }
