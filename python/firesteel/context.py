@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import sys
 import time
-import weakref
 from _thread import RLock
 
 from firesteel import SPARK_VERSION, _native
@@ -122,7 +121,6 @@ class SparkContext(Sources, JobControl):
                     "or use `getOrCreate`."
                 )
             self._engine = _native.Session(self._options)
-            weakref.finalize(self, self._engine.remove_block_files)
             self._add_configured_files(pyFiles or [])
             SparkContext._active = self
 
@@ -280,8 +278,7 @@ class SparkContext(Sources, JobControl):
         """Ends the application, with its jobs and its sessions. Idle workers serve the next one."""
         check_on_driver()
         self._stopped = True
-        if self._own_scheduler:
-            self._own_scheduler.cancel(lambda job: True, "because SparkContext was shut down")
+        self._cancel(lambda _: True, "because SparkContext was shut down")
         self._engine.stop()
         if self._own_files:
             self._own_files.close()

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use firesteel_rdd::StorageLevel;
 use pyo3::prelude::*;
 
-use crate::errors::{engine, engine_detached, guard};
+use crate::errors::{engine, guard};
 use crate::frame::PyFrame;
+use crate::watch::engine_job;
 
 /// The arguments of Python's `StorageLevel`.
 pub type Level = (bool, bool, bool, bool, u32);
@@ -45,7 +46,7 @@ fn checkpoint(
     level: Option<Level>,
 ) -> PyResult<PyFrame> {
     let level = level.map(storage_level);
-    engine_detached(py, |interrupted| frame.0.checkpoint(folder, level, interrupted)).map(PyFrame)
+    engine_job(py, frame.0.session().id, || frame.0.checkpoint(folder, level)).map(PyFrame)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -11,9 +11,10 @@ use firesteel_types::{DataType, Result};
 use pyo3::prelude::*;
 
 use crate::cache::{Level, storage_level};
-use crate::errors::{engine, engine_detached, guard};
+use crate::errors::{engine, guard};
 use crate::interchange::type_from_python;
 use crate::session::{PySession, scope};
+use crate::watch::{engine_detached, engine_job};
 
 /// The fields of the named tuples in `firesteel.sql.catalog` that the engine knows.
 type DatabaseRow = (String, String, String);
@@ -56,7 +57,7 @@ impl PyCatalog {
         name: &str,
         work: impl FnOnce(&Arc<Session>, &[Name]) -> Result<T> + Send,
     ) -> PyResult<T> {
-        engine_detached(py, |_| work(&self.0, &parse_table_name(name)?))
+        engine_detached(py, || work(&self.0, &parse_table_name(name)?))
     }
 
     fn run(
@@ -65,9 +66,9 @@ impl PyCatalog {
         name: &str,
         command: impl FnOnce(Vec<Name>) -> TableCommand + Send,
     ) -> PyResult<()> {
-        engine_detached(py, |interrupted| {
+        engine_job(py, self.0.id, || {
             let command = command(parse_table_name(name)?);
-            self.0.run_table_command(command, &Bindings::default(), interrupted)
+            self.0.run_table_command(command, &Bindings::default())
         })
     }
 }
@@ -96,7 +97,7 @@ impl PyCatalog {
     }
 
     fn databases(&self, py: Python<'_>, pattern: Option<&str>) -> PyResult<Vec<DatabaseRow>> {
-        engine_detached(py, |_| {
+        engine_detached(py, || {
             Ok(self.0.databases(pattern)?.into_iter().map(database_row).collect())
         })
     }
@@ -142,7 +143,7 @@ impl PyCatalog {
         database: Option<&str>,
         pattern: Option<String>,
     ) -> PyResult<Vec<TableRow>> {
-        engine_detached(py, |_| {
+        engine_detached(py, || {
             Ok(self.0.entries(&listing(database, pattern)?)?.into_iter().map(table_row).collect())
         })
     }
@@ -152,7 +153,7 @@ impl PyCatalog {
     }
 
     fn has_table(&self, py: Python<'_>, name: &str, database: Option<&str>) -> PyResult<bool> {
-        engine_detached(py, |_| Ok(self.0.find_entry(&name_in(name, database)?)?.is_some()))
+        engine_detached(py, || Ok(self.0.find_entry(&name_in(name, database)?)?.is_some()))
     }
 
     fn columns(
@@ -161,7 +162,7 @@ impl PyCatalog {
         name: &str,
         database: Option<&str>,
     ) -> PyResult<Vec<ColumnRow>> {
-        let table = engine_detached(py, |_| self.0.entry(&name_in(name, database)?))?;
+        let table = engine_detached(py, || self.0.entry(&name_in(name, database)?))?;
         let rows = table.columns().into_iter().map(|own| {
             let name = own.name.to_string();
             (
@@ -228,9 +229,9 @@ impl PyCatalog {
     fn analyze(&self, py: Python<'_>, name: &str, no_scan: bool) -> PyResult<()> {
         let (partition, depth) =
             (Vec::new(), if no_scan { Analysis::Size } else { Analysis::Rows });
-        engine_detached(py, |interrupted| {
+        engine_job(py, self.0.id, || {
             let command = Inspection::Analyze { name: parse_table_name(name)?, partition, depth };
-            self.0.inspect(command, &Bindings::default(), interrupted).map(drop)
+            self.0.inspect(command, &Bindings::default()).map(drop)
         })
     }
 
@@ -239,7 +240,7 @@ impl PyCatalog {
     }
 
     fn drop_temporary_view(&self, py: Python<'_>, name: &str, is_global: bool) -> PyResult<bool> {
-        engine_detached(py, |_| Ok(self.0.drop_view(scope(is_global), name)))
+        engine_detached(py, || Ok(self.0.drop_view(scope(is_global), name)))
     }
 
     fn functions(
@@ -248,7 +249,7 @@ impl PyCatalog {
         database: Option<&str>,
         pattern: Option<String>,
     ) -> PyResult<Vec<FunctionRow>> {
-        engine_detached(py, |_| {
+        engine_detached(py, || {
             Ok(self
                 .0
                 .functions(&listing(database, pattern)?)?
@@ -263,7 +264,7 @@ impl PyCatalog {
     }
 
     fn has_function(&self, py: Python<'_>, name: &str, database: Option<&str>) -> PyResult<bool> {
-        engine_detached(py, |_| Ok(self.0.find_function(&name_in(name, database)?)?.is_some()))
+        engine_detached(py, || Ok(self.0.find_function(&name_in(name, database)?)?.is_some()))
     }
 
     fn is_cached(&self, py: Python<'_>, name: &str) -> PyResult<bool> {

@@ -3,9 +3,12 @@
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Mutex;
 
-use firesteel_types::{Error, Origin};
+use firesteel_types::{Error, Origin, recurse};
 use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
+
+use crate::watch::check_process;
+
 
 /// Where the latest panic was, on whichever thread.
 static PANIC_LOCATION: Mutex<String> = Mutex::new(String::new());
@@ -47,7 +50,9 @@ pub fn silence_panics() {
 
 /// Runs `work`, and makes an `INTERNAL_ERROR` of a panic.
 pub fn guard<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    panic::catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+    check_process().map_err(to_python)?;
+    // A Python thread may have a small stack.
+    panic::catch_unwind(AssertUnwindSafe(|| recurse(work))).unwrap_or_else(|payload| {
         let owned = payload.downcast_ref::<String>().map(String::as_str);
         let reason = owned.or(payload.downcast_ref::<&str>().copied()).unwrap_or("A panic");
         let location = PANIC_LOCATION.lock().map(|latest| latest.clone()).unwrap_or_default();
@@ -58,21 +63,4 @@ pub fn guard<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
 /// Calls the engine for something quick, such as analyzing one plan node.
 pub fn engine<T>(work: impl FnOnce() -> Result<T, Error>) -> PyResult<T> {
     guard(|| work().map_err(to_python))
-}
-
-/// Calls the engine while other Python threads run. `work` is given a test for Ctrl-C.
-pub fn engine_detached<T: Send>(
-    py: Python<'_>,
-    work: impl FnOnce(&mut dyn FnMut() -> bool) -> Result<T, Error> + Send,
-) -> PyResult<T> {
-    guard(|| {
-        let mut signal = None;
-        let result = py.detach(|| {
-            work(&mut || {
-                signal = signal.take().or_else(|| Python::attach(|py| py.check_signals().err()));
-                signal.is_some()
-            })
-        });
-        signal.map_or_else(|| result.map_err(to_python), Err)
-    })
 }

@@ -10,7 +10,8 @@ use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyString};
 
-use crate::errors::{engine, engine_detached, guard};
+use crate::errors::{engine, guard};
+use crate::watch::engine_detached;
 
 /// Few enough that the strings are still in the cache when the next step takes them.
 const LINES_AT_A_TIME: usize = 512;
@@ -26,7 +27,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 /// Each file's path and size, and whether it may be cut into splits.
 #[pyfunction]
 fn input_files(py: Python<'_>, paths: &str, skips_folders: bool) -> PyResult<Vec<InputFile>> {
-    let files = engine_detached(py, |_| list_inputs(paths, skips_folders))?;
+    let files = engine_detached(py, || list_inputs(paths, skips_folders))?;
     let describe =
         |file: DataFile| (file.path.as_os_str().into(), file.bytes, is_splittable(&file.path));
     Ok(files.into_iter().map(describe).collect())
@@ -100,7 +101,7 @@ impl OutputFolder {
 
     fn commit(&mut self, py: Python<'_>) -> PyResult<()> {
         let folder = self.folder.take();
-        engine_detached(py, |_| {
+        engine_detached(py, || {
             folder.ok_or_else(|| Error::internal("A write has ended."))?.commit()
         })
     }
@@ -134,7 +135,7 @@ fn write_part(
             }
             buffer.extend_from_slice(ending);
             if buffer.len() >= BUFFER_BYTES {
-                engine_detached(records.py(), |_| file.write(&buffer))?;
+                engine_detached(records.py(), || file.write(&buffer))?;
                 buffer.clear();
             }
         }

@@ -16,11 +16,12 @@ use firesteel_types::{DataType, Fields, Settings, Value};
 use firesteel_vector::Batch;
 use pyo3::prelude::*;
 
-use crate::errors::{engine, engine_detached, guard};
+use crate::errors::{engine, guard};
 use crate::expression::PyExpression;
 use crate::interchange::type_to_python;
 use crate::observation::PyMetrics;
 use crate::session::scope;
+use crate::watch::{engine_detached, engine_job};
 
 #[pyclass(name = "Frame", module = "firesteel._native", frozen)]
 pub struct PyFrame(pub Frame);
@@ -49,7 +50,7 @@ pub fn named(pairs: Vec<(String, PyExpression)>) -> PyResult<Vec<(Name, Expressi
 impl PyFrame {
     /// Runs the query.
     pub fn batches(&self, py: Python<'_>) -> PyResult<(Fields, Vec<Batch>)> {
-        Ok((self.0.schema(), engine_detached(py, |interrupted| self.0.collect(interrupted))?))
+        Ok((self.0.schema(), engine_job(py, self.0.session().id, || self.0.collect())?))
     }
 
     pub fn settings(&self) -> Arc<Settings> {
@@ -95,7 +96,7 @@ impl PyFrame {
     }
 
     fn input_files(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        engine_detached(py, |_| self.0.input_files())
+        engine_detached(py, || self.0.input_files())
     }
 
     fn contains(&self, value: &PyExpression) -> PyResult<PyExpression> {
@@ -380,20 +381,20 @@ impl PyFrame {
     }
 
     fn count(&self, py: Python<'_>) -> PyResult<i64> {
-        engine_detached(py, |interrupted| self.0.count(interrupted))
+        engine_job(py, self.0.session().id, || self.0.count())
     }
 
     fn show(&self, py: Python<'_>, rows: i64, truncate: i64, vertical: bool) -> PyResult<String> {
         let layout = if vertical { Layout::Vertical } else { Layout::Table };
-        engine_detached(py, |interrupted| self.0.show(rows, truncate, layout, interrupted))
+        engine_job(py, self.0.session().id, || self.0.show(rows, truncate, layout))
     }
 
     fn html(&self, py: Python<'_>, rows: i64, truncate: i64) -> PyResult<String> {
-        engine_detached(py, |interrupted| self.0.show(rows, truncate, Layout::Html, interrupted))
+        engine_job(py, self.0.session().id, || self.0.show(rows, truncate, Layout::Html))
     }
 
     fn explain(&self, py: Python<'_>, mode: &str) -> PyResult<String> {
-        engine_detached(py, |_| self.0.explain(explain_mode(mode)?))
+        engine_detached(py, || self.0.explain(explain_mode(mode)?))
     }
 
     fn write(
@@ -407,6 +408,6 @@ impl PyFrame {
     ) -> PyResult<()> {
         let destination =
             Destination { format, path, mode, partition_by, options, ..Default::default() };
-        engine_detached(py, |interrupted| self.0.write(destination, interrupted).map(drop))
+        engine_job(py, self.0.session().id, || self.0.write(destination).map(drop))
     }
 }

@@ -1,5 +1,6 @@
 //! The Python extension module, `firesteel._native`.
 
+mod allocator;
 mod cache;
 mod catalog;
 mod errors;
@@ -15,14 +16,13 @@ mod rdd;
 mod session;
 mod tables;
 mod udf;
+mod watch;
 
 use pyo3::prelude::*;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    allocator::set_budget(usize::MAX);
     errors::silence_panics();
     firesteel_io::use_orc_library(&orc::PyArrow);
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
@@ -36,6 +36,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     files::register(module)?;
     tables::register(module)?;
     udf::register(module)?;
+    watch::register(module)?;
     rdd::register(module)?;
     interchange::register(module)
 }

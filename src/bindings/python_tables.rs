@@ -12,11 +12,12 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
-use crate::errors::{engine, engine_detached, guard, to_python};
+use crate::errors::{engine, guard, to_python};
 use crate::expression::PyExpression;
 use crate::frame::PyFrame;
 use crate::interchange::{fields_from_python, type_from_python, type_to_python, value_to_python};
 use crate::session::PySession;
+use crate::watch::engine_detached;
 
 const FAILED_TO_ANALYZE: Condition = Condition::new(
     ErrorClass::Analysis,
@@ -94,7 +95,7 @@ fn call_table_function(
     arguments: Vec<PyExpression>,
 ) -> PyResult<PyFrame> {
     let (function, arguments) = (function.into(), PyExpression::values(&arguments)?);
-    engine_detached(py, |_| session.0.call_table_function(function, arguments)).map(PyFrame)
+    engine_detached(py, || session.0.call_table_function(function, arguments)).map(PyFrame)
 }
 
 #[pyfunction]

@@ -10,11 +10,12 @@ use firesteel_types::Settings;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
-use crate::errors::{engine, engine_detached, guard, to_python};
+use crate::errors::{engine, guard, to_python};
 use crate::expression::PyExpression;
 use crate::frame::{PyFrame, named};
 use crate::interchange::type_from_python;
 use crate::udf::PyUdf;
+use crate::watch::engine_job;
 
 #[pyclass(name = "Session", module = "firesteel._native", frozen)]
 pub struct PySession(pub Arc<Session>);
@@ -41,19 +42,28 @@ pub fn scope(is_global: bool) -> Scope {
 impl PySession {
     #[new]
     fn new(options: BTreeMap<String, String>) -> PyResult<Self> {
-        engine(|| Session::start(options)).map(Self)
+        let session = engine(|| Session::start(options))?;
+        if let Some(budget) = engine(|| session.configuration().memory_limit())? {
+            crate::allocator::set_budget(budget as usize);
+        }
+        Ok(Self(session))
     }
 
     fn sibling(&self) -> Self {
         Self(self.0.sibling())
     }
 
-    fn stop(&self) {
-        self.0.stop();
+    fn id(&self) -> u64 {
+        self.0.id
     }
 
-    fn remove_block_files(&self) {
-        self.0.remove_block_files();
+    fn stop(&self) {
+        self.0.stop();
+        crate::allocator::set_budget(usize::MAX);
+    }
+
+    fn task_room(&self) -> PyResult<(usize, std::ffi::OsString)> {
+        engine(|| self.0.task_room()).map(|(bytes, folder)| (bytes, folder.into()))
     }
 
     fn parallelism(&self) -> usize {
@@ -102,11 +112,11 @@ impl PySession {
     }
 
     fn table(&self, py: Python<'_>, name: &str) -> PyResult<PyFrame> {
-        engine_detached(py, |_| self.0.table(name)).map(PyFrame)
+        engine_job(py, self.0.id, || self.0.table(name)).map(PyFrame)
     }
 
     fn read_table(&self, py: Python<'_>, name: &str, options: Options) -> PyResult<PyFrame> {
-        engine_detached(py, |_| self.0.read_table(name, options)).map(PyFrame)
+        engine_job(py, self.0.id, || self.0.read_table(name, options)).map(PyFrame)
     }
 
     fn sql(
@@ -123,7 +133,7 @@ impl PySession {
             tables: tables.collect(),
             locals: Vec::new(),
         };
-        engine_detached(py, |interrupted| self.0.sql(text, bindings, interrupted)).map(PyFrame)
+        engine_job(py, self.0.id, || self.0.sql(text, bindings)).map(PyFrame)
     }
 
     fn read(
@@ -139,7 +149,7 @@ impl PySession {
             Err(_) => type_from_python(&schema),
         };
         let schema = guard(|| schema.map(convert).transpose())?;
-        engine_detached(py, |_| self.0.read(format, paths, schema, options)).map(PyFrame)
+        engine_job(py, self.0.id, || self.0.read(format, paths, schema, options)).map(PyFrame)
     }
 
     fn register_udf(&self, udf: &PyUdf) {

@@ -5,9 +5,9 @@ use firesteel_plan::unresolved::Name;
 use firesteel_sql::parse_table_name;
 use pyo3::prelude::*;
 
-use crate::errors::engine_detached;
 use crate::expression::PyExpression;
 use crate::frame::PyFrame;
+use crate::watch::engine_job;
 
 /// A writer's settings, as the attributes of a Python object.
 #[derive(FromPyObject)]
@@ -40,7 +40,7 @@ fn save_as_table(
 ) -> PyResult<()> {
     let Layout { partitioning, buckets, sort_by, cluster_by, properties } = layout;
     let (rows, partitioning) = (&frame.get().0, PyExpression::values(&partitioning)?);
-    engine_detached(frame.py(), |interrupted| {
+    engine_job(frame.py(), rows.session().id, || {
         let definition = TableDefinition {
             name: parse_table_name(name)?,
             provider,
@@ -58,7 +58,7 @@ fn save_as_table(
             properties,
             ..TableDefinition::default()
         };
-        rows.save_as_table(definition, mode, must_exist, interrupted)
+        rows.save_as_table(definition, mode, must_exist)
     })
 }
 
@@ -74,12 +74,12 @@ fn insert_into(
 ) -> PyResult<()> {
     let columns = if by_name { ColumnMatching::Name } else { ColumnMatching::Position };
     let (rows, condition) = (&frame.get().0, condition.map(|it| it.value()).transpose()?);
-    engine_detached(frame.py(), |interrupted| {
+    engine_job(frame.py(), rows.session().id, || {
         let table = parse_table_name(name)?;
         let insertion = Insertion { table, overwrite, columns, options, ..Insertion::default() };
         match condition {
-            Some(condition) => rows.overwrite_where(insertion, condition, interrupted),
-            None => rows.insert_into(insertion, interrupted),
+            Some(condition) => rows.overwrite_where(insertion, condition),
+            None => rows.insert_into(insertion),
         }
     })
 }

@@ -11,6 +11,7 @@
 //! runs those pipelines on the spot and starts new ones.
 
 mod aggregate;
+mod cursor;
 mod exchange;
 mod expression;
 mod generate;
@@ -22,17 +23,26 @@ mod lower;
 mod materialize;
 mod partitions;
 mod pipeline;
+mod pools;
 pub mod python;
 mod recursion;
+mod results;
 mod runtime;
 mod scan;
 mod scheduler;
 mod sequential;
 mod sort;
 pub mod spill;
+mod spool;
 mod steps;
+mod team;
 mod window;
 mod write;
 
+pub use cursor::Cursor;
 pub use partitions::{Partitions, planned_partitions};
+pub use pools::POLL_INTERVAL;
+pub use results::Conversion;
+pub use spill::compact;
 pub use runtime::{Cancellation, Runtime};
+pub use sort::words::float_word;

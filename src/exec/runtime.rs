@@ -1,45 +1,36 @@
 //! A session's threads and memory, and the context of one query on them.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, OnceLock};
-use std::time::Duration;
 
 use firesteel_io::TableWriter;
 use firesteel_plan::physical::{PhysicalPlan, RuntimeFilterId};
-use firesteel_types::{Condition, Error, ErrorClass, Result, Settings};
+use firesteel_types::{Error, Result, Settings, check_cancelled};
 use firesteel_vector::{Batch, MemoryPool, Reservation};
 use foldhash::HashMap;
 use parking_lot::Mutex;
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::aggregate::observe::Observer;
 use crate::keys::KeyFilter;
 use crate::materialize::Materialized;
+use crate::pools::{POLL_INTERVAL, Pools};
 use crate::python::{PythonJob, start_job};
 use crate::spill::Disk;
-
-const JOB_CANCELLED: Condition = Condition::new(ErrorClass::Spark, "SPARK_JOB_CANCELLED", "HY008");
+use crate::spool::Spool;
 
 pub struct Runtime {
     threads: usize,
-    /// Started by the first query that is large enough to need it.
-    pool: OnceLock<Result<ThreadPool>>,
+    pools: Pools,
     memory: Arc<MemoryPool>,
     spill_folder: Arc<Path>,
 }
 
-/// Stops a running query from another thread.
+/// Tells a query's threads to stop, since it was cancelled or its Python job has failed.
+///
+/// That job is started by the query's first Python operator.
 #[derive(Clone, Default)]
-pub struct Cancellation(Arc<Signals>);
-
-#[derive(Default)]
-struct Signals {
-    cancelled: AtomicBool,
-    /// Started by the query's first Python operator.
-    python: OnceLock<Arc<dyn PythonJob>>,
-}
+pub struct Cancellation(Arc<OnceLock<Arc<dyn PythonJob>>>);
 
 pub(crate) struct Query<'a> {
     pub runtime: &'a Runtime,
@@ -47,28 +38,26 @@ pub(crate) struct Query<'a> {
     pub cancellation: &'a Cancellation,
     pub disk: Disk,
     pub runtime_filters: Mutex<HashMap<RuntimeFilterId, Arc<KeyFilter>>>,
-    pub shared: Mutex<HashMap<u64, Arc<Materialized>>>,
+    pub shared: Mutex<HashMap<u64, Arc<Spool>>>,
     pub observers: Mutex<Vec<Arc<Observer>>>,
     /// What each recursion that is under way gave last.
-    pub previous_levels: HashMap<u64, Arc<Materialized>>,
+    pub previous_levels: HashMap<u64, Arc<Spool>>,
 }
 
 impl Cancellation {
-    pub fn cancel(&self) {
-        self.0.cancelled.store(true, Ordering::Relaxed);
+    pub(crate) fn check(&self) -> Result<()> {
+        check_cancelled().inspect_err(|error| self.stop_python(error))?;
+        self.check_python()
     }
 
-    pub fn check(&self) -> Result<()> {
-        if self.0.cancelled.load(Ordering::Relaxed) {
-            return Err(JOB_CANCELLED.error("The job was cancelled."));
-        }
-        self.0.python.get().map_or(Ok(()), |job| job.check())
+    pub(crate) fn check_python(&self) -> Result<()> {
+        self.0.get().map_or(Ok(()), |job| job.check())
     }
 
     /// The next message, or `None` once no more can come.
     pub(crate) fn wait<T>(&self, messages: &Receiver<T>) -> Result<Option<T>> {
         loop {
-            match messages.recv_timeout(Duration::from_millis(50)) {
+            match messages.recv_timeout(POLL_INTERVAL) {
                 Err(RecvTimeoutError::Timeout) => self.check()?,
                 message => return Ok(message.ok()),
             }
@@ -76,24 +65,19 @@ impl Cancellation {
     }
 
     pub(crate) fn python_job(&self) -> Result<Arc<dyn PythonJob>> {
-        let job = self.0.python.get().cloned().map_or_else(start_job, Ok)?;
-        Ok(self.0.python.get_or_init(|| job).clone())
+        let job = self.0.get().cloned().map_or_else(start_job, Ok)?;
+        Ok(self.0.get_or_init(|| job).clone())
     }
 
     /// Spares the wait for Python tasks whose query has failed.
     pub(crate) fn stop_python(&self, error: &Error) {
-        self.0.python.get().into_iter().for_each(|job| job.fail(error));
+        self.0.get().into_iter().for_each(|job| job.fail(error));
     }
 }
 
 impl Runtime {
     pub fn new(threads: usize, memory: Arc<MemoryPool>, spill_folder: Arc<Path>) -> Self {
-        Self {
-            threads: threads.max(1),
-            pool: OnceLock::new(),
-            memory,
-            spill_folder,
-        }
+        Self { threads: threads.max(1), pools: Pools::new(threads.max(1)), memory, spill_folder }
     }
 
     pub fn memory(&self) -> &Arc<MemoryPool> {
@@ -131,25 +115,14 @@ impl Runtime {
         query.publish_observations()
     }
 
-    /// Runs `work` where rayon's parallel iterators use this runtime's threads.
+    /// Runs `work` where rayon's parallel iterators use this runtime's threads, which start when
+    /// they are first needed.
     pub fn install<R: Send>(&self, work: impl FnOnce() -> Result<R> + Send) -> Result<R> {
-        self.pool()?.install(work)
+        self.pools.install(work)
     }
 
     pub(crate) fn threads(&self) -> usize {
         self.threads
-    }
-
-    /// The threads, which start when they are first asked for.
-    pub fn pool(&self) -> Result<&ThreadPool> {
-        let start = || {
-            let builder = ThreadPoolBuilder::new().num_threads(self.threads);
-            builder
-                .thread_name(|index| format!("firesteel-{index}"))
-                .build()
-                .map_err(Error::internal)
-        };
-        self.pool.get_or_init(start).as_ref().map_err(Error::clone)
     }
 
     pub(crate) fn query<'a>(

@@ -1,7 +1,7 @@
 //! Running a stream into a sink on several threads.
 //!
-//! Threads claim morsels in order from a shared counter, and each has a sink of its own. The calling
-//! thread is one of them, and the only one when the input is small.
+//! Threads claim morsels in order from a shared counter, and each has a sink of its own. Small input
+//! runs on the calling thread alone.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use firesteel_types::{Error, Result};
+use firesteel_types::{Error, Result, watching};
 use firesteel_vector::{BATCH_ROWS, Batch};
 use parking_lot::Mutex;
 
@@ -88,12 +88,15 @@ impl Query<'_> {
                     let delay = if is_small { PATIENCE } else { Duration::ZERO };
                     phase.work_beside_python(own, others, delay);
                 }
-                [own, others @ ..] => self.runtime.pool()?.in_place_scope(|scope| {
-                    for sink in others {
-                        scope.spawn(|_| phase.work(sink));
-                    }
-                    phase.work(own);
-                }),
+                [own, others @ ..] => self.runtime.install(|| {
+                    rayon::in_place_scope(|scope| {
+                        for sink in others {
+                            scope.spawn(|_| phase.work(sink));
+                        }
+                        phase.work(own);
+                    });
+                    Ok(())
+                })?,
                 [] => {}
             }
             if let Some((_, error)) = phase.failure.into_inner() {
@@ -176,7 +179,8 @@ impl<'a> Phase<'a> {
                 let (working, (wake, woken)) = (working.clone(), mpsc::channel::<()>());
                 scope.spawn(move || {
                     woken.recv_timeout(delay).ok();
-                    self.work(sink);
+                    let cancellation = self.cancellation.clone();
+                    watching(move || cancellation.check_python().is_err(), || self.work(sink));
                     drop(working);
                 });
                 wake

@@ -27,8 +27,8 @@ pub struct Application {
     pub has_read_table: AtomicBool,
     pub cache: Cache,
     blocks: Mutex<Option<Arc<Blocks>>>,
-    /// Made by the first query, with the id of the process that it was made in.
-    runtime: Mutex<Option<(u32, Arc<Runtime>)>>,
+    /// Made by the first query.
+    runtime: Mutex<Option<Arc<Runtime>>>,
     stopped: AtomicBool,
 }
 
@@ -54,8 +54,7 @@ impl Application {
         if self.stopped.load(Ordering::Relaxed) {
             return Err(SESSION_STOPPED.error("This SparkSession has been stopped."));
         }
-        let process = std::process::id();
-        if let Some((_, runtime)) = current.as_ref().filter(|(owner, _)| *owner == process) {
+        if let Some(runtime) = &*current {
             return Ok(runtime.clone());
         }
         let threads = threads_of(&self.configuration.get("spark.master")?)?;
@@ -63,16 +62,23 @@ impl Application {
         let largest_share = self.configuration.spill_threshold()?.unwrap_or(u64::MAX);
         let memory = MemoryPool::shared_by(memory as usize, threads, largest_share as usize);
         let runtime = Arc::new(Runtime::new(threads, memory, self.local_folder()?.into()));
-        // A forked process inherits a pool without its threads, which it can neither use nor end.
-        std::mem::forget(current.replace((process, runtime.clone())));
-        Ok(runtime)
+        Ok(current.insert(runtime).clone())
     }
 
     /// Where RDDs and cached rows are kept. It may take half of the memory.
     pub fn blocks(&self) -> Result<Arc<Blocks>> {
-        let pool = self.runtime()?.memory().clone();
-        let (capacity, folder) = (pool.limit() / 2, self.local_folder()?);
-        Ok(self.blocks.lock().get_or_insert_with(|| Blocks::new(pool, capacity, folder)).clone())
+        let runtime = self.runtime()?;
+        let pool = runtime.memory();
+        let new = || Blocks::new(pool.clone(), pool.limit() / 2, runtime.disk());
+        Ok(self.blocks.lock().get_or_insert_with(new).clone())
+    }
+
+    /// The tasks that run at once get a quarter of the memory, since their sizes are estimates.
+    pub fn task_room(&self) -> Result<(usize, PathBuf)> {
+        let threads = threads_of(&self.configuration.get("spark.master")?)?;
+        let share = self.runtime()?.memory().limit() / 4 / threads;
+        let bytes = self.configuration.python_task_memory()?.map_or(share, |bytes| bytes as usize);
+        Ok((bytes, self.local_folder()?))
     }
 
     fn local_folder(&self) -> Result<PathBuf> {
@@ -82,16 +88,11 @@ impl Application {
         std::path::absolute(folder).map_err(Error::internal)
     }
 
-    pub fn remove_block_files(&self) {
-        self.blocks.lock().iter().for_each(|blocks| blocks.close());
-    }
-
     pub fn stop(&self) {
         self.stopped.store(true, Ordering::Relaxed);
-        self.runtime.lock().take_if(|(owner, _)| *owner == std::process::id());
+        self.runtime.lock().take();
         self.global_views.clear();
         self.cache.clear();
-        self.remove_block_files();
     }
 }
 

@@ -10,7 +10,7 @@ use firesteel_types::{Condition, DataType, Field, Result, Value, recurse};
 
 use crate::catalog::Bindings;
 use crate::variables::repeated;
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 const ALL_MUST_BE_NAMED: Condition =
     Condition::new(Analysis, "ALL_PARAMETERS_MUST_BE_NAMED", "07001");
@@ -35,7 +35,6 @@ impl Session {
         self: &Arc<Self>,
         execution: &Execution,
         bindings: &Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<Option<Frame>> {
         thread_local!(static DEPTH: Cell<usize> = const { Cell::new(0) });
         let depth = DEPTH.get();
@@ -49,12 +48,12 @@ impl Session {
             }
             ((statement, inside), []) => {
                 DEPTH.set(depth + 1);
-                let result = recurse(|| self.run(statement, inside, interrupted));
+                let result = recurse(|| self.run(statement, inside));
                 DEPTH.set(depth);
                 result.map(Some)
             }
             ((Statement::Query(query), inside), into) => {
-                self.assign(into, bindings, (query, &inside), interrupted).map(|()| None)
+                self.assign(into, bindings, (query, &inside)).map(|()| None)
             }
             _ => Err(INTO_NEEDS_QUERY.error("EXECUTE IMMEDIATE ... INTO needs a query.")),
         }

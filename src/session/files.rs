@@ -10,7 +10,7 @@ use firesteel_types::{DataType, Fields, Result, Value};
 use crate::conditions::{NON_STRUCT_SCHEMA, illegal_argument};
 use crate::configuration::{DEFAULT_FORMAT, Direction};
 use crate::keywords::{file_format, save_mode};
-use crate::{Buckets, Frame, Interrupted, Session};
+use crate::{Buckets, Frame, Session};
 
 /// Where and how to write, in a `DataFrameWriter`'s words.
 #[derive(Default)]
@@ -64,24 +64,16 @@ impl Session {
 impl Frame {
     /// Writes all of the rows or, if it fails, none. Gives the partition folders that it wrote,
     /// such as `a=1/b=x`.
-    pub fn write(
-        &self,
-        destination: Destination,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Vec<PathBuf>> {
+    pub fn write(&self, destination: Destination) -> Result<Vec<PathBuf>> {
         let path = destination.path.as_ref().or(destination.options.get("path")).cloned();
-        let Some(write) = self.stage(destination, interrupted)? else { return Ok(Vec::new()) };
+        let Some(write) = self.stage(destination)? else { return Ok(Vec::new()) };
         let folders = write.commit();
         self.session().refresh_path(&path.unwrap_or_default())?;
         folders
     }
 
     /// Writes the rows where no reader sees them until the commit. `None` if the mode is to ignore.
-    pub(crate) fn stage(
-        &self,
-        destination: Destination,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Option<Write>> {
+    pub(crate) fn stage(&self, destination: Destination) -> Result<Option<Write>> {
         let Destination {
             format,
             path,
@@ -97,7 +89,7 @@ impl Frame {
         self.session().configuration().complete(&mut options, format, Direction::Write);
         self.session().configuration().check_files(format, Direction::Write, &self.schema())?;
         let bucketed = buckets.map(|buckets| self.in_buckets(&buckets)).transpose()?;
-        let (mode, job) = (save_mode(&mode)?, bucketed.as_ref().unwrap_or(self).job(interrupted)?);
+        let (mode, job) = (save_mode(&mode)?, bucketed.as_ref().unwrap_or(self).job()?);
         let arrangement = Arrangement {
             partition_by: &partition_by,
             static_partition: &static_partition,
@@ -105,7 +97,7 @@ impl Frame {
         };
         let write =
             Write::begin(format, &path, mode, self.schema(), arrangement, options, &job.settings)?;
-        write.map(|write| job.write(&write, interrupted).map(|()| write)).transpose()
+        write.map(|write| job.write(&write).map(|()| write)).transpose()
     }
 }
 

@@ -9,7 +9,7 @@ fn every_example_gives_its_result() {
     let run = |call: &str| {
         let query = format!("SELECT coalesce(CAST(({call}) AS STRING), 'NULL')");
         let batches =
-            session.sql(&query, Bindings::default(), &mut || false)?.collect(&mut || false)?;
+            session.sql(&query, Bindings::default())?.collect()?;
         let cell = batches[0].columns[0].value(0, &firesteel_types::DataType::String);
         Ok::<_, firesteel_types::Error>(cell.as_str().unwrap().to_owned())
     };

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
-use firesteel_exec::Cancellation;
 use firesteel_plan::scripts::{Block, Catch, Handler, Step};
 use firesteel_plan::unresolved::Name;
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Result, Value, recurse};
+use firesteel_types::{
+    Condition, DataType, Error, ErrorClass, Result, Value, check_cancelled, recurse,
+};
 
 use crate::catalog::Bindings;
 use crate::variables::Variables;
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 const NOT_BOOLEAN: Condition =
     Condition::new(ErrorClass::Analysis, "INVALID_BOOLEAN_STATEMENT", "22546");
@@ -24,8 +25,6 @@ enum Flow {
 struct Script<'a> {
     session: &'a Arc<Session>,
     bindings: Bindings,
-    interrupted: Interrupted<'a>,
-    was_interrupted: bool,
     result: Option<Frame>,
 }
 
@@ -34,10 +33,8 @@ impl Session {
         self: &Arc<Self>,
         block: &Block,
         bindings: Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<Option<Frame>> {
-        let mut script =
-            Script { session: self, bindings, interrupted, was_interrupted: false, result: None };
+        let mut script = Script { session: self, bindings, result: None };
         script.block(block).map(|_| script.result)
     }
 }
@@ -59,23 +56,10 @@ fn handler_of<'a>(block: &'a Block, error: &Error) -> Option<&'a Handler> {
 }
 
 impl Script<'_> {
-    /// Runs `work` with a watch for interrupts that remembers one.
-    fn watching<T>(&mut self, work: impl FnOnce(Interrupted<'_>) -> Result<T>) -> Result<T> {
-        let mut watch = || {
-            self.was_interrupted |= (self.interrupted)();
-            self.was_interrupted
-        };
-        let cancellation = Cancellation::default();
-        if watch() {
-            cancellation.cancel();
-        }
-        cancellation.check().and_then(|()| work(&mut watch))
-    }
-
     fn frame(&mut self, text: &str) -> Result<Frame> {
         let (session, bindings) = (self.session, self.bindings.clone());
         let statement = session.parse_substituted(text, &bindings)?;
-        self.watching(|interrupted| session.run(statement, bindings, interrupted))
+        session.run(statement, bindings)
     }
 
     fn holds(&mut self, condition: &str) -> Result<bool> {
@@ -84,7 +68,7 @@ impl Script<'_> {
             let message = format!("The condition {condition} must be a boolean.");
             return Err(NOT_BOOLEAN.error(message).with("invalidStatement", condition));
         }
-        let batches = self.watching(|interrupted| frame.collect(interrupted))?;
+        let batches = frame.collect()?;
         let row = batches.iter().find(|batch| batch.rows > 0);
         Ok(row
             .is_some_and(|row| row.columns[0].value(0, &DataType::Boolean) == Value::Boolean(true)))
@@ -105,7 +89,7 @@ impl Script<'_> {
         self.within(Variables::labelled(block.label.clone()), |script| {
             match script.steps(&block.steps) {
                 Ok(Flow::Leave(label)) if block.label.as_ref() == Some(&label) => Ok(Flow::Next),
-                Err(error) if !script.was_interrupted => match handler_of(block, &error) {
+                Err(error) if check_cancelled().is_ok() => match handler_of(block, &error) {
                     Some(handler) => script.step(&handler.step),
                     None => Err(error),
                 },
@@ -116,6 +100,7 @@ impl Script<'_> {
 
     fn steps(&mut self, steps: &[Step]) -> Result<Flow> {
         for step in steps {
+            check_cancelled()?;
             match recurse(|| self.step(step))? {
                 Flow::Next => {}
                 jump => return Ok(jump),
@@ -130,8 +115,7 @@ impl Script<'_> {
                 let frame = self.frame(text)?;
                 if !frame.output().is_empty() {
                     // Later statements must not change these rows, and its errors belong here.
-                    let rows =
-                        self.watching(|interrupted| frame.checkpoint(None, None, interrupted));
+                    let rows = frame.checkpoint(None, None);
                     self.result = Some(rows?);
                 }
                 Ok(Flow::Next)
@@ -146,7 +130,7 @@ impl Script<'_> {
                 self.steps(otherwise)
             }
             Step::Loop { label, as_long_as, body, until } => loop {
-                self.watching(|_| Ok(()))?;
+                check_cancelled()?;
                 if !as_long_as.as_ref().map_or(Ok(true), |condition| self.holds(condition))? {
                     return Ok(Flow::Next);
                 }
@@ -159,7 +143,7 @@ impl Script<'_> {
             },
             Step::For { label, row, query, body } => {
                 let frame = self.frame(query)?;
-                for batch in self.watching(|interrupted| frame.collect(interrupted))? {
+                for batch in frame.collect()? {
                     for position in 0..batch.rows {
                         let locals = self.session.row_variables(
                             row.clone(),

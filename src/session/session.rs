@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use firesteel_plan::logical::{LogicalPlan, PlanRef};
 use firesteel_plan::unresolved::{Analyzed, Expression, Name, Relation};
@@ -22,7 +23,11 @@ use crate::udfs::Udfs;
 use crate::variables::Variables;
 use crate::{Configuration, Frame, partition_count};
 
+static SESSIONS: AtomicU64 = AtomicU64::new(0);
+
 pub struct Session {
+    /// Tells it from the other sessions of this process.
+    pub id: u64,
     pub(crate) application: Arc<Application>,
     pub(crate) views: Views,
     pub(crate) current_database: RwLock<String>,
@@ -48,6 +53,7 @@ impl Session {
     fn within(application: Arc<Application>) -> Arc<Self> {
         let configuration = RwLock::new(application.configuration.clone());
         Arc::new(Self {
+            id: SESSIONS.fetch_add(1, Ordering::Relaxed),
             application,
             views: Views::default(),
             current_database: RwLock::new(DEFAULT_DATABASE.into()),
@@ -71,9 +77,9 @@ impl Session {
         self.application.blocks()
     }
 
-    /// For a process that ends without stopping its application.
-    pub fn remove_block_files(&self) {
-        self.application.remove_block_files();
+    /// How many bytes of objects an RDD's task may hold, and the folder to which it spills.
+    pub fn task_room(&self) -> Result<(usize, std::path::PathBuf)> {
+        self.application.task_room()
     }
 
     pub fn configuration(&self) -> impl Deref<Target = Configuration> {

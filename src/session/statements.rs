@@ -7,41 +7,27 @@ use firesteel_sql::parse_statement;
 use firesteel_types::{Result, Value};
 
 use crate::catalog::{Bindings, redacted, text_column};
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 impl Session {
-    pub fn sql(
-        self: &Arc<Self>,
-        text: &str,
-        bindings: Bindings,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Frame> {
-        self.run(self.parse(text, &bindings)?, bindings, interrupted)
+    pub fn sql(self: &Arc<Self>, text: &str, bindings: Bindings) -> Result<Frame> {
+        self.run(self.parse(text, &bindings)?, bindings)
     }
 
-    pub(crate) fn run(
-        self: &Arc<Self>,
-        statement: Statement,
-        bindings: Bindings,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Frame> {
+    pub(crate) fn run(self: &Arc<Self>, statement: Statement, bindings: Bindings) -> Result<Frame> {
         match statement {
             Statement::Script(block) => {
-                if let Some(result) = self.run_script(&block, bindings, interrupted)? {
+                if let Some(result) = self.run_script(&block, bindings)? {
                     return Ok(result);
                 }
             }
             Statement::Variable(statement) => {
-                if let Some(result) =
-                    self.run_variable_statement(statement, &bindings, interrupted)?
-                {
+                if let Some(result) = self.run_variable_statement(statement, &bindings)? {
                     return Ok(result);
                 }
             }
             Statement::Function(statement) => self.run_function_statement(statement)?,
-            Statement::Table(command) => {
-                self.run_table_command(*command, &bindings, interrupted)?
-            }
+            Statement::Table(command) => self.run_table_command(*command, &bindings)?,
             Statement::Query(query) => return self.analyze(query, &bindings),
             Statement::Explain { query, mode } => {
                 let plan = self.analyze(query, &bindings)?.explain(mode)?;
@@ -66,8 +52,8 @@ impl Session {
                 return Ok(self.text_report(["key", "value"], [[KEY, &zone]]));
             }
             Statement::Reset { key } => self.reset(key.as_deref())?,
-            Statement::View(command) => self.run_view_command(command, bindings, interrupted)?,
-            Statement::Inspection(command) => return self.inspect(command, &bindings, interrupted),
+            Statement::View(command) => self.run_view_command(command, bindings)?,
+            Statement::Inspection(command) => return self.inspect(command, &bindings),
         }
         Ok(self.report([], []))
     }

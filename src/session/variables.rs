@@ -15,7 +15,7 @@ use firesteel_vector::Batch;
 use parking_lot::RwLock;
 
 use crate::catalog::{Bindings, Lookup, quoted};
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 const ALREADY_EXISTS: Condition = Condition::new(Analysis, "VARIABLE_ALREADY_EXISTS", "42723");
 const ASSIGNED_TWICE: Condition = Condition::new(Analysis, "DUPLICATE_ASSIGNMENTS", "42701");
@@ -159,7 +159,6 @@ impl Session {
         self: &Arc<Self>,
         statement: VariableStatement,
         bindings: &Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<Option<Frame>> {
         match statement {
             VariableStatement::Declare { names, data_type, default, replace } => {
@@ -167,7 +166,7 @@ impl Session {
                 self.declare(&names, &variable, replace, bindings)?;
             }
             VariableStatement::Set { names, query } => {
-                self.assign(&names, bindings, (query, bindings), interrupted)?
+                self.assign(&names, bindings, (query, bindings))?
             }
             VariableStatement::Drop { name, if_exists } => {
                 let key = self.variable_key(&name)?;
@@ -176,7 +175,7 @@ impl Session {
                 }
             }
             VariableStatement::Execute(execution) => {
-                return self.execute_immediately(&execution, bindings, interrupted);
+                return self.execute_immediately(&execution, bindings);
             }
         }
         Ok(None)
@@ -202,7 +201,7 @@ impl Session {
         let data_type = data_type.map_or(resolved.data_type.clone(), |own| own.as_nullable());
         let query = one_row_of(vec![default.clone()]);
         let value =
-            self.row_as(query, std::slice::from_ref(&data_type), bindings, &mut || false)?.pop();
+            self.row_as(query, std::slice::from_ref(&data_type), bindings)?.pop();
         Ok(Variable {
             value: value.unwrap_or(Value::Null),
             data_type: data_type.as_nullable(),
@@ -242,7 +241,6 @@ impl Session {
         names: &[Vec<Name>],
         bindings: &Bindings,
         (mut query, inside): (Relation, &Bindings),
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let place = |name: &Vec<Name>| self.place(name, bindings).ok_or_else(|| unresolved(name));
         let targets = names.iter().map(place).collect::<Result<Vec<_>>>()?;
@@ -261,7 +259,7 @@ impl Session {
             }
         }
         let types = Vec::from_iter(targets.iter().map(|target| target.variable.data_type.clone()));
-        let values = self.row_as(query, &types, inside, interrupted)?;
+        let values = self.row_as(query, &types, inside)?;
         for (Place { scope, key, variable }, value) in targets.into_iter().zip(values) {
             scope.values.write().insert(key, Variable { value, ..variable });
         }
@@ -274,7 +272,6 @@ impl Session {
         query: Relation,
         types: &[DataType],
         bindings: &Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<Vec<Value>> {
         let plan = Lookup::new(self, bindings).analyze(&query)?.plan.clone();
         let (wanted, given) = (types.len(), plan.output.len());
@@ -295,7 +292,7 @@ impl Session {
             plan.output.iter().zip(types).map(cast).collect::<Result<_>>()?;
         let plan = LogicalPlan::over(plan, Operator::Limit { offset: 0, count: Some(2) });
         let plan = LogicalPlan::new(Operator::Project(values), vec![plan], output);
-        let batches = self.frame_of(plan).collect(interrupted)?;
+        let batches = self.frame_of(plan).collect()?;
         if batches.iter().map(|batch| batch.rows).sum::<usize>() > 1 {
             return Err(TOO_MANY_ROWS.error("The query for the variables has more than one row."));
         }

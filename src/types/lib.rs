@@ -1,5 +1,6 @@
 //! Spark's types, values, errors and settings: the words that every other crate speaks.
 
+mod cancellation;
 mod collation;
 mod data_type;
 mod error;
@@ -8,6 +9,7 @@ mod settings;
 mod type_names;
 mod value;
 
+pub use cancellation::{check_cancelled, watching};
 pub use collation::{Collation, CollationRules};
 pub use data_type::{DataType, DayTimeField, DecimalType, Field, Fields, YearMonthField};
 pub use error::{Condition, Error, ErrorClass, Origin, Result};

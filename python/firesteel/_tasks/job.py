@@ -11,6 +11,7 @@ import firesteel
 from firesteel._tasks.failures import job_failure
 from firesteel._tasks.stage import Stage
 from firesteel._tasks.status import JobRecord
+from firesteel.core.job_control import is_labelled
 from firesteel.taskcontext import check_on_driver
 
 if TYPE_CHECKING:
@@ -35,7 +36,6 @@ class Job:
         self.scheduler = context._scheduler
         self.query = query
         self.properties = context._local.properties
-        self.tags = context.getJobTags()
         self.cancellation: Exception | None = None
         self.stages: list[Stage] = []
         self.inline_since: dict[object, float] = {}
@@ -44,12 +44,13 @@ class Job:
         self.record = JobRecord(self.properties.get("spark.jobGroup.id"))
         # Only a process can be stopped in any state, so what may be cancelled gets a worker.
         self._prefers_pool = bool(
-            self.record.group
-            or self.tags
+            is_labelled(self.properties)
             or self.scheduler.worker_variables
             or not (query or threading.current_thread() is threading.main_thread())
         )
         self.scheduler.admit(self)
+        if operation := context._local.operation:
+            operation.jobs.append(self)
 
     def run(
         self, tasks: Sequence[Task], name: str = "stage", *, barrier: bool = False

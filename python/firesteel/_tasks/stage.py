@@ -155,6 +155,7 @@ class Stage:
     def _help(self, done: _thread.LockType) -> None:
         try:
             self.scheduler.local.properties = self.job.properties
+            self.scheduler.local.stage = self
             self._drain()
         except BaseException as error:
             self.fail(error)

@@ -16,6 +16,7 @@ from firesteel.sql.column import value_expression
 from firesteel.sql.conf import RuntimeConfig
 from firesteel.sql.dataframe import DataFrame
 from firesteel.sql.interchange import create_frame
+from firesteel.sql.interruption import Interruption
 from firesteel.sql.readwriter import DataFrameReader
 from firesteel.sql.udf import UDFRegistration
 
@@ -47,14 +48,10 @@ class classproperty(Generic[Value]):
 
 
 @lacks(
-    """
-    addTag clearProgressHandlers clearTags copyFromLocalToFs getTags
-    interruptAll interruptOperation interruptTag registerProgressHandler removeProgressHandler
-    removeTag
-    """,
+    "clearProgressHandlers copyFromLocalToFs registerProgressHandler removeProgressHandler",
     properties="client profile readStream streams",
 )
-class SparkSession:
+class SparkSession(Interruption):
     """A configuration and a set of temporary views. Get one from `SparkSession.builder`."""
 
     @lacks("remote")

@@ -16,9 +16,10 @@ use pyo3_arrow::{PyArray, PyField, PySchema, PyTable};
 use super::python_error;
 use super::types::{fields_from_python, type_from_python};
 use super::zones::{field_with_timestamps, shift, with_timestamps};
-use crate::errors::{engine, engine_detached};
+use crate::errors::engine;
 use crate::frame::PyFrame;
 use crate::session::PySession;
+use crate::watch::{engine_detached, engine_job};
 
 /// A DataFrame over the buffers of `table`, which nothing may change. Timestamps without a zone
 /// are read in the session's.
@@ -50,7 +51,7 @@ pub fn frame_from_arrow(
         }
     }
     let settings = session.settings();
-    let batches: Vec<_> = engine_detached(py, |_| {
+    let batches: Vec<_> = engine_detached(py, || {
         let zone = Zone::parse(&settings.semantics.time_zone)?;
         batches.iter().map(|batch| conform_batch(batch, &schema, &zone)).collect()
     })?;
@@ -119,12 +120,17 @@ pub fn retimed(array: PyArray, wanted: Option<&Bound<'_, PyAny>>, zone: &str) ->
 /// Runs the query. Strings are the engine's own `views`, or else have offsets as in PySpark.
 #[pyfunction]
 pub fn arrow_table(frame: &Bound<'_, PyFrame>, views: bool) -> PyResult<PyTable> {
-    let (fields, batches) = frame.get().batches(frame.py())?;
+    let (py, frame) = (frame.py(), &frame.get().0);
     let layout = if views { Layout::Views } else { Layout::Offsets };
-    let schema = Arc::new(arrow_schema(&fields, layout));
-    let (py, frame, rows) = (frame.py(), &frame.get().0, batches.iter().map(|b| b.rows).sum());
-    let batches = engine_detached(py, |_| {
-        frame.convert_each(rows, batches, |batch| to_record_batch(&batch, &schema))
-    })?;
+    let schema = Arc::new(arrow_schema(&frame.schema(), layout));
+    let convert = |batch| {
+        // Views would keep whole pages alive for the few values that a filter left.
+        let batch = if views { firesteel_exec::compact(batch) } else { batch };
+        let converted = to_record_batch(&batch, &schema)?;
+        let sizes = converted.columns().iter().map(|array| array.to_data().get_slice_memory_size());
+        let bytes = sizes.flatten().sum();
+        Ok((converted, bytes))
+    };
+    let batches = engine_job(py, frame.session().id, || frame.collect_as(&convert))?;
     PyTable::try_new(batches, schema)
 }

@@ -16,8 +16,8 @@ use pyo3::prelude::*;
 use pyo3_arrow::PyChunkedArray;
 
 use super::zones::{shift, with_timestamps};
-use crate::errors::engine_detached;
 use crate::frame::PyFrame;
+use crate::watch::engine_detached;
 
 /// NumPy's NaT.
 const NOT_A_TIME: i64 = i64::MIN;
@@ -41,7 +41,7 @@ pub fn pandas_columns(
     for batch in batches {
         columns.iter_mut().zip(batch.columns).for_each(|(parts, part)| parts.push(part));
     }
-    let pending: Vec<Pending> = engine_detached(py, |_| {
+    let pending: Vec<Pending> = engine_detached(py, || {
         let zone = Zone::parse(&settings.semantics.time_zone)?;
         let columns = columns.into_iter().zip(fields.iter()).collect();
         frame.0.convert_each(rows, columns, |(parts, field)| {

@@ -9,10 +9,11 @@ use arrow_ipc::writer::StreamWriter;
 use firesteel_codecs::json;
 use firesteel_codecs::options::OptionReader;
 use firesteel_plan::{Options, RddRows, RddSource, Source};
-use firesteel_session::FramePartitions;
+use firesteel_session::{FrameCursor, FramePartitions};
 use firesteel_types::{DataType, Error, Field, Fields, Result};
 use firesteel_vector::Batch;
 use firesteel_vector::arrow::{Layout, arrow_schema, from_array, to_record_batch};
+use parking_lot::Mutex;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::{PyBytes, PyList};
@@ -21,12 +22,14 @@ use super::collect::row_list;
 use super::inference::infer_schema;
 use super::rows::{batch_of_rows, renamed};
 use super::types::{fields_from_python, type_from_python, type_to_python};
-use crate::errors::{engine, engine_detached, from_python, guard};
+use crate::errors::{engine, from_python, guard};
 use crate::frame::PyFrame;
 use crate::session::PySession;
+use crate::watch::{engine_detached, engine_job};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyPartitions>()?;
+    module.add_class::<PyCursor>()?;
     module.add_function(wrap_pyfunction!(decode_rows, module)?)?;
     module.add_function(wrap_pyfunction!(json_lines, module)?)?;
     module.add_function(wrap_pyfunction!(encode_rows, module)?)?;
@@ -54,11 +57,12 @@ fn decode_columns(fields: &[Field], bytes: &[u8]) -> Result<Batch> {
     Ok(Batch::new(columns.collect::<Result<_>>()?, arrays.num_rows()))
 }
 
-/// A frame's partitions, each as a list of encoded batches.
+/// A frame's partitions, each as a cursor.
 #[pyclass(name = "Partitions", module = "firesteel._native", frozen)]
 struct PyPartitions {
     partitions: FramePartitions,
     fields: Fields,
+    session: u64,
 }
 
 #[pymethods]
@@ -67,8 +71,9 @@ impl PyPartitions {
     fn new(frame: &Bound<'_, PyFrame>) -> PyResult<Self> {
         let (py, frame) = (frame.py(), &frame.get().0);
         Ok(Self {
-            partitions: engine_detached(py, |_| frame.partitions())?,
+            partitions: engine_detached(py, || frame.partitions())?,
             fields: frame.schema(),
+            session: frame.session().id,
         })
     }
 
@@ -77,14 +82,48 @@ impl PyPartitions {
     }
 
     fn __len__(&self, py: Python<'_>) -> PyResult<usize> {
-        Ok(engine_detached(py, |interrupted| self.partitions.count(interrupted))? as usize)
+        Ok(engine_job(py, self.session, || self.partitions.count())? as usize)
     }
 
-    fn __getitem__(&self, py: Python<'_>, partition: u32) -> PyResult<Vec<Vec<u8>>> {
-        engine_detached(py, |interrupted| {
-            let batches = self.partitions.read(partition, interrupted)?;
+    fn __getitem__(&self, py: Python<'_>, partition: u32) -> PyResult<PyCursor> {
+        let rows = engine_job(py, self.session, || self.partitions.read(partition))?;
+        Ok(PyCursor { rows: rows.into(), fields: self.fields.clone(), session: self.session })
+    }
+}
+
+/// Rows that are computed as they are read. It is an iterator of lists of encoded batches.
+#[pyclass(name = "Cursor", module = "firesteel._native", frozen)]
+struct PyCursor {
+    rows: Mutex<FrameCursor>,
+    fields: Fields,
+    session: u64,
+}
+
+#[pymethods]
+impl PyCursor {
+    #[new]
+    fn new(frame: &Bound<'_, PyFrame>) -> PyResult<Self> {
+        let (py, frame) = (frame.py(), &frame.get().0);
+        let rows = engine_job(py, frame.session().id, || frame.cursor())?;
+        Ok(Self { rows: rows.into(), fields: frame.schema(), session: frame.session().id })
+    }
+
+    /// The next rows, or none at the end.
+    fn rows<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let batches = engine_job(py, self.session, || self.rows.lock().fetch())?;
+        row_list(py, &self.fields, batches)
+    }
+
+    fn __iter__(this: Bound<'_, Self>) -> Bound<'_, Self> {
+        this
+    }
+
+    fn __next__(&self, py: Python<'_>) -> PyResult<Option<Vec<Vec<u8>>>> {
+        let encoded: Vec<_> = engine_job(py, self.session, || {
+            let batches = self.rows.lock().fetch()?;
             batches.into_iter().map(|batch| encode(&self.fields, &batch)).collect()
-        })
+        })?;
+        Ok((!encoded.is_empty()).then_some(encoded))
     }
 }
 

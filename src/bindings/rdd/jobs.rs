@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firesteel_rdd::{Instruction, Job, Purpose, Stage, Store};
+use firesteel_rdd::{Input, Instruction, Job, MapOutput, Purpose, Stage, Store};
 use firesteel_types::Result;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -10,8 +10,9 @@ use pyo3::pybacked::PyBackedBytes;
 use pyo3::types::PyBytes;
 
 use super::lineage::{PyLineage, Work};
-use crate::errors::{engine, engine_detached, guard};
+use crate::errors::{engine, guard};
 use crate::session::PySession;
+use crate::watch::engine_detached;
 
 /// Moving fewer bytes than this is quicker than winning the interpreter back from another thread.
 const WORTH_DETACHING: usize = 1 << 20;
@@ -27,6 +28,21 @@ struct PyStages(Job<Work>);
 
 #[pyclass(name = "Stage", module = "firesteel._native", frozen)]
 struct PyStage(Stage<Work>);
+
+#[pyclass(name = "Input", module = "firesteel._native", frozen)]
+struct PyInput(Input);
+
+#[pyclass(name = "MapOutput", module = "firesteel._native", frozen)]
+struct PyMapOutput(MapOutput);
+
+#[pymethods]
+impl PyInput {
+    fn read<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        PyBytes::new_with(py, self.0.length(), |target| {
+            moving(py, target.len(), || self.0.read(target))
+        })
+    }
+}
 
 #[pymethods]
 impl PyBlockStore {
@@ -81,33 +97,44 @@ impl PyStage {
         Ok(tasks)
     }
 
-    fn read<'py>(
-        &self,
-        py: Python<'py>,
-        task: usize,
-        input: usize,
-    ) -> PyResult<Bound<'py, PyBytes>> {
-        let task = &self.0.tasks[task];
-        PyBytes::new_with(py, task.input_length(input), |target| {
-            moving(py, target.len(), || task.read_input(input, target))
-        })
+    /// One of a task's inputs, in parts of about `bytes` at most.
+    fn input(&self, task: usize, input: usize, bytes: usize) -> Vec<PyInput> {
+        self.0.tasks[task].inputs[input].split(bytes).into_iter().map(PyInput).collect()
     }
 
     fn keep(&self, py: Python<'_>, task: usize, slot: usize, bytes: PyBackedBytes) -> PyResult<()> {
         moving(py, bytes.len(), || self.0.keep(task, slot, &bytes))
     }
 
+    fn store(&self, py: Python<'_>, parts: Vec<(usize, PyBackedBytes)>) -> PyResult<PyMapOutput> {
+        moving_parts(py, &parts, |parts| self.0.store(parts)).map(PyMapOutput)
+    }
+
     fn finish(
         &self,
         py: Python<'_>,
         task: usize,
+        earlier: Vec<Bound<'_, PyMapOutput>>,
         parts: Vec<(usize, PyBackedBytes)>,
     ) -> PyResult<()> {
-        let parts: Vec<_> = parts.iter().map(|(bucket, part)| (*bucket, &**part)).collect();
-        moving(py, parts.iter().map(|(_, part)| part.len()).sum(), || self.0.finish(task, &parts))
+        let earlier = earlier.iter().map(|output| output.get().0.clone()).collect();
+        moving_parts(py, &parts, |parts| self.0.finish(task, earlier, parts))
     }
 }
 
-fn moving(py: Python<'_>, bytes: usize, work: impl FnOnce() -> Result<()> + Send) -> PyResult<()> {
-    if bytes < WORTH_DETACHING { engine(work) } else { engine_detached(py, |_| work()) }
+fn moving_parts<T: Send>(
+    py: Python<'_>,
+    parts: &[(usize, PyBackedBytes)],
+    work: impl FnOnce(&[(usize, &[u8])]) -> Result<T> + Send,
+) -> PyResult<T> {
+    let parts: Vec<_> = parts.iter().map(|(bucket, part)| (*bucket, &**part)).collect();
+    moving(py, parts.iter().map(|(_, part)| part.len()).sum(), || work(&parts))
+}
+
+fn moving<T: Send>(
+    py: Python<'_>,
+    bytes: usize,
+    work: impl FnOnce() -> Result<T> + Send,
+) -> PyResult<T> {
+    if bytes < WORTH_DETACHING { engine(work) } else { engine_detached(py, work) }
 }

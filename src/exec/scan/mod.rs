@@ -11,7 +11,7 @@ mod pruning;
 use std::sync::Arc;
 
 use firesteel_io::{Morsel, MorselReader};
-use firesteel_plan::{Attribute, physical};
+use firesteel_plan::{Attribute, ColumnId, physical};
 use firesteel_types::Result;
 use firesteel_vector::{Batch, Selection, Vector};
 use predicate::{Predicate, Trial};
@@ -19,6 +19,7 @@ use predicate::{Predicate, Trial};
 use crate::expression::{missing, position};
 use crate::pipeline::{Emit, Flow, Reader, Source, Stream};
 use crate::runtime::Query;
+use crate::sort::top::Cutoff;
 
 struct Scan {
     morsels: Vec<Box<dyn Morsel>>,
@@ -36,9 +37,22 @@ struct Window<'a> {
 }
 
 pub(crate) fn stream(query: &Query, scan: &physical::Scan, output: &[Attribute]) -> Result<Stream> {
+    stream_within(query, scan, output, None)
+}
+
+/// Leaves out the rows whose column is beyond the `cutoff` of a sort.
+pub(crate) fn stream_within(
+    query: &Query,
+    scan: &physical::Scan,
+    output: &[Attribute],
+    cutoff: Option<(ColumnId, Arc<Cutoff>)>,
+) -> Result<Stream> {
     let (stored, columns): (Vec<usize>, Vec<Attribute>) = scan.columns.iter().cloned().unzip();
     let mut predicates = Predicate::of_conditions(&scan.filters, &columns)?;
-    let mut morsels = firesteel_io::morsels(&scan.source, &stored, query.settings)?;
+    let list = || firesteel_io::morsels(&scan.source, &stored, query.settings);
+    // Files are opened in parallel, which outside a pool would start rayon's global one.
+    let is_files = matches!(*scan.source, firesteel_plan::Source::Files(_));
+    let mut morsels = if is_files { query.runtime.install(list) } else { list() }?;
     morsels.retain(|morsel| {
         scan.filters.iter().all(|each| pruning::may_hold(each, &columns, &**morsel))
     });
@@ -47,6 +61,9 @@ pub(crate) fn stream(query: &Query, scan: &physical::Scan, output: &[Attribute])
         let column = position(&columns, *column)?;
         morsels.retain(|morsel| pruning::may_overlap(&filter.bounds, &morsel.bounds(column)));
         predicates.push(Predicate::of_keys(filter, column));
+    }
+    if let Some((column, cutoff)) = cutoff {
+        predicates.push(Predicate::of_cutoff(cutoff, position(&columns, column)?));
     }
     let by_id: foldhash::HashMap<_, _> = columns.iter().map(|column| column.id).zip(0..).collect();
     let locate =

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_codecs::text::{Zone, parse_timestamp};
 use firesteel_plan::Options;
-use firesteel_types::{Result, Settings};
+use firesteel_types::{Result, Settings, check_cancelled};
 
 use super::known::modified_micros;
 use super::paths;
@@ -124,6 +124,7 @@ fn list_in_turn(folder: &Path) -> Result<Turn> {
 
 /// What a folder holds, in order, once any commit to it is finished.
 pub(super) fn names_in(folder: &Path) -> Result<Vec<OsString>> {
+    check_cancelled()?;
     let read = || {
         let entries = fs::read_dir(folder).and_then(|entries| {
             entries.map(|entry| Ok(entry?.file_name())).collect::<std::io::Result<Vec<_>>>()
@@ -141,6 +142,7 @@ pub(super) fn names_in(folder: &Path) -> Result<Vec<OsString>> {
 /// The system ends a cycle of links with an error, which bounds the depth.
 fn walk(folder: &Path, nested: bool, files: &mut Vec<Listed>) -> Result<()> {
     for name in names_in(folder)?.iter().filter(|name| !is_hidden(name)) {
+        check_cancelled()?;
         let path = folder.join(name);
         let metadata = match fs::metadata(&path) {
             // Another program has just removed it. A link to nothing is still an error.

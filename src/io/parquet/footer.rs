@@ -71,6 +71,7 @@ impl Footer {
         if let Some(footer) = CACHE.lock().footers.get(path).filter(|old| old.version == version) {
             return Ok(footer.clone());
         }
+        firesteel_types::check_cancelled()?;
         let parsed = reading(path, || Ok(ParquetMetaDataReader::new().parse_and_finish(&storage)))?;
         let metadata = parsed.map_err(|cause| {
             let path = path.display();

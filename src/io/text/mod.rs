@@ -123,6 +123,7 @@ pub(crate) fn fold<F: TextFormat, T: Send>(
         let mut read = || {
             let mut chunks = piece.chunks()?;
             while let Some(chunk) = chunks.next()? {
+                firesteel_types::check_cancelled()?;
                 observe(&mut state, piece.format(), chunks.framing, chunk)?;
             }
             Ok(())
@@ -147,7 +148,9 @@ pub(crate) fn framing_of<F: TextFormat>(format: &F, file: &DataFile) -> Result<F
 /// Names the file in an error that does not, and that is about the file.
 fn naming(path: &Path, cause: Error) -> Error {
     let condition = cause.condition();
-    if condition.name.starts_with("FAILED_READ_FILE") || condition == Condition::NOT_IMPLEMENTED {
+    if condition.name.starts_with("FAILED_READ_FILE")
+        || [Condition::NOT_IMPLEMENTED, Condition::JOB_CANCELLED].contains(&condition)
+    {
         return cause;
     }
     unreadable(path, cause)

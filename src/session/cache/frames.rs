@@ -13,7 +13,7 @@ use firesteel_types::{Error, Result};
 use super::files_of;
 use super::rows::{Home, Rows};
 use super::substitution::Rewritten;
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 impl Frame {
     /// Has the first query that needs these rows keep them, at `level` or the session's default.
@@ -32,18 +32,13 @@ impl Frame {
     }
 
     /// The same rows under a plan that starts afresh: in files of `folder`, or in the block store.
-    pub fn checkpoint(
-        &self,
-        folder: Option<PathBuf>,
-        level: Option<StorageLevel>,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Self> {
+    pub fn checkpoint(&self, folder: Option<PathBuf>, level: Option<StorageLevel>) -> Result<Self> {
         // The rows cannot be computed again, so every level falls back on the disk.
         let is_on_disk = level.is_some_and(|level| !level.memory);
         let retention = if is_on_disk { Retention::Disk } else { Retention::MemoryThenDisk };
         let home = folder.map_or(Home::Store(retention), Home::Folder);
-        let (job, store) = (self.job(interrupted)?, self.session().application.blocks()?);
-        let rows = Rows::compute(&job, &store, &home, interrupted)?;
+        let (job, store) = (self.job()?, self.session().application.blocks()?);
+        let rows = Rows::compute(&job, &store, &home)?;
         let source = rows.and_then(|rows| rows.source("checkpoint".into()));
         let source = source.ok_or_else(|| Error::internal("A checkpoint lost its rows."))?;
         let original = self.analyzed();

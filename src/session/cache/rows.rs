@@ -16,7 +16,7 @@ use firesteel_vector::{BATCH_ROWS, Batch, Builder, Flat, Values, Vector};
 use parking_lot::Mutex;
 
 use super::summary::{Bounds, Summary};
-use crate::frame::{Interrupted, Job};
+use crate::frame::Job;
 
 /// A chunk ends at whichever of these it reaches first.
 const CHUNK_ROWS: usize = 8 * BATCH_ROWS;
@@ -65,17 +65,12 @@ struct Partition<'a> {
 
 impl Rows {
     /// Runs `job`. Gives nothing if the rows may only be in memory, and do not fit there.
-    pub fn compute(
-        job: &Job,
-        store: &Arc<Store>,
-        home: &Home,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Option<Self>> {
+    pub fn compute(job: &Job, store: &Arc<Store>, home: &Home) -> Result<Option<Self>> {
         let schema = job.optimized.schema();
         let summaries = Mutex::new(vec![Summary::default(); schema.len()]);
         let (written, is_out_of_room) = Default::default();
         let writer = Writer { store, home, schema: &schema, written, summaries, is_out_of_room };
-        let outcome = job.write(&writer, interrupted);
+        let outcome = job.write(&writer);
         if writer.is_out_of_room.into_inner() {
             return Ok(None);
         }
@@ -107,7 +102,7 @@ impl Rows {
 }
 
 impl TableWriter for Writer<'_> {
-    fn open(&self, number: u32) -> Result<Box<dyn PartitionWriter + '_>> {
+    fn open(&self, number: u32, _: usize) -> Result<Box<dyn PartitionWriter + '_>> {
         let batches = Vec::new();
         Ok(Box::new(Partition { writer: self, number, chunks: 0, batches, rows: 0, bytes: 0 }))
     }

@@ -18,8 +18,8 @@ use firesteel_types::{Result, recurse};
 
 use super::rows::{Home, Rows};
 use super::{Entries, Entry, State};
-use crate::frame::Job;
-use crate::{Interrupted, Session};
+use crate::Session;
+use crate::frame::{Job, lock_unless_cancelled};
 
 /// Each original plan by its address, held so that no other gets that, with what it became.
 pub type Rewritten = HashMap<*const LogicalPlan, (PlanRef, PlanRef)>;
@@ -28,7 +28,7 @@ pub struct Substitution<'a> {
     session: &'a Session,
     entries: Arc<Entries>,
     /// Without it nothing is run, and an empty source stands for rows that are yet to be computed.
-    interrupted: Option<Interrupted<'a>>,
+    runs: bool,
     fingerprints: Fingerprints,
     sources: HashMap<Fingerprint, Option<Arc<Source>>>,
     rewritten: Rewritten,
@@ -37,10 +37,10 @@ pub struct Substitution<'a> {
 }
 
 impl<'a> Substitution<'a> {
-    pub fn new(session: &'a Session, interrupted: Option<Interrupted<'a>>) -> Self {
+    pub fn new(session: &'a Session, runs: bool) -> Self {
         let entries = session.application.cache.entries();
         let (fingerprints, sources, rewritten, is_provisional) = Default::default();
-        Self { session, entries, interrupted, fingerprints, sources, rewritten, is_provisional }
+        Self { session, entries, runs, fingerprints, sources, rewritten, is_provisional }
     }
 
     pub fn apply(&mut self, plan: &PlanRef) -> Result<PlanRef> {
@@ -86,8 +86,11 @@ impl<'a> Substitution<'a> {
         let name = entry.name.as_ref().map(|name| format!(" {name}")).unwrap_or_default();
         let title: Arc<str> = format!("InMemoryRelation{name} ({})", entry.level).into();
         // Only a caller that may run queries has let go of the interpreter, and can wait.
-        let waits = self.interrupted.is_some();
-        let mut state = if waits { Some(entry.state.lock()) } else { entry.state.try_lock() };
+        let mut state = if self.runs {
+            Some(lock_unless_cancelled(&entry.state)?)
+        } else {
+            entry.state.try_lock()
+        };
         match state.as_deref() {
             Some(State::TooLarge) => return Ok(None),
             Some(State::Computed(rows)) if let Some(source) = rows.source(title.clone()) => {
@@ -95,7 +98,7 @@ impl<'a> Substitution<'a> {
             }
             _ => {}
         }
-        let Some(state) = state.as_deref_mut().filter(|_| waits) else {
+        let Some(state) = state.as_deref_mut().filter(|_| self.runs) else {
             self.is_provisional = true;
             let (schema, (statistics, chunks)) = (entry.plan.schema(), Default::default());
             return Ok(Some(CachedSource { title, schema, partitions: 0, statistics, chunks }));
@@ -107,8 +110,7 @@ impl<'a> Substitution<'a> {
         };
         let job = Job::new(self.session, &self.apply_below(&plan)?)?;
         let store = self.session.application.blocks()?;
-        let mut interrupted = || self.interrupted.as_mut().is_some_and(|test| test());
-        let rows = Rows::compute(&job, &store, &Home::Store(retention), &mut interrupted)?;
+        let rows = Rows::compute(&job, &store, &Home::Store(retention))?;
         let source = rows.as_ref().and_then(|rows| rows.source(title));
         *state = rows.map_or(State::TooLarge, State::Computed);
         Ok(source)

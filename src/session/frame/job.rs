@@ -1,30 +1,24 @@
-//! Running a frame: optimizing, planning and executing it, while watching for an interrupt.
+//! Running a frame: optimizing, planning and executing it.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use firesteel_exec::{Cancellation, Runtime};
+use firesteel_exec::{Cancellation, POLL_INTERVAL, Runtime};
 use firesteel_io::TableWriter;
 use firesteel_plan::logical::PlanRef;
 use firesteel_plan::physical::{Operator, PhysicalPlan};
 use firesteel_plan::unresolved::{Expression, Relation};
 use firesteel_plan::{Source, Statistics, TableStatistics};
 use firesteel_planner::{optimize, plan_physically};
-use firesteel_types::{DataType, Error, Result, Settings, Value, recurse};
+use firesteel_types::{DataType, Error, Result, Settings, Value, check_cancelled, recurse};
 use firesteel_vector::{BATCH_ROWS, Batch};
+use parking_lot::{Mutex, MutexGuard};
 use rayon::prelude::*;
 
 use super::Frame;
 use crate::Session;
 use crate::cache::Substitution;
 
-/// Asked now and then, on the caller's thread, whether the user wants the query to end.
-pub type Interrupted<'a> = &'a mut dyn FnMut() -> bool;
-
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
-
-/// A query that cannot make more rows than this ends too soon to be worth watching.
+/// A query that scans no more rows than this is worth no trip to the pool as a whole.
 const QUICK_ROWS: u64 = 1 << 20;
 
 /// A query that is ready to run.
@@ -45,22 +39,29 @@ impl Statistics for SourceStatistics {
 
 impl Frame {
     /// Computes any cached rows that the query is the first to need, and plans it over them.
-    pub(crate) fn job(&self, interrupted: Interrupted<'_>) -> Result<Job> {
-        let mut substitution = Substitution::new(&self.session, Some(&mut *interrupted));
+    pub(crate) fn job(&self) -> Result<Job> {
+        let mut substitution = Substitution::new(&self.session, true);
         Job::new(&self.session, &substitution.apply(&self.resolved()?.analyzed.plan)?)
     }
 
     /// Plans the query and runs nothing. Also tells whether the job is only for show, since it
     /// lacks cached rows that are yet to be computed.
     pub(super) fn draft_job(&self) -> Result<(Job, bool)> {
-        let mut substitution = Substitution::new(&self.session, None);
+        let mut substitution = Substitution::new(&self.session, false);
         let plan = substitution.apply(&self.resolved()?.analyzed.plan)?;
         Ok((Job::new(&self.session, &plan)?, substitution.is_provisional))
     }
 
-    pub fn collect(&self, interrupted: Interrupted<'_>) -> Result<Vec<Batch>> {
-        let job = self.job(interrupted)?;
-        job.run(interrupted, |stop| job.runtime.collect(&job.physical, &job.settings, stop))
+    pub fn collect(&self) -> Result<Vec<Batch>> {
+        let job = self.job()?;
+        job.run(|stop| job.runtime.collect(&job.physical, &job.settings, stop))
+    }
+
+    /// As [`Self::collect`], but converts each batch on the thread that made it.
+    pub fn collect_as<T: Send>(&self, convert: firesteel_exec::Conversion<T>) -> Result<Vec<T>> {
+        let job = self.job()?;
+        let Job { runtime, physical, settings, .. } = &job;
+        job.run(|stop| runtime.collect_as(physical, settings, stop, convert))
     }
 
     /// Converts the `parts` of a result of `rows` rows, on the session's threads if it is large.
@@ -76,11 +77,10 @@ impl Frame {
         self.session.application.runtime()?.install(|| parts.into_par_iter().map(convert).collect())
     }
 
-    pub fn count(&self, interrupted: Interrupted<'_>) -> Result<i64> {
+    pub fn count(&self) -> Result<i64> {
         let one = Expression::literal(Value::Integer(1), DataType::Integer);
         let items = vec![Expression::call("count", vec![one])];
-        let batches =
-            self.then(|input| Relation::Project { input, items })?.collect(interrupted)?;
+        let batches = self.then(|input| Relation::Project { input, items })?.collect()?;
         let column =
             batches.iter().find(|batch| batch.rows > 0).and_then(|row| row.columns.first());
         let count = column.and_then(|column| column.value(0, &DataType::Long).as_integer());
@@ -96,41 +96,36 @@ impl Job {
         Ok(Self { settings, optimized, physical, runtime })
     }
 
-    pub fn write(&self, writer: &dyn TableWriter, interrupted: Interrupted<'_>) -> Result<()> {
-        self.run(interrupted, |stop| {
-            self.runtime.write(&self.physical, &self.settings, stop, writer)
-        })
+    pub fn write(&self, writer: &dyn TableWriter) -> Result<()> {
+        self.run(|stop| self.runtime.write(&self.physical, &self.settings, stop, writer))
     }
 
-    /// Runs `work`: a quick query on this thread, and any other on the pool, so that this one is
-    /// free to notice an interrupt.
+    /// Runs `work`: a small query on this thread, which asks for help where it turns out to need
+    /// some, and any other in a pool.
     pub(super) fn run<T: Send>(
         &self,
-        interrupted: Interrupted<'_>,
         work: impl FnOnce(&Cancellation) -> Result<T> + Send,
     ) -> Result<T> {
         let cancellation = &Cancellation::default();
-        // A query that calls Python hears of an interrupt from there.
+        // Python must not run on rayon's threads.
         if most_rows(&self.physical) <= QUICK_ROWS || self.physical.calls_python() {
             return work(cancellation);
         }
-        let (sender, outcome) = mpsc::channel();
-        self.runtime.pool()?.in_place_scope(|scope| {
-            scope.spawn(move |_| drop(sender.send(work(cancellation))));
-            loop {
-                match outcome.recv_timeout(POLL_INTERVAL) {
-                    Ok(result) => return result,
-                    Err(RecvTimeoutError::Timeout) if interrupted() => cancellation.cancel(),
-                    Err(RecvTimeoutError::Timeout) => {}
-                    // The query panicked, and the scope passes that on in place of this.
-                    Err(ended) => return Err(Error::internal(ended)),
-                }
-            }
-        })
+        self.runtime.install(|| work(cancellation))
     }
 }
 
-/// A bound on the rows that any operator of `plan` handles, whatever the estimates say.
+/// Waits for a lock that another thread may hold for the length of a query.
+pub(crate) fn lock_unless_cancelled<T>(lock: &Mutex<T>) -> Result<MutexGuard<'_, T>> {
+    loop {
+        match lock.try_lock_for(POLL_INTERVAL) {
+            Some(guard) => return Ok(guard),
+            None => check_cancelled()?,
+        }
+    }
+}
+
+/// A bound on the rows that the scans and joins of `plan` make, whatever the estimates say.
 fn most_rows(plan: &PhysicalPlan) -> u64 {
     let inputs = plan.inputs.iter().map(|input| recurse(|| most_rows(input)));
     match &plan.operator {

@@ -5,16 +5,15 @@ use std::sync::{Arc, OnceLock};
 use firesteel_exec::{Partitions, planned_partitions};
 use firesteel_plan::physical::{Operator, PhysicalPlan};
 use firesteel_types::{Result, recurse};
-use firesteel_vector::Batch;
 use parking_lot::Mutex;
 
-use super::job::Job;
-use super::{Frame, Interrupted};
+use super::job::{Job, lock_unless_cancelled};
+use super::{Frame, FrameCursor};
 
 pub struct FramePartitions {
-    draft: Job,
+    draft: Arc<Job>,
     /// The frame, if the draft lacks cached rows, and the job that has them.
-    unplanned: Option<(Frame, OnceLock<Job>)>,
+    unplanned: Option<(Frame, OnceLock<Arc<Job>>)>,
     opened: Mutex<Option<Arc<Partitions>>>,
 }
 
@@ -22,7 +21,7 @@ impl Frame {
     pub fn partitions(&self) -> Result<FramePartitions> {
         let (draft, is_provisional) = self.draft_job()?;
         let unplanned = is_provisional.then(|| (self.clone(), OnceLock::new()));
-        Ok(FramePartitions { draft, unplanned, opened: Mutex::default() })
+        Ok(FramePartitions { draft: draft.into(), unplanned, opened: Mutex::default() })
     }
 }
 
@@ -40,20 +39,20 @@ fn estimated_rows(plan: &PhysicalPlan) -> Result<f64> {
 }
 
 impl FramePartitions {
-    fn job(&self, interrupted: Interrupted<'_>) -> Result<&Job> {
+    fn job(&self) -> Result<&Arc<Job>> {
         let Some((frame, job)) = &self.unplanned else { return Ok(&self.draft) };
         let Some(planned) = job.get() else {
-            let planned = frame.job(interrupted)?;
-            return Ok(job.get_or_init(|| planned));
+            let planned = frame.job()?;
+            return Ok(job.get_or_init(|| planned.into()));
         };
         Ok(planned)
     }
 
-    pub fn count(&self, interrupted: Interrupted<'_>) -> Result<u32> {
-        let job = self.job(interrupted)?;
+    pub fn count(&self) -> Result<u32> {
+        let job = self.job()?;
         match planned_partitions(&job.physical, &job.settings) {
             Some(count) => Ok(count),
-            None => Ok(self.open(interrupted)?.count()),
+            None => Ok(self.open()?.count()),
         }
     }
 
@@ -63,17 +62,18 @@ impl FramePartitions {
         estimated_rows(&planned.unwrap_or(&self.draft).physical)
     }
 
-    pub fn read(&self, partition: u32, interrupted: Interrupted<'_>) -> Result<Vec<Batch>> {
-        let (job, partitions) = (self.job(interrupted)?, self.open(interrupted)?);
-        job.run(interrupted, |stop| partitions.read(&job.runtime, partition, &job.settings, stop))
+    pub fn read(&self, partition: u32) -> Result<FrameCursor> {
+        let (job, partitions) = (self.job()?, self.open()?);
+        let read = |stop: &_| partitions.read(&job.runtime, partition, &job.settings, stop);
+        Ok(FrameCursor { rows: job.run(read)?, job: job.clone() })
     }
 
-    fn open(&self, interrupted: Interrupted<'_>) -> Result<Arc<Partitions>> {
-        let (job, mut opened) = (self.job(interrupted)?, self.opened.lock());
+    fn open(&self) -> Result<Arc<Partitions>> {
+        let (job, mut opened) = (self.job()?, lock_unless_cancelled(&self.opened)?);
         let open = |stop: &_| Partitions::open(&job.runtime, &job.physical, &job.settings, stop);
         let partitions = match opened.take() {
             Some(partitions) => partitions,
-            None => Arc::new(job.run(interrupted, open)?),
+            None => Arc::new(job.run(open)?),
         };
         Ok(opened.insert(partitions).clone())
     }

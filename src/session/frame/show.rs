@@ -6,7 +6,7 @@ use firesteel_functions::cast::display_strings;
 use firesteel_plan::unresolved::{Expression, Relation};
 use firesteel_types::{DataType, Result, Value};
 
-use super::{Frame, Interrupted};
+use super::Frame;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layout {
@@ -22,18 +22,12 @@ const LEAST_WIDTH: usize = 3;
 
 impl Frame {
     /// Cells are cut to `truncate` characters if that is positive.
-    pub fn show(
-        &self,
-        rows: i64,
-        truncate: i64,
-        layout: Layout,
-        interrupted: Interrupted<'_>,
-    ) -> Result<String> {
+    pub fn show(&self, rows: i64, truncate: i64, layout: Layout) -> Result<String> {
         let shown = rows.clamp(0, i64::from(i32::MAX - 1));
         let truncate = usize::try_from(truncate).ok().filter(|&length| length > 0);
         let count = Some(Expression::literal(Value::Integer(shown + 1), DataType::Integer));
         let first = self.then(|input| Relation::Limit { input, offset: None, count })?;
-        let mut rows = first.cells(truncate, interrupted)?;
+        let mut rows = first.cells(truncate)?;
         let has_more = rows.len() > shown as usize;
         rows.truncate(shown as usize);
 
@@ -52,10 +46,10 @@ impl Frame {
         Ok(text)
     }
 
-    fn cells(&self, truncate: Option<usize>, interrupted: Interrupted<'_>) -> Result<Vec<Row>> {
+    fn cells(&self, truncate: Option<usize>) -> Result<Vec<Row>> {
         let settings = self.session.settings();
         let mut rows = Vec::new();
-        for batch in self.collect(interrupted)? {
+        for batch in self.collect()? {
             let start = rows.len();
             rows.resize(start + batch.rows, Row::new());
             for (vector, column) in batch.columns.iter().zip(self.output()) {

@@ -14,7 +14,7 @@ use crate::catalog::Bindings;
 use crate::catalog::model::{Storage, Table, TableKind};
 use crate::catalog::names::{Changed, table_exists};
 use crate::catalog::store::{Records, is_in_use};
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 const LOCATION_NOT_EMPTY: Condition = analysis("_LEGACY_ERROR_TEMP_1000", "42710");
 
@@ -102,7 +102,6 @@ impl Frame {
         &self,
         mut definition: TableDefinition,
         mode: SaveMode,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let session = self.session();
         definition.columns = self.resolved()?.schema().to_vec();
@@ -122,7 +121,7 @@ impl Frame {
             .with_file_name(format!(".new-{}", folder.file_name().unwrap_or_default().display()));
         let mut destination = storage.destination(&staged, true)?;
         destination.options.insert("partitionoverwritemode".into(), "static".into());
-        let Some(write) = self.stage(destination, interrupted)? else { return Ok(()) };
+        let Some(write) = self.stage(destination)? else { return Ok(()) };
         session.store().write(|records| {
             if !records.admits(&table, mode, true)? {
                 return Ok(());

@@ -14,7 +14,7 @@ use super::write::TableWrite;
 use crate::catalog::model::{Storage, Table, TableKind};
 use crate::catalog::names::table_not_found;
 use crate::catalog::{Bindings, Lookup, View, quoted, view_name};
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 impl Session {
     pub(super) fn create_file_view(
@@ -69,7 +69,6 @@ impl Session {
         name: &[Name],
         write: &TableWrite,
         files: &FileSource,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let storage = write.table.files()?;
         let mut destination = storage.destination(&storage.location, write.overwrite)?;
@@ -78,23 +77,19 @@ impl Session {
         if write.overwrite {
             self.check_deletable(&storage.location)?;
         }
-        write.rows.write(destination, interrupted)?;
+        write.rows.write(destination)?;
         let view = View::Frame(self.scan(Source::Files(self.open_again(files)?)).analyzed());
         view_name(name).map_or(Ok(()), |(scope, name)| self.add_view(scope, name, view, true))
     }
 }
 
 impl Frame {
-    pub(super) fn write_directory(
-        &self,
-        directory: &TableDefinition,
-        interrupted: Interrupted<'_>,
-    ) -> Result<()> {
+    pub(super) fn write_directory(&self, directory: &TableDefinition) -> Result<()> {
         let folder =
             firesteel_io::files::local_path(directory.location.as_deref().unwrap_or_default())?;
         self.session().check_deletable(&folder)?;
         let destination =
             self.session().storage_at(folder.clone(), directory)?.destination(&folder, true)?;
-        self.write(destination, interrupted).map(drop)
+        self.write(destination).map(drop)
     }
 }

@@ -13,7 +13,7 @@ use crate::catalog::assignment::{Assignment, Policy, columns_of};
 use crate::catalog::model::Table;
 use crate::catalog::{Bindings, Lookup};
 use crate::conditions::illegal_argument;
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 const DEFAULT_PLACEMENT_INVALID: Condition = analysis("DEFAULT_PLACEMENT_INVALID", "42608");
 const FIXED_AFTER_DYNAMIC: Condition = analysis("_LEGACY_ERROR_TEMP_1147", "42000");
@@ -25,32 +25,29 @@ impl Session {
         self: &Arc<Self>,
         inserts: Vec<(InsertTarget, Relation)>,
         bindings: &Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
-        type Step<'a> = Box<dyn FnOnce(Interrupted<'_>) -> Result<()> + 'a>;
+        type Step<'a> = Box<dyn FnOnce() -> Result<()> + 'a>;
         let prepare = |(target, query)| -> Result<Step> {
             Ok(match target {
                 InsertTarget::Directory(directory) => {
                     let rows = self.analyze(query, bindings)?;
-                    Box::new(move |interrupted| rows.write_directory(&directory, interrupted))
+                    Box::new(move || rows.write_directory(&directory))
                 }
                 InsertTarget::Table(insertion) => match self.file_view(&insertion.table)? {
                     Some((view, files)) => {
                         let write = self.plan_insert(view, &insertion, query, bindings)?;
-                        Box::new(move |interrupted| {
-                            self.write_view(&insertion.table, &write, &files, interrupted)
-                        })
+                        Box::new(move || self.write_view(&insertion.table, &write, &files))
                     }
                     None => {
                         let table = self.table_to_change(&insertion.table)?;
                         let write = self.plan_insert(table, &insertion, query, bindings)?;
-                        Box::new(move |interrupted| write.run(interrupted))
+                        Box::new(move || write.run())
                     }
                 },
             })
         };
         let steps = inserts.into_iter().map(prepare).collect::<Result<Vec<_>>>()?;
-        steps.into_iter().try_for_each(|step| step(interrupted))
+        steps.into_iter().try_for_each(|step| step())
     }
 
     pub(super) fn plan_insert(

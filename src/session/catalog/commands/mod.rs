@@ -31,14 +31,13 @@ pub(crate) use self::inspection::{redacted, text_column};
 use super::model::{CATALOG, Table};
 use super::names::expected_table;
 use super::{Bindings, quoted};
-use crate::{Interrupted, Session};
+use crate::Session;
 
 impl Session {
     pub fn run_table_command(
         self: &Arc<Self>,
         mut command: TableCommand,
         bindings: &Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         for (_, value) in command.partition_specs().into_iter().flatten() {
             if let Some(Syntax::Parameter(name)) = value.as_ref().map(|value| &*value.syntax)
@@ -69,14 +68,14 @@ impl Session {
                         self.create_table(self.like(definition, &source)?, mode)
                     }
                     TableModel::Query(query) => {
-                        self.analyze(query, bindings)?.create_table(definition, mode, interrupted)
+                        self.analyze(query, bindings)?.create_table(definition, mode)
                     }
                 }
             }
             TableCommand::CreateFileView { definition, replace } => {
                 self.create_file_view(definition, replace)
             }
-            TableCommand::Insert(inserts) => self.insert_all(inserts, bindings, interrupted),
+            TableCommand::Insert(inserts) => self.insert_all(inserts, bindings),
             TableCommand::Load { path, local, insertion } => self.load(&path, local, &insertion),
             TableCommand::AlterTable(name, change) => self.alter_table(&name, change),
             TableCommand::DropTable { name, if_exists } => self.drop_table(&name, if_exists),
@@ -120,7 +119,7 @@ impl Session {
     fn evaluate(self: &Arc<Self>, expression: Expression) -> Result<Value> {
         let query = Relation::Project { input: Relation::OneRow.into(), items: vec![expression] };
         let frame = self.analyze(query, &Bindings::default())?;
-        let batches = frame.collect(&mut || false)?;
+        let batches = frame.collect()?;
         let row = batches.iter().find(|batch| batch.rows > 0);
         let value = row.map(|row| row.columns[0].value(0, frame.output()[0].data_type()));
         value.ok_or_else(|| Error::internal("A constant gave no row."))

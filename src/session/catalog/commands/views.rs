@@ -14,7 +14,7 @@ use crate::catalog::{Lookup, StoredQuery, View, quoted, view_name};
 use crate::conditions::{VIEW_HAS_TOO_FEW_COLUMNS, VIEW_HAS_TOO_MANY_COLUMNS};
 use crate::configuration::{VIEW_GENERATED_NAMES, VIEW_SCHEMA_MODES};
 use crate::keywords::storage_level;
-use crate::{Bindings, Interrupted, Session};
+use crate::{Bindings, Session};
 
 const EXPECT_VIEW: Condition =
     Condition::new(Analysis, "EXPECT_VIEW_NOT_TABLE.NO_ALTERNATIVE", "42809");
@@ -55,7 +55,6 @@ impl Session {
         self: &Arc<Self>,
         command: ViewCommand,
         bindings: Bindings,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         match command {
             ViewCommand::Create(view) if view.temporary => {
@@ -72,7 +71,7 @@ impl Session {
                     self.create_temporary_view(plain_view(&name, query, false), bindings)?;
                 }
                 let frame = self.cache_table(&name, level)?;
-                if lazy { Ok(()) } else { frame.job(interrupted).map(drop) }
+                if lazy { Ok(()) } else { frame.job().map(drop) }
             }
             ViewCommand::Uncache { name, if_exists } => match self.find_entry(&name)? {
                 None if if_exists => Ok(()),

@@ -13,7 +13,7 @@ use crate::catalog::model::{Partition, Storage, Table};
 use crate::catalog::names::Changed;
 use crate::catalog::scan::table_changed;
 use crate::catalog::store::Records;
-use crate::{Buckets, Destination, Frame, Interrupted, Session};
+use crate::{Buckets, Destination, Frame, Session};
 
 impl Storage {
     /// A write to `folder` in this format and layout.
@@ -47,7 +47,7 @@ pub struct TableWrite {
 }
 
 impl TableWrite {
-    pub fn run(&self, interrupted: Interrupted<'_>) -> Result<()> {
+    pub fn run(&self) -> Result<()> {
         let (session, table) = (self.rows.session(), &self.table);
         let is_whole =
             !self.fixed.is_empty() && self.fixed.len() == table.partition_columns().len();
@@ -66,12 +66,10 @@ impl TableWrite {
             destination.partition_by.clear();
             let items =
                 columns_of(&self.rows.analyzed()).take(table.data_columns().len()).collect();
-            self.rows
-                .then(|input| Relation::Project { input, items })?
-                .stage(destination, interrupted)?
+            self.rows.then(|input| Relation::Project { input, items })?.stage(destination)?
         } else {
             destination.static_partition = self.fixed.clone();
-            self.rows.stage(destination, interrupted)?
+            self.rows.stage(destination)?
         };
         let Some(write) = staged else { return Ok(()) };
         let outcome = session.store().write(|records| {

@@ -12,12 +12,12 @@ use firesteel_types::{Condition, DataType, Result, Value};
 use super::conditions::{analysis, listed};
 use super::definition::layout;
 use super::partitions::PartitionChange;
+use crate::Frame;
 use crate::catalog::Bindings;
 use crate::catalog::model::Table;
 use crate::catalog::names::table_exists;
 use crate::catalog::store::is_in_use;
 use crate::keywords::{file_format, save_mode};
-use crate::{Frame, Interrupted};
 
 const UNKNOWN_PARTITION: Condition = analysis("PROTECTED_PATH", "42K03");
 
@@ -28,7 +28,6 @@ impl Frame {
         mut definition: TableDefinition,
         mode: &str,
         must_exist: bool,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let (session, mode) = (self.session(), save_mode(mode)?);
         definition.location = definition.options.remove("path");
@@ -36,7 +35,7 @@ impl Frame {
             session.stored_table(&definition.name)?;
         }
         if mode != SaveMode::Append {
-            return self.create_table(definition, mode, interrupted);
+            return self.create_table(definition, mode);
         }
         let table = match session.find_table(&definition.name)? {
             Some(table) => table,
@@ -44,18 +43,11 @@ impl Frame {
                 definition.columns = self.resolved()?.schema().to_vec();
                 let table = session.define(definition.clone())?;
                 if table.is_managed() || !is_in_use(&table.files()?.location) {
-                    return match self.create_table(
-                        definition.clone(),
-                        SaveMode::ErrorIfExists,
-                        interrupted,
-                    ) {
+                    return match self.create_table(definition.clone(), SaveMode::ErrorIfExists) {
                         // Another writer made it meanwhile.
-                        Err(error) if error.condition() == table_exists("").condition() => self
-                            .append(
-                                session.stored_table(&definition.name)?,
-                                definition,
-                                interrupted,
-                            ),
+                        Err(error) if error.condition() == table_exists("").condition() => {
+                            self.append(session.stored_table(&definition.name)?, definition)
+                        }
                         outcome => outcome,
                     };
                 }
@@ -69,23 +61,16 @@ impl Frame {
                 table
             }
         };
-        self.append(table, definition, interrupted)
+        self.append(table, definition)
     }
 
-    fn append(
-        &self,
-        table: Table,
-        definition: TableDefinition,
-        interrupted: Interrupted<'_>,
-    ) -> Result<()> {
+    fn append(&self, table: Table, definition: TableDefinition) -> Result<()> {
         let session = self.session();
         self.check_appendable(&table, &definition)?;
         let options = definition.options;
         let insertion =
             Insertion { columns: ColumnMatching::Name, options, ..Insertion::default() };
-        session
-            .plan_insert(table, &insertion, *self.input(), &Bindings::default())?
-            .run(interrupted)
+        session.plan_insert(table, &insertion, *self.input(), &Bindings::default())?.run()
     }
 
     /// An append must describe the table as it is.
@@ -145,19 +130,14 @@ impl Frame {
     }
 
     /// `insertInto` and, by name, `append` and `overwritePartitions`.
-    pub fn insert_into(&self, insertion: Insertion, interrupted: Interrupted<'_>) -> Result<()> {
+    pub fn insert_into(&self, insertion: Insertion) -> Result<()> {
         let insert = (InsertTarget::Table(insertion), *self.resolved()?.input());
-        self.session().insert_all(vec![insert], &Bindings::default(), interrupted)
+        self.session().insert_all(vec![insert], &Bindings::default())
     }
 
     /// Puts these rows in the place of those that meet `condition`. Unless that names partitions,
     /// the table is written anew.
-    pub fn overwrite_where(
-        &self,
-        mut insertion: Insertion,
-        condition: Expression,
-        interrupted: Interrupted<'_>,
-    ) -> Result<()> {
+    pub fn overwrite_where(&self, mut insertion: Insertion, condition: Expression) -> Result<()> {
         insertion.options.insert("partitionoverwritemode".into(), "static".into());
         let (session, bindings) = (self.session(), &Bindings::default());
         let table = session.table_to_change(&insertion.table)?;
@@ -172,7 +152,7 @@ impl Frame {
             && known.iter().all(|partition| partition.location.is_none())
         {
             write.fixed = fixed;
-            return write.run(interrupted);
+            return write.run();
         }
         let known: HashSet<_> = known.iter().map(|partition| &partition.values).collect();
         let on_disk = session.partitions_on_disk(&write.table)?;
@@ -186,7 +166,7 @@ impl Frame {
         }
         write.rows =
             write.rows.then(|right| Relation::UnionByName { left, right, allow_missing: false })?;
-        write.run(interrupted)
+        write.run()
     }
 
     /// The values of the first partition columns, if `condition` only says that they equal these.

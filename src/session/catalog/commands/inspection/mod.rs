@@ -20,23 +20,18 @@ use firesteel_types::{DataType, Field, Result, Value};
 pub use self::functions::FunctionEntry;
 pub use self::relations::{ColumnEntry, TableEntry};
 use super::conditions::analysis as condition;
-use crate::{Bindings, Frame, Interrupted, Session};
+use crate::{Bindings, Frame, Session};
 
 impl Session {
-    pub fn inspect(
-        self: &Arc<Self>,
-        inspection: Inspection,
-        bindings: &Bindings,
-        interrupted: Interrupted<'_>,
-    ) -> Result<Frame> {
+    pub fn inspect(self: &Arc<Self>, inspection: Inspection, bindings: &Bindings) -> Result<Frame> {
         match inspection {
             Inspection::Show(show) => return self.show(show),
             Inspection::Describe(describe) => return self.describe(describe, bindings),
             Inspection::Analyze { name, partition, depth } => {
-                self.analyze_table(&name, &partition, &depth, interrupted)?;
+                self.analyze_table(&name, &partition, &depth)?;
             }
             Inspection::AnalyzeTables { database, depth } => {
-                self.analyze_tables(database.as_deref(), &depth, interrupted)?;
+                self.analyze_tables(database.as_deref(), &depth)?;
             }
             Inspection::RefreshFunction(name) => self.refresh_function(&name)?,
         }

@@ -13,7 +13,7 @@ use super::super::partitions::not_found;
 use super::condition;
 use crate::catalog::model::{Properties, Statistics, Table};
 use crate::catalog::quoted;
-use crate::{Frame, Interrupted, Session};
+use crate::{Frame, Session};
 
 const OF_VIEW: Condition = condition("UNSUPPORTED_FEATURE.ANALYZE_VIEW", "0A000");
 const OF_UNCACHED_VIEW: Condition =
@@ -30,11 +30,10 @@ impl Session {
         self: &Arc<Self>,
         database: Option<&[Name]>,
         depth: &Analysis,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let listing = Listing { database: database.map(Vec::from), pattern: None };
         let mut tables = self.entries(&listing)?.into_iter().filter(|entry| !entry.is_view());
-        tables.try_for_each(|entry| self.measure_table(&entry.table, depth, interrupted))
+        tables.try_for_each(|entry| self.measure_table(&entry.table, depth))
     }
 
     pub(super) fn analyze_table(
@@ -42,7 +41,6 @@ impl Session {
         name: &[Name],
         partition: &PartitionSpec,
         depth: &Analysis,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let (entry, of_columns) = (self.entry(name)?, matches!(depth, Analysis::Columns(_)));
         // Cached rows come with their statistics.
@@ -59,27 +57,22 @@ impl Session {
             return Err(OF_VIEW.error("A view cannot be analyzed."));
         }
         if partition.is_empty() || of_columns {
-            return self.measure_table(&table, depth, interrupted);
+            return self.measure_table(&table, depth);
         }
-        self.measure_partitions(&table, partition, depth, interrupted)
+        self.measure_partitions(&table, partition, depth)
     }
 
-    fn measure_table(
-        self: &Arc<Self>,
-        table: &Table,
-        depth: &Analysis,
-        interrupted: Interrupted<'_>,
-    ) -> Result<()> {
+    fn measure_table(self: &Arc<Self>, table: &Table, depth: &Analysis) -> Result<()> {
         let frame = self.named_frame(&table.name.parts())?;
         let bytes = self.table_source(&table.name)?.files.iter().map(|file| file.bytes).sum();
         let mut statistics =
             table.statistics.clone().filter(|own| own.bytes == bytes).unwrap_or_default();
         statistics.bytes = bytes;
         if let Analysis::Columns(names) = depth {
-            statistics.columns.extend(self.measure_columns(table, &frame, names, interrupted)?);
+            statistics.columns.extend(self.measure_columns(table, &frame, names)?);
         }
         if *depth != Analysis::Size {
-            statistics.rows = Some(frame.count(interrupted)? as u64);
+            statistics.rows = Some(frame.count()? as u64);
         }
         self.update_table(&table.name, |table| {
             table.statistics = Some(statistics);
@@ -92,7 +85,6 @@ impl Session {
         table: &Table,
         frame: &Frame,
         names: &[Name],
-        interrupted: Interrupted<'_>,
     ) -> Result<BTreeMap<String, Properties>> {
         let fields: Vec<_> = match names {
             [] => table.schema.iter().collect(),
@@ -100,7 +92,7 @@ impl Session {
         };
         let measures = |field: &&Field| measures(field).ok_or_else(|| unsupported(table, field));
         let items = fields.iter().map(measures).collect::<Result<Vec<_>>>()?.concat();
-        let rows = text_rows(frame, Vec::new(), items, interrupted)?;
+        let rows = text_rows(frame, Vec::new(), items)?;
         let named = |(field, values): (&&Field, &[Option<String>])| {
             let pairs = COLUMN_STATISTICS.into_iter().zip(values);
             let known = pairs.filter_map(|(key, value)| Some((key.to_owned(), value.clone()?)));
@@ -114,7 +106,6 @@ impl Session {
         table: &Table,
         wanted: &PartitionSpec,
         depth: &Analysis,
-        interrupted: Interrupted<'_>,
     ) -> Result<()> {
         let (given, keys) = (self.spec_values(table, wanted)?, table.partition_columns());
         let mut partitions = self.matching(table, self.partitions(table)?, &given)?;
@@ -137,7 +128,7 @@ impl Session {
         if *depth == Analysis::Rows {
             let keys = Vec::from_iter(keys.iter().map(column));
             let items = [&keys[..], &[Expression::call("count", vec![number(1)])]].concat();
-            for mut row in text_rows(&frame, keys, items, interrupted)? {
+            for mut row in text_rows(&frame, keys, items)? {
                 let count = row.pop().flatten().and_then(|count| count.parse::<u64>().ok());
                 counts.insert(row, count.unwrap_or(0));
             }
@@ -220,14 +211,13 @@ fn text_rows(
     frame: &Frame,
     keys: Vec<Expression>,
     items: Vec<Expression>,
-    interrupted: Interrupted<'_>,
 ) -> Result<Vec<Vec<Option<String>>>> {
     let text = |input| Syntax::Cast { input, target: DataType::String, try_cast: false }.into();
     let (grouping, items) = (Grouping::Keys(keys), items.into_iter().map(text).collect());
     let groups =
         frame.then(|input| Relation::Aggregate { input, grouping, items, having: None })?;
     let mut rows = Vec::new();
-    for batch in groups.collect(interrupted)? {
+    for batch in groups.collect()? {
         rows.extend((0..batch.rows).map(|row| {
             let cells = batch.columns.iter().map(|column| column.value(row, &DataType::String));
             cells.map(|cell| cell.as_str().map(String::from)).collect()
