@@ -36,7 +36,7 @@ build = rm -rf "$(WHEELS)/$1" && \
 # $(call install,FOLDER,PROFILE): that wheel, in the place of any other.
 install = "$1/bin/python" -m pip install --quiet --force-reinstall --no-deps "$(WHEELS)/$2"/*.whl
 
-.PHONY: help run test conformance lint bench generate wheel tools release
+.PHONY: help run test conformance fuzz lint bench generate wheel tools release
 .NOTPARALLEL:
 
 help:
@@ -66,6 +66,10 @@ conformance: tools ## Compare with PySpark: its names, and the suites in ../shar
 	"$(CONFORMANCE)/bin/pytest" -p no:cacheprovider --firesteel ../shared/cases/test_spark_semantics.py
 	"$(CONFORMANCE)/bin/python" ../shared/programs/run catalog frame rdd udf
 	"$(CONFORMANCE)/bin/python" .ci/conformance.py
+
+fuzz: release ## Search for wrong answers and crashes (options go in ARGS)
+	"$(RELEASE)/bin/python" -m pip install --quiet duckdb
+	"$(RELEASE)/bin/python" -m tests.fuzzing $(or $(ARGS),queries)
 
 lint: tools ## Check formatting, lints and types, in Rust and Python
 	cargo fmt --all --check

@@ -43,6 +43,8 @@ pub struct Settings {
     /// `spark.firesteel.files.readLikeSpark`: take reader options at their defaults literally,
     /// even where a file plainly says otherwise.
     pub read_like_spark: bool,
+    /// `spark.firesteel.optimizer.enabled`: rewrite plans for speed, not only so that they run.
+    pub optimizes: bool,
     /// `spark.sql.execution.arrow.maxRecordsPerBatch`
     pub python_batch_rows: usize,
     /// The settings of `spark.sql.execution` and its legacy twin that were given a value.
@@ -69,6 +71,7 @@ impl Default for Settings {
             shuffle_partitions: 200,
             max_partition_bytes: 128 << 20,
             read_like_spark: false,
+            optimizes: true,
             python_batch_rows: 10_000,
             python_options: Vec::new(),
         }

@@ -17,6 +17,7 @@ pub const DEFAULT_PARALLELISM: &str = "spark.default.parallelism";
 pub const DRIVER_MEMORY: &str = "spark.driver.memory";
 pub const MAP_KEY_POLICY: &str = "spark.sql.mapKeyDedupPolicy";
 pub const MAX_PARTITION_BYTES: &str = "spark.sql.files.maxPartitionBytes";
+pub const OPTIMIZER: &str = "spark.firesteel.optimizer.enabled";
 pub const READ_LIKE_SPARK: &str = "spark.firesteel.files.readLikeSpark";
 pub const SHUFFLE_PARTITIONS: &str = "spark.sql.shuffle.partitions";
 pub const SUBSTITUTE: &str = "spark.sql.variable.substitute";
@@ -107,6 +108,7 @@ pub const ENTRIES: &[(&str, &str, Kind)] = &[
     ("spark.sql.defaultCacheStorageLevel", "MEMORY_AND_DISK", Text),
     (MAP_KEY_POLICY, "EXCEPTION", Text),
     (MAX_PARTITION_BYTES, "134217728b", Bytes),
+    (OPTIMIZER, "true", Boolean),
     (READ_LIKE_SPARK, "false", Boolean),
     (SHUFFLE_PARTITIONS, "200", Positive),
     (SUBSTITUTE, "true", Boolean),

@@ -155,10 +155,23 @@ impl Configuration {
         })
     }
 
-    pub(crate) fn memory_limit(&self) -> Result<Option<u64>> {
+    pub fn memory_limit(&self) -> Result<Option<u64>> {
         const MEBIBYTES: u32 = 20;
         let size = self.get_if_set(DRIVER_MEMORY);
         size.map(|size| values::bytes(DRIVER_MEMORY, size, MEBIBYTES)).transpose()
+    }
+
+    /// The most bytes that an action may collect.
+    pub(crate) fn largest_result(&self) -> Result<usize> {
+        const KEY: &str = "spark.driver.maxResultSize";
+        let bytes = self.get_if_set(KEY).map(|size| values::bytes(KEY, size, 0)).transpose()?;
+        Ok(bytes.filter(|&bytes| bytes > 0).map_or(usize::MAX, |bytes| bytes as usize))
+    }
+
+    /// The most bytes of objects that a Python task holds before it spills, if that is set.
+    pub(crate) fn python_task_memory(&self) -> Result<Option<u64>> {
+        const KEY: &str = "spark.python.worker.memory";
+        self.get_if_set(KEY).map(|size| values::bytes(KEY, size, 0)).transpose()
     }
 
     /// The most bytes that a thread of an operator holds before it spills.

@@ -1,0 +1,1 @@
+"""Seeded searches for wrong answers, panics and hangs. docs/testing.md says how to run them."""
