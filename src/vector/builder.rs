@@ -5,6 +5,7 @@ use std::sync::Arc;
 use arrow_buffer::{BooleanBufferBuilder, NullBufferBuilder, OffsetBuffer};
 use firesteel_types::{DataType, Error, Result, Value};
 
+use crate::bits::take_bits;
 use crate::flat::stored_otherwise;
 use crate::{Flat, Native, StringsBuilder, Values, Vector, match_numbers, simd};
 
@@ -52,6 +53,25 @@ impl Builder {
             T::Struct(fields) => {
                 Store::Struct(fields.iter().map(|field| Self::new(&field.data_type)).collect())
             }
+        })
+    }
+
+    /// An empty builder of values like those of `flat`.
+    pub fn like(flat: &Flat) -> Self {
+        Self::around(match flat.values() {
+            Values::Boolean(_) => Store::Boolean(BooleanBufferBuilder::new(0)),
+            Values::I8(_) => Store::I8(Vec::new()),
+            Values::I16(_) => Store::I16(Vec::new()),
+            Values::I32(_) => Store::I32(Vec::new()),
+            Values::I64(_) => Store::I64(Vec::new()),
+            Values::I128(_) => Store::I128(Vec::new()),
+            Values::F32(_) => Store::F32(Vec::new()),
+            Values::F64(_) => Store::F64(Vec::new()),
+            Values::Strings(_) => Store::Strings(StringsBuilder::default()),
+            Values::List { items, .. } => {
+                Store::List { offsets: vec![0], items: Box::new(Self::like(items)) }
+            }
+            Values::Struct { fields, .. } => Store::Struct(fields.iter().map(Self::like).collect()),
         })
     }
 
@@ -199,7 +219,47 @@ impl Builder {
     }
 
     pub fn append(&mut self, vector: &Vector) -> Result<()> {
-        self.append_flat(&vector.flatten())
+        match vector {
+            Vector::Dictionary { indices, entries } => self.append_rows(entries, indices),
+            _ => self.append_flat(&vector.flatten()),
+        }
+    }
+
+    /// Adds the given rows of `flat`, copying each value once.
+    pub fn append_rows(&mut self, flat: &Flat, rows: &[u32]) -> Result<()> {
+        fn gather<T: Copy>(target: &mut Vec<T>, source: &[T], rows: &[u32]) {
+            simd::extend(target, rows.iter().map(|&row| source[row as usize]));
+        }
+        match (&mut self.store, flat.values()) {
+            (Store::I32(target), Values::I32(source)) => gather(target, source, rows),
+            (Store::I64(target), Values::I64(source)) => gather(target, source, rows),
+            (Store::I128(target), Values::I128(source)) => gather(target, source, rows),
+            (Store::F32(target), Values::F32(source)) => gather(target, source, rows),
+            (Store::F64(target), Values::F64(source)) => gather(target, source, rows),
+            (Store::Strings(target), Values::Strings(source)) => {
+                let start = target.views.len();
+                gather(&mut target.views, source.views(), rows);
+                target.adopt(start, source.blocks());
+            }
+            (Store::List { offsets, items }, Values::List { offsets: spans, items: source }) => {
+                let mut taken = Vec::with_capacity(rows.len());
+                for &row in rows {
+                    taken.extend(spans[row as usize] as u32..spans[row as usize + 1] as u32);
+                    offsets.push(list_offset(items.len() + taken.len())?);
+                }
+                items.append_rows(source, &taken)?;
+            }
+            (Store::Struct(builders), Values::Struct { fields, .. }) => {
+                let mut pairs = builders.iter_mut().zip(fields.iter());
+                pairs.try_for_each(|(builder, field)| builder.append_rows(field, rows))?;
+            }
+            _ => return self.append_flat(&flat.take(rows)),
+        }
+        match flat.nulls() {
+            Some(nulls) => self.nulls.append_buffer(&take_bits(nulls.inner(), rows).into()),
+            None => self.nulls.append_n_non_nulls(rows.len()),
+        }
+        Ok(())
     }
 
     pub fn append_flat(&mut self, flat: &Flat) -> Result<()> {

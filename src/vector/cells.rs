@@ -91,7 +91,29 @@ impl Cells<'_> {
     }
 
     /// Orders a row of this column against a row of another column of the same type.
+    #[inline(always)]
     pub fn compare(&self, row: usize, other: &Cells<'_>, other_row: usize) -> Ordering {
+        use Slices as S;
+        match (&self.values, &other.values) {
+            _ if !(self.is_valid(row) && other.is_valid(other_row)) => {}
+            (S::I32(left), S::I32(right)) => return left[row].cmp(&right[other_row]),
+            (S::I64(left), S::I64(right)) => return left[row].cmp(&right[other_row]),
+            (S::Strings(left, _), S::Strings(right, _)) => {
+                let (left, right) = (left[row], right[other_row]);
+                let prefixes = [left, right].map(|view| ((view >> 32) as u32).swap_bytes());
+                if prefixes[0] != prefixes[1] {
+                    return prefixes[0].cmp(&prefixes[1]);
+                } else if View::length(left).max(View::length(right)) <= View::INLINE {
+                    let key = |view: u128| (view >> 32).swap_bytes() | u128::from(view as u32);
+                    return key(left).cmp(&key(right));
+                }
+            }
+            _ => {}
+        }
+        self.compare_any(row, other, other_row)
+    }
+
+    fn compare_any(&self, row: usize, other: &Cells<'_>, other_row: usize) -> Ordering {
         let valid = (self.is_valid(row), other.is_valid(other_row));
         if valid != (true, true) {
             return valid.0.cmp(&valid.1);
@@ -124,31 +146,58 @@ impl Cells<'_> {
 
     /// Sets `differs[i]` wherever row `rows[i]` of this column is not equal to row `i` of `other`.
     pub fn mark_differences(&self, rows: &[u32], other: &Cells<'_>, differs: &mut [bool]) {
-        fn numbers<T: Native>(left: &[T], rows: &[u32], right: &[T], differs: &mut [bool]) {
-            for ((&row, &right), differs) in rows.iter().zip(right).zip(differs) {
-                *differs |= left[row as usize].order(right).is_ne();
-            }
-        }
         use Slices as S;
-        match (&self.values, &other.values, self.validity.or(other.validity)) {
-            (S::I32(left), S::I32(right), None) => numbers(left, rows, right, differs),
-            (S::I64(left), S::I64(right), None) => numbers(left, rows, right, differs),
-            (S::F64(left), S::F64(right), None) => numbers(left, rows, right, differs),
-            (S::Strings(left, left_blocks), S::Strings(right, right_blocks), None) => {
-                for ((&row, right), differs) in rows.iter().zip(*right).zip(differs) {
-                    let left = &left[row as usize];
-                    *differs |= if View::length(*right) <= View::INLINE {
-                        left != right
-                    } else {
-                        View::bytes(left, left_blocks) != View::bytes(right, right_blocks)
-                    };
+        let pairs = Pairs { left: self, rows, right: other, differs };
+        match (&self.values, &other.values) {
+            (S::I32(left), S::I32(right)) => pairs.mark(left, right, PartialEq::ne),
+            (S::I64(left), S::I64(right)) => pairs.mark(left, right, PartialEq::ne),
+            (S::I128(left), S::I128(right)) => pairs.mark(left, right, PartialEq::ne),
+            (S::F64(left), S::F64(right)) => pairs.mark(left, right, |a, b| a.word() != b.word()),
+            (S::Strings(left, blocks), S::Strings(right, others))
+                if blocks.is_empty() || others.is_empty() =>
+            {
+                pairs.mark(left, right, PartialEq::ne);
+            }
+            (S::Strings(left, blocks), S::Strings(right, others)) => {
+                // Asking for all the bytes first overlaps their cache misses.
+                for view in rows.iter().map(|&row| &left[row as usize]) {
+                    crate::simd::prefetch(View::bytes(view, blocks), 0);
                 }
+                pairs.mark(left, right, |left, right| match View::length(*right) {
+                    ..=View::INLINE => left != right,
+                    _ => View::bytes(left, blocks) != View::bytes(right, others),
+                });
             }
             _ => {
-                for (position, (&row, differs)) in rows.iter().zip(differs).enumerate() {
+                for (position, (&row, differs)) in rows.iter().zip(pairs.differs).enumerate() {
                     *differs |= self.compare(row as usize, other, position).is_ne();
                 }
             }
+        }
+    }
+}
+
+/// Row `rows[i]` of `left` beside row `i` of `right`.
+struct Pairs<'a> {
+    left: &'a Cells<'a>,
+    rows: &'a [u32],
+    right: &'a Cells<'a>,
+    differs: &'a mut [bool],
+}
+
+impl Pairs<'_> {
+    #[inline(always)]
+    fn mark<T>(self, left: &[T], right: &[T], differ: impl Fn(&T, &T) -> bool) {
+        let pairs = self.rows.iter().zip(right).zip(self.differs);
+        if self.left.validity.or(self.right.validity).is_none() {
+            pairs.for_each(|((&row, right), differs)| {
+                *differs |= differ(&left[row as usize], right);
+            });
+            return;
+        }
+        for (position, ((&row, right), differs)) in pairs.enumerate() {
+            let valid = (self.left.is_valid(row as usize), self.right.is_valid(position));
+            *differs |= (valid.0 != valid.1) | (valid.0 & differ(&left[row as usize], right));
         }
     }
 }

@@ -1,12 +1,11 @@
 //! Hashing rows for the engine's own tables. These are not Spark's `hash` values.
 //!
-//! Rows that [`Cells`](crate::Cells) finds equal hash alike. A single column of numbers of up to
-//! 64 bits without nulls hashes one to one, so a table need not compare such keys.
+//! Rows that [`Cells`](crate::Cells) finds equal hash alike.
 
 use std::borrow::Cow;
 use std::hash::{BuildHasher, Hasher};
 
-use crate::{Flat, Native, Values, Vector, View, match_numbers, simd};
+use crate::{Flat, Native, Strings, Values, Vector, View, match_numbers, simd};
 
 const MULTIPLIER: u64 = 0xd6e8_feb8_6659_fd93;
 const NULL_WORD: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -35,17 +34,6 @@ pub fn hash_rows(columns: &[Vector], rows: usize) -> Vec<u64> {
     hashes
 }
 
-/// Whether rows of `columns` with equal hashes are sure to be equal.
-pub fn is_exact(columns: &[Vector]) -> bool {
-    let [column] = columns else { return columns.is_empty() };
-    let entries = column.entries();
-    let narrow = !matches!(
-        entries.values(),
-        Values::I128(_) | Values::Strings(_) | Values::List { .. } | Values::Struct { .. }
-    );
-    narrow && entries.nulls().is_none()
-}
-
 fn absorb(hashes: &mut [u64], words: &[u64]) {
     simd::dispatch(
         #[inline(always)]
@@ -57,6 +45,20 @@ fn absorb(hashes: &mut [u64], words: &[u64]) {
     );
 }
 
+fn string_words(text: &Strings) -> Vec<u64> {
+    let mut words = simd::map(text.views(), |view| mix(view as u64) ^ (view >> 64) as u64);
+    if !text.blocks().is_empty() {
+        for (word, view) in words.iter_mut().zip(text.views()) {
+            if View::length(*view) > View::INLINE {
+                let mut hasher = foldhash::fast::FixedState::default().build_hasher();
+                hasher.write(View::bytes(view, text.blocks()));
+                *word = hasher.finish();
+            }
+        }
+    }
+    words
+}
+
 /// A word for each row that equal values share.
 fn words(flat: &Flat) -> Cow<'_, [u64]> {
     if let (Values::I64(numbers), None) = (flat.values(), flat.nulls()) {
@@ -65,14 +67,7 @@ fn words(flat: &Flat) -> Cow<'_, [u64]> {
     let mut output: Vec<u64> = match_numbers!(Values, flat.values(),
         numbers => simd::map(numbers, Native::word),
         Values::Boolean(bits) => bits.iter().map(u64::from).collect(),
-        Values::Strings(text) => text.views().iter().map(|view| {
-            if View::length(*view) <= View::INLINE {
-                return mix(*view as u64) ^ (view >> 64) as u64;
-            }
-            let mut hasher = foldhash::fast::FixedState::default().build_hasher();
-            hasher.write(View::bytes(view, text.blocks()));
-            hasher.finish()
-        }).collect(),
+        Values::Strings(text) => string_words(text),
         Values::List { offsets, items } => {
             let first = offsets.first() as usize;
             let items = items.slice(first, offsets.last() as usize - first);

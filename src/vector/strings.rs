@@ -87,11 +87,15 @@ impl Strings {
     }
 
     /// The view of `row` narrowed to `range` of its bytes, which points into the same blocks.
-    #[inline]
+    #[inline(always)]
     pub fn narrow(&self, row: usize, range: std::ops::Range<usize>) -> u128 {
         let view = self.views[row];
-        let offset = ((view >> 96) as u32).wrapping_add(range.start as u32);
-        View::of(&self.get(row)[range], (view >> 64) as u32, offset)
+        if View::length(view) <= View::INLINE {
+            let kept = view >> (32 + 8 * range.start).min(127) & ((1 << (8 * range.len())) - 1);
+            return kept << 32 | range.len() as u128;
+        }
+        let (block, start) = ((view >> 64) as u32, (view >> 96) as usize);
+        View::within(&self.blocks[block as usize], start + range.start..start + range.end, block)
     }
 
     /// The rows of `parts`, one after the other, pointing into their blocks.
@@ -147,12 +151,18 @@ impl StringsBuilder {
     pub fn append(&mut self, strings: &Strings) {
         let start = self.views.len();
         self.views.extend_from_slice(&strings.views);
-        if strings.blocks.is_empty() {
+        self.adopt(start, &strings.blocks);
+    }
+
+    /// Copies the long values of the views from `start` on, which still point into `blocks`.
+    pub(crate) fn adopt(&mut self, start: usize, blocks: &[Buffer]) {
+        if blocks.is_empty() {
             return;
         }
-        for (row, view) in strings.views.iter().enumerate() {
-            if View::length(*view) > View::INLINE {
-                self.views[start + row] = self.store(View::bytes(view, &strings.blocks));
+        for row in start..self.views.len() {
+            let view = self.views[row];
+            if View::length(view) > View::INLINE {
+                self.views[row] = self.store(View::bytes(&view, blocks));
             }
         }
     }

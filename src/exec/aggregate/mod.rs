@@ -1,68 +1,49 @@
 //! Hash aggregation.
 //!
-//! Each thread aggregates into a table of its own. While the keys keep coming back, that table
-//! grows. When they do not, it is kept small enough for the cache, and its states are exported
-//! into partitions by the keys' hash whenever it fills. The partitions are then merged one at a
-//! time, as the morsels of the next pipeline. Memory is that of the exported states, which is at
-//! most one for each input row, plus a table for each thread.
+//! ```text
+//!            ┌─ keys recur ────────── a table for each thread ─ exports ─┐
+//! batches ───┼─ keys do not recur ─────────── rows ──────────────────────┼─ partitions ─ merge
+//!            └─ one key ascends ───── runs ─────────────────────────────────────────────┘
+//! ```
+//!
+//! While the keys keep coming back, a thread's table grows. When they do not, it is kept small
+//! enough for the cache and exported into partitions by the keys' hash whenever it fills, and if it
+//! hardly reduces the rows, they go to the partitions as they are. The partitions are then merged
+//! one at a time, as the morsels of the next pipeline. A thread holds at most its share of memory,
+//! past which the partitions go to disk. Only a single group must fit in memory.
 //!
 //! Doubles of a small input are aggregated partition by partition and then merged, as in Spark, so
 //! that the results have Spark's last digits.
 
+mod allowance;
+mod definition;
 mod groups;
+mod merge;
 pub(crate) mod observe;
+mod partial;
 mod partitions;
 
-use std::sync::Arc;
-
-use firesteel_functions::{Body, BoundAggregate};
+use allowance::Allowance;
+use definition::Definition;
 use firesteel_plan::physical::PhysicalPlan;
 use firesteel_plan::{AggregateCall, Expr};
 use firesteel_types::{DataType, Result};
 use firesteel_vector::hash::hash_rows;
 use firesteel_vector::{Batch, Reservation};
-use groups::GroupTable;
-use partitions::{Partitioned, Run};
+use merge::{Merge, Order};
+use partial::{CACHED_GROUPS, Partial};
+use partitions::Piece;
+use rayon::prelude::*;
 
-use crate::expression::{Program, bind};
-use crate::keys::Shortcut;
 use crate::materialize::Materialized;
-use crate::pipeline::{Flow, Place, Stream};
+use crate::pipeline::Stream;
 use crate::runtime::Query;
-use crate::scheduler::{INLINE_ROWS, Sink, Task};
+use crate::scheduler::{INLINE_ROWS, Task};
 
-/// A table of this many groups still fits a core's cache.
-const CACHED_GROUPS: usize = 1 << 15;
-/// A thread's table grows past the cache only if it is likely to stay below this.
-const MOST_GROUPS: usize = 1 << 21;
-
-/// The input has the keys, then each aggregate's filter and arguments.
-struct Definition {
-    key_types: Vec<DataType>,
-    aggregates: Vec<Aggregate>,
-}
-
-struct Aggregate {
-    bound: BoundAggregate,
-    filter: Option<usize>,
-    /// Positions in the input or, behind a filter, expressions to evaluate on the rows that pass.
-    arguments: std::ops::Range<usize>,
-    guarded: Option<Program>,
-}
-
-struct Partial<'a> {
-    table: GroupTable<'a>,
-    shortcut: Shortcut,
-    runs: Vec<Run>,
-    run_bytes: usize,
-    reservation: Reservation,
-    /// Orders the next row among all input: its morsel above, its row within that below.
-    position: u64,
-    /// The partition that `table` is of, if partitions are aggregated apart.
-    partition: Option<u32>,
-    /// The groups of the partitions before that one.
-    earlier: Option<GroupTable<'a>>,
-}
+/// Larger tables are merged and finished by all threads.
+const SMALL_BYTES: usize = 4 << 20;
+/// Groups are put in a repeatable order if each is worth at least this many rows of the input.
+const ROWS_PER_ORDERED_GROUP: usize = 32;
 
 pub(crate) fn stream(
     query: &Query,
@@ -72,138 +53,74 @@ pub(crate) fn stream(
 ) -> Result<Stream> {
     let (definition, exprs) = Definition::new(input, keys, calls)?;
     let rows = query.project_loosely(input, &exprs)?;
+    let (allowance, is_small) = (Allowance::new(query), rows.rows() < INLINE_ROWS);
     let mut arguments = calls.iter().flat_map(|call| &call.arguments);
-    let apart = arguments.any(|argument| argument.data_type == DataType::Double)
-        && rows.rows() < INLINE_ROWS;
-    let new_sink = || Partial {
-        table: GroupTable::new(&definition),
-        shortcut: Shortcut::default(),
-        runs: Vec::new(),
-        run_bytes: 0,
-        reservation: query.reserve("an aggregation"),
-        position: 0,
-        partition: apart.then_some(0),
-        earlier: None,
-    };
+    let apart = is_small && arguments.any(|argument| argument.data_type == DataType::Double);
+    let new_sink = || Partial::new(&definition, &allowance, is_small, apart);
     let mut partials = query.run(&rows, Task::Morsel, new_sink)?;
     drop(rows);
-    partials.iter_mut().try_for_each(Partial::join_partitions)?;
+    partials.iter_mut().try_for_each(Partial::end_input)?;
 
-    let groups: usize = partials.iter().map(|partial| partial.table.len()).sum();
-    let exported = partials.iter().any(|partial| !partial.runs.is_empty());
-    if !exported && (partials.len() == 1 || groups <= CACHED_GROUPS) {
+    let total = |measure: fn(&Partial) -> usize| partials.iter().map(measure).sum::<usize>();
+    let (rows, groups) = (total(|each| each.input_rows), total(|each| each.groups()));
+    let exported = partials.iter().any(|partial| !partial.partitions.is_empty());
+    let are_small = groups <= CACHED_GROUPS && total(|each| each.bytes()) <= 2 * SMALL_BYTES;
+    let is_alone = partials.len() == 1 && partials[0].runs.is_empty();
+    if keys.is_empty() || !exported && (is_alone || are_small) {
         let batch = merge_small(partials)?;
         return Ok(Materialized::from_batch(batch, query.reserve("an aggregation"))?.stream());
     }
-    use rayon::prelude::*;
-    query.runtime.install(|| partials.par_iter_mut().try_for_each(Partial::export))?;
-    let (runs, reservations): (Vec<_>, _) =
-        partials.into_iter().map(|each| (each.runs, each.reservation)).unzip();
-    Ok(Arc::new(Partitioned::new(definition, runs.into_iter().flatten().collect(), reservations))
-        .stream())
+    let ascends = partials.iter().all(|partial| partial.table.is_ascending());
+    let chained = ascends.then(|| merge::chain(partials.iter().flat_map(|each| &each.runs)));
+    let (order, (partitions, reservations)) = match chained.flatten() {
+        Some(partitions) => {
+            let reservations = partials.into_iter().map(|each| each.reservation).collect();
+            (Order::Ascending, (partitions, reservations))
+        }
+        None => {
+            let (partitions, reservations) = partition(query, partials)?;
+            let states: usize = partitions.iter().flatten().map(|piece| piece.rows.rows()).sum();
+            let is_cheap = states * ROWS_PER_ORDERED_GROUP <= rows;
+            (if is_cheap { Order::ByHash } else { Order::Any }, (partitions, reservations))
+        }
+    };
+    let (cancellation, reservations) = (query.cancellation.clone(), reservations.into());
+    Ok(Merge { definition, allowance, cancellation, order, reservations }.stream(partitions))
 }
 
-fn merge_small(partials: Vec<Partial>) -> Result<Batch> {
+/// The pieces of each partition from all threads, and the memory that they hold.
+fn partition(query: &Query, partials: Vec<Partial>) -> Result<(Vec<Vec<Piece>>, Vec<Reservation>)> {
+    let finish = || partials.into_par_iter().map(Partial::finish).collect::<Result<Vec<_>>>();
+    let (mut all, mut reservations) = (Vec::<Vec<Piece>>::new(), Vec::new());
+    for (partitions, reservation) in query.runtime.install(finish)? {
+        all.resize_with(all.len().max(partitions.len()), Vec::new);
+        all.iter_mut().zip(partitions).for_each(|(all, own)| all.extend(own));
+        reservations.push(reservation);
+    }
+    Ok((all, reservations))
+}
+
+fn merge_small(mut partials: Vec<Partial>) -> Result<Batch> {
     let threads = partials.len();
-    let mut tables = partials.into_iter().map(|partial| partial.table);
+    partials.iter_mut().try_for_each(Partial::mix_runs)?;
+    let (tables, _reservations): (Vec<_>, Vec<_>) =
+        partials.into_iter().map(|partial| (partial.table, partial.reservation)).unzip();
+    let mut tables = tables.into_iter();
     let Some(mut merged) = tables.next() else { return Ok(Batch::default()) };
     for mut table in tables {
         merged.merge(&table.export()?)?;
     }
     let keys = merged.definition.key_types.len();
     let batch = merged.finish()?;
-    if threads == 1 {
-        return Ok(batch);
-    }
-    // Which thread saw a group first is chance, and the same query should give the same order.
-    let hashes = hash_rows(&batch.columns[..keys], batch.rows);
-    let mut order: Vec<u32> = (0..batch.rows as u32).collect();
-    order.sort_unstable_by_key(|&row| hashes[row as usize]);
-    Ok(batch.select(&order.into()))
+    Ok(if threads == 1 { batch } else { in_hash_order(&batch, keys) })
 }
 
-impl Definition {
-    /// Also gives the expressions that make its input.
-    fn new(
-        input: &PhysicalPlan,
-        keys: &[Expr],
-        calls: &[AggregateCall],
-    ) -> Result<(Self, Vec<Expr>)> {
-        let mut exprs = keys.to_vec();
-        let aggregates = calls.iter().map(|call| Aggregate::new(call, input, &mut exprs));
-        let aggregates = aggregates.collect::<Result<_>>()?;
-        let key_types = keys.iter().map(|key| key.data_type.clone()).collect();
-        Ok((Self { key_types, aggregates }, exprs))
-    }
-}
-
-impl Aggregate {
-    /// Adds what the call needs to `exprs`.
-    fn new(call: &AggregateCall, input: &PhysicalPlan, exprs: &mut Vec<Expr>) -> Result<Self> {
-        let bound =
-            bind(&call.function, &call.arguments, &call.semantics, |body, site| match body {
-                Body::Aggregate(bind) => Some(bind(site)),
-                _ => None,
-            })?;
-        let filter = call.filter.as_ref().map(|_| exprs.len());
-        exprs.extend(call.filter.clone());
-        let first = exprs.len();
-        let guarded = filter.map(|_| Program::new(&call.arguments, &input.output)).transpose()?;
-        match guarded {
-            Some(_) => exprs.extend(input.output.iter().map(Expr::column)),
-            None => exprs.extend(call.arguments.iter().cloned()),
-        }
-        Ok(Self { bound, filter, arguments: first..exprs.len(), guarded })
-    }
-}
-
-impl Partial<'_> {
-    /// Merges the partition that has ended into the earlier ones, and starts an empty table.
-    fn end_partition(&mut self) -> Result<()> {
-        self.join_partitions()?;
-        let empty = GroupTable::new(self.table.definition);
-        self.earlier = Some(std::mem::replace(&mut self.table, empty));
-        self.shortcut.clear();
-        Ok(())
-    }
-
-    fn join_partitions(&mut self) -> Result<()> {
-        if let Some(mut earlier) = self.earlier.take() {
-            earlier.merge(&self.table.export()?)?;
-            self.table = earlier;
-        }
-        Ok(())
-    }
-
-    fn export(&mut self) -> Result<()> {
-        let run = Run::new(self.table.export()?);
-        self.shortcut.clear();
-        self.run_bytes += run.bytes();
-        self.runs.push(run);
-        Ok(())
-    }
-}
-
-impl Sink for Partial<'_> {
-    fn push(&mut self, batch: Batch, place: Place) -> Result<Flow> {
-        if self.partition.is_some_and(|partition| partition != place.partition) {
-            self.partition = Some(place.partition);
-            self.end_partition()?;
-        }
-        self.position = self.position.max(place.first_position());
-        let before = self.table.len();
-        let groups = self.table.assign(&batch, &mut self.shortcut)?;
-        self.table.update(&batch, groups.as_deref(), self.position, place.partition)?;
-        self.position += batch.rows as u64;
-        if let Some(groups) = groups.filter(|_| before >= CACHED_GROUPS) {
-            // The share of rows that met a known group estimates the share of groups known.
-            let known = groups.iter().filter(|&&group| (group as usize) < before).count();
-            if known.saturating_sub(8) * MOST_GROUPS < before * batch.rows.saturating_sub(8) {
-                self.export()?;
-            }
-        }
-        let tables = self.table.bytes() + self.earlier.as_ref().map_or(0, GroupTable::bytes);
-        self.reservation.resize(tables + self.shortcut.bytes() + self.run_bytes)?;
-        Ok(Flow::Continue)
-    }
+/// Which thread saw a group first is chance, and the same query should give the same order.
+fn in_hash_order(groups: &Batch, keys: usize) -> Batch {
+    let hashes = hash_rows(&groups.columns[..keys], groups.rows);
+    let row_bits = groups.rows.next_power_of_two() as u64 - 1;
+    let mut order =
+        Vec::from_iter(hashes.iter().zip(0..).map(|(hash, row)| hash & !row_bits | row));
+    order.sort_unstable();
+    groups.select(&order.iter().map(|word| (word & row_bits) as u32).collect())
 }

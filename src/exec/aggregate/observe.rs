@@ -9,7 +9,7 @@ use firesteel_vector::Batch;
 use parking_lot::Mutex;
 
 use super::Definition;
-use super::groups::{GroupTable, States};
+use super::groups::GroupTable;
 use crate::expression::Program;
 use crate::pipeline::{Stage, Step, Stream};
 use crate::runtime::Query;
@@ -18,7 +18,7 @@ pub(crate) struct Observer {
     definition: Definition,
     arguments: Program,
     /// What each thread that has ended saw.
-    seen: Mutex<Vec<Result<States>>>,
+    seen: Mutex<Vec<Result<Batch>>>,
     results: Observed,
 }
 

@@ -1,88 +1,166 @@
-//! Exported states in partitions by their keys' hash, and the merging of each partition.
+//! Spreading rows and exported groups over partitions by their keys' hash, in memory or on disk.
+//!
+//! Each partition fills a piece of its own, so a value is copied once, a piece is written to disk
+//! in one go, and a partition's memory is free as soon as it is merged.
 
-use std::sync::Arc;
-
+use firesteel_types::Result;
 use firesteel_vector::hash::hash_rows;
-use firesteel_vector::{Batch, Flat, Reservation, Vector, simd};
+use firesteel_vector::{Batch, Builder, Vector, simd};
 
-use super::groups::{GroupTable, States};
-use super::{Definition, MOST_GROUPS};
 use crate::keys::Buckets;
-use crate::pipeline::{Reader, Source, Stream, emit_chunks, partitions_by_size};
+use crate::spill::{Disk, Stored};
 
-/// Partitions take the hash's highest bits, and tables its lowest.
-const PARTITION_BITS: u32 = 7;
-const PARTITIONS: usize = 1 << PARTITION_BITS;
+const PIECE_ROWS: usize = 4096;
+const PIECE_BYTES: usize = 512 << 10;
 
-/// One export of one table, ordered by partition.
-pub(super) struct Run {
-    states: States,
-    offsets: Vec<u32>,
+/// Partitions take the hash's highest bits, and each split the next ones. Tables take the low half.
+const FIRST_BITS: u32 = 7;
+const SPLIT_BITS: u32 = 5;
+pub(super) const DEEPEST_LEVEL: u32 = (32 - FIRST_BITS) / SPLIT_BITS;
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    /// Exported groups.
+    States,
+    /// Rows of the input.
+    Rows,
 }
 
-pub(super) struct Partitioned {
-    definition: Definition,
-    runs: Vec<Run>,
-    _reservations: Vec<Reservation>,
+pub(super) struct Piece {
+    pub form: Form,
+    pub rows: Stored,
 }
 
-impl States {
-    fn map(&self, rows: usize, change: impl Fn(&Flat) -> Flat) -> Self {
-        let keys = self.keys.columns.iter().map(|key| Vector::from(change(key.entries())));
-        let aggregates = self.aggregates.iter().map(|state| state.iter().map(&change).collect());
-        Self { keys: Batch::new(keys.collect(), rows), aggregates: aggregates.collect() }
+pub(super) struct Partitions {
+    keys: usize,
+    /// How many times these keys have been partitioned before.
+    level: u32,
+    piece_bytes: usize,
+    /// Empty until there are rows.
+    partitions: Vec<Partition>,
+    /// Present once memory has run short. Pieces then go there as they fill.
+    disk: Option<Disk>,
+    bytes: usize,
+}
+
+#[derive(Default)]
+struct Partition {
+    pieces: Vec<Piece>,
+    /// The piece of each form that is being filled.
+    open: [OpenPiece; 2],
+}
+
+#[derive(Default)]
+struct OpenPiece {
+    columns: Vec<Builder>,
+    bytes: usize,
+    /// How many rows fit, judging by the last piece. The first one grows as it fills.
+    capacity: Option<usize>,
+}
+
+impl Piece {
+    /// The memory that it holds now.
+    pub(super) fn held(&self) -> usize {
+        if self.rows.is_spilled() { 0 } else { self.rows.bytes() }
     }
 }
 
-impl Run {
-    pub(super) fn new(states: States) -> Self {
-        let hashes = hash_rows(&states.keys.columns, states.keys.rows);
-        let partitions = simd::map(&hashes, |hash| (hash >> (64 - PARTITION_BITS)) as u32);
-        let Buckets { offsets, rows } = Buckets::new(&partitions, PARTITIONS);
-        Self { states: states.map(rows.len(), |column| column.take(&rows)), offsets }
+impl Partitions {
+    /// The pieces that are being filled take a quarter of `share` or less.
+    pub(super) fn new(keys: usize, level: u32, share: usize) -> Self {
+        let piece_bytes = (share >> (bits(level) + 2)).min(PIECE_BYTES);
+        Self { keys, level, piece_bytes, partitions: Vec::new(), disk: None, bytes: 0 }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.partitions.is_empty()
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.states.keys.bytes()
-            + self.states.aggregates.iter().flatten().map(Flat::bytes).sum::<usize>()
+        self.bytes
     }
 
-    fn rows(&self, partition: usize) -> usize {
-        (self.offsets[partition + 1] - self.offsets[partition]) as usize
-    }
-
-    fn partition(&self, partition: usize) -> States {
-        let (start, rows) = (self.offsets[partition] as usize, self.rows(partition));
-        self.states.map(rows, |column| column.slice(start, rows))
-    }
-}
-
-impl Partitioned {
-    pub(super) fn new(
-        definition: Definition,
-        runs: Vec<Run>,
-        reservations: Vec<Reservation>,
-    ) -> Self {
-        Self { definition, runs, _reservations: reservations }
-    }
-
-    pub(super) fn stream(self: Arc<Self>) -> Stream {
-        let rows = self.runs.iter().map(|run| run.states.keys.rows).sum();
-        let bytes = self.runs.iter().map(Run::bytes).sum();
-        Stream::new(self, partitions_by_size(PARTITIONS, bytes), rows)
-    }
-}
-
-impl Source for Partitioned {
-    fn start(&self) -> Reader<'_> {
-        let mut table = GroupTable::new(&self.definition);
-        Box::new(move |partition, _, emit| {
-            let states: usize = self.runs.iter().map(|run| run.rows(partition)).sum();
-            table.reserve(states.min(MOST_GROUPS));
-            for run in self.runs.iter().filter(|run| run.rows(partition) > 0) {
-                table.merge(&run.partition(partition))?;
+    pub(super) fn add(&mut self, batch: &Batch, form: Form) -> Result<()> {
+        let bits = bits(self.level);
+        let shift = 64 - FIRST_BITS - self.level * SPLIT_BITS;
+        for batch in batch.chunks() {
+            self.partitions.resize_with(1 << bits, Partition::default);
+            let columns = Vec::from_iter(batch.columns.iter().map(Vector::flatten));
+            let keys = Vec::from_iter(columns[..self.keys].iter().cloned().map(Vector::Flat));
+            let hashes = hash_rows(&keys, batch.rows);
+            let targets = simd::map(&hashes, |hash| (hash >> shift) as u32 & ((1 << bits) - 1));
+            let buckets = Buckets::new(&targets, 1 << bits);
+            for target in 0..1 << bits {
+                let rows = buckets.get(target as u32);
+                if rows.is_empty() {
+                    continue;
+                }
+                let open = &self.partitions[target].open[form as usize];
+                let filled = open.columns.first().map_or(0, Builder::len);
+                if filled + rows.len() > open.capacity.unwrap_or(PIECE_ROWS)
+                    || open.bytes > self.piece_bytes
+                {
+                    self.seal(target, form)?;
+                }
+                let open = &mut self.partitions[target].open[form as usize];
+                if open.columns.is_empty() {
+                    open.columns.extend(columns.iter().map(|column| Builder::like(column)));
+                    let capacity = open.capacity.unwrap_or(0);
+                    open.columns.iter_mut().for_each(|column| column.reserve(capacity));
+                }
+                let mut bytes = 0;
+                for (own, column) in open.columns.iter_mut().zip(&columns) {
+                    own.append_rows(column, rows)?;
+                    bytes += own.bytes();
+                }
+                self.bytes = self.bytes + bytes - std::mem::replace(&mut open.bytes, bytes);
             }
-            emit_chunks(&table.finish()?, emit)
+        }
+        Ok(())
+    }
+
+    /// Ends the piece that a partition is filling, if any.
+    fn seal(&mut self, partition: usize, form: Form) -> Result<()> {
+        let partition = &mut self.partitions[partition];
+        let OpenPiece { columns, bytes, .. } = std::mem::take(&mut partition.open[form as usize]);
+        let Some(rows) = columns.first().map(Builder::len) else { return Ok(()) };
+        let batch = Batch::new(columns.into_iter().map(|own| own.finish().into()).collect(), rows);
+        let fitting = self.piece_bytes * rows / (batch.bytes() + rows);
+        partition.open[form as usize].capacity = Some(fitting.min(PIECE_ROWS));
+        let mut piece = Piece { form, rows: Stored::Memory(batch) };
+        self.disk.iter().try_for_each(|disk| piece.rows.spill(disk))?;
+        self.bytes = self.bytes - bytes + piece.held();
+        partition.pieces.push(piece);
+        Ok(())
+    }
+
+    fn seal_all(&mut self) -> Result<()> {
+        (0..self.partitions.len()).try_for_each(|partition| {
+            self.seal(partition, Form::States)?;
+            self.seal(partition, Form::Rows)
         })
     }
+
+    /// Moves the full pieces to `disk`, where later ones will go too. The second time, which means
+    /// that this was not enough, it moves the others as well.
+    pub(super) fn spill(&mut self, disk: &Disk) -> Result<()> {
+        if self.disk.replace(disk.clone()).is_some() {
+            return self.seal_all();
+        }
+        for piece in self.partitions.iter_mut().flat_map(|partition| &mut partition.pieces) {
+            self.bytes -= piece.held();
+            piece.rows.spill(disk)?;
+        }
+        Ok(())
+    }
+
+    /// Each partition's pieces.
+    pub(super) fn finish(mut self) -> Result<Vec<Vec<Piece>>> {
+        self.seal_all()?;
+        Ok(self.partitions.into_iter().map(|partition| partition.pieces).collect())
+    }
+}
+
+fn bits(level: u32) -> u32 {
+    if level == 0 { FIRST_BITS } else { SPLIT_BITS }
 }

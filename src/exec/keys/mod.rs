@@ -2,14 +2,19 @@
 //!
 //! Each structure here gives distinct keys the numbers 0, 1, 2, ..., and [`ABSENT`] to others.
 
+mod ascending;
 mod buckets;
 mod dense;
+mod entries;
 mod filter;
 mod shortcut;
+mod slots;
 mod table;
 
+pub(crate) use ascending::AscendingKeys;
 pub(crate) use buckets::Buckets;
-pub(crate) use dense::DenseKeys;
+pub(crate) use dense::{Bitmap, DenseKeys, Extent};
+pub(crate) use entries::ByEntry;
 pub(crate) use filter::KeyFilter;
 use firesteel_types::DataType;
 pub(crate) use shortcut::Shortcut;

@@ -30,6 +30,7 @@ enum Axis {
     Entries(Arc<Flat>),
     /// A column with the same indices as the given earlier one, which adds no combinations.
     Follows(usize, Arc<Flat>),
+    /// Null comes after the greatest.
     Range {
         least: i64,
         greatest: i64,
@@ -42,7 +43,7 @@ impl Axis {
             Self::Entries(entries) => entries.len(),
             Self::Follows(..) => 1,
             Self::Range { least, greatest } => {
-                (greatest.abs_diff(*least) as usize).saturating_add(1)
+                (greatest.abs_diff(*least) as usize).saturating_add(2)
             }
         }
     }
@@ -128,9 +129,16 @@ impl Shortcut {
                     simd::zip(&positions, indices, move |position, index| position * size + index)
                 }
                 (&Axis::Range { least, .. }, _) => {
-                    simd::zip(&positions, &column.entries().integers()?, move |position, value| {
+                    let integers = column.entries().integers()?;
+                    let mut next = simd::zip(&positions, &integers, move |position, value| {
                         position * size + value.wrapping_sub(least) as u32
-                    })
+                    });
+                    if let Some(nulls) = column.entries().nulls() {
+                        for row in simd::set_positions(&!nulls.inner()) {
+                            next[row as usize] = positions[row as usize] * size + size - 1;
+                        }
+                    }
+                    next
                 }
                 _ => continue,
             };
@@ -145,7 +153,7 @@ fn axes_of(keys: &mut Batch) -> Option<Vec<Axis>> {
     for at in 0..keys.columns.len() {
         let (earlier, [column, ..]) = keys.columns.split_at_mut(at) else { break };
         let entries = column.entries().clone();
-        let integers = entries.nulls().is_none() && entries.slice(0, 0).integers().is_some();
+        let integers = entries.slice(0, 0).integers().is_some();
         let leader = earlier.iter().position(|earlier| match (earlier, &*column) {
             (Vector::Dictionary { indices: left, .. }, Vector::Dictionary { indices, .. }) => {
                 left.is(indices)

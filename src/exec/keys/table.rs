@@ -1,102 +1,63 @@
 //! The hash table for keys of any type.
 //!
-//! Slots hold a full 64-bit hash and a key's number, with linear probing; the keys themselves are
-//! stored by column. A batch is first matched by hash alone, with prefetching, and then checked
-//! column by column. The rare row that fails the check is hashed again and retried. One narrow
-//! column hashes one to one, and needs no check. A key takes 32 to 64 bytes besides its own.
+//! [`Slots`] hold part of each key's hash and its number; the keys themselves are stored by column.
+//! A batch is first matched by hash alone, and then checked column by column. The rare row that
+//! fails the check is hashed again and retried.
 
 use firesteel_types::{DataType, Result};
-use firesteel_vector::hash::{hash_rows, is_exact, mix};
+use firesteel_vector::hash::{hash_rows, mix};
 use firesteel_vector::{Batch, Builder, Flat, Selection, Vector, simd};
 
 use super::ABSENT;
-
-const PREFETCH_DISTANCE: usize = 16;
-
-#[derive(Clone, Copy)]
-struct Slot {
-    hash: u64,
-    number: u32,
-}
-
-const EMPTY: Slot = Slot { hash: 0, number: ABSENT };
+use super::slots::Slots;
 
 /// Nulls are keys like any other.
 pub(crate) struct KeyTable {
     types: Vec<DataType>,
     keys: Vec<Builder>,
-    slots: Vec<Slot>,
-    count: usize,
-    exact: bool,
+    slots: Slots,
 }
 
 impl KeyTable {
     pub(crate) fn new(types: &[DataType]) -> Self {
         let keys = types.iter().map(Builder::new).collect();
-        Self { types: types.to_vec(), keys, slots: vec![EMPTY; 2], count: 0, exact: true }
+        Self { types: types.to_vec(), keys, slots: Slots::new() }
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.count
+        self.slots.len()
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.slots.len() * size_of::<Slot>() + self.keys.iter().map(Builder::bytes).sum::<usize>()
+        self.slots.bytes() + self.keys.iter().map(Builder::bytes).sum::<usize>()
     }
 
-    /// The keys in the order of their numbers. The table is left empty, at its present size.
+    /// The keys in the order of their numbers. The table is left empty.
     pub(crate) fn drain(&mut self) -> Vec<Flat> {
-        self.slots.fill(EMPTY);
-        (self.count, self.exact) = (0, true);
-        let keys = std::mem::replace(&mut self.keys, self.types.iter().map(Builder::new).collect());
+        let Self { keys, .. } = std::mem::replace(self, Self::new(&self.types));
         keys.into_iter().map(Builder::finish).collect()
     }
 
     /// Makes room for `more` new keys.
     pub(crate) fn reserve(&mut self, more: usize) {
-        let size = (2 * (self.count + more)).next_power_of_two();
-        if size <= self.slots.len() {
-            return;
-        }
-        for slot in std::mem::replace(&mut self.slots, vec![EMPTY; size]) {
-            if slot.number != ABSENT {
-                let position = probe(&self.slots, slot.hash);
-                self.slots[position] = slot;
-            }
-        }
+        self.slots.reserve(more);
+        self.keys.iter_mut().for_each(|column| column.reserve(more));
     }
 
     /// The number of each row's key. New keys get the next numbers.
     pub(crate) fn insert(&mut self, keys: &Batch) -> Result<Vec<u32>> {
         let keys = flatten_large(keys);
-        self.exact &= is_exact(&keys.columns);
         self.insert_hashed(&keys, &hash_rows(&keys.columns, keys.rows))
     }
 
     fn insert_hashed(&mut self, keys: &Batch, hashes: &[u64]) -> Result<Vec<u32>> {
-        self.reserve(hashes.len());
-        let (slots, first_new) = (&mut self.slots[..], self.count as u32);
-        let mut new_rows = Vec::with_capacity(hashes.len());
-        let numbers = hashes.iter().enumerate().map(|(row, &hash)| {
-            prefetch(slots, hashes, row);
-            let slot = &mut slots[probe(slots, hash)];
-            if slot.number == ABSENT {
-                *slot = Slot { hash, number: first_new + new_rows.len() as u32 };
-                new_rows.push(row as u32);
-            }
-            slot.number
-        });
-        let mut numbers: Vec<u32> = numbers.collect();
+        let (mut numbers, new_rows) = self.slots.claim(hashes);
         let all_new = new_rows.len() == keys.rows;
         if !new_rows.is_empty() {
-            self.count += new_rows.len();
             let new = if all_new { keys.clone() } else { keys.select(&new_rows.into()) };
             self.keys.iter_mut().zip(&new.columns).try_for_each(|(own, new)| own.append(new))?;
         }
-        if !self.exact
-            && !all_new
-            && let Some(collided) = self.collisions(keys, &numbers)
-        {
+        if !all_new && let Some(collided) = self.collisions(keys, &numbers) {
             let retried =
                 self.insert_hashed(&keys.select(&collided), &rehash(hashes, &collided))?;
             collided.iter().zip(retried).for_each(|(&row, number)| numbers[row as usize] = number);
@@ -111,14 +72,7 @@ impl KeyTable {
     }
 
     fn find_hashed(&self, keys: &Batch, hashes: &[u64]) -> Vec<u32> {
-        let numbers = hashes.iter().enumerate().map(|(row, &hash)| {
-            prefetch(&self.slots, hashes, row);
-            self.slots[probe(&self.slots, hash)].number
-        });
-        let mut numbers: Vec<u32> = numbers.collect();
-        if self.exact && is_exact(&keys.columns) {
-            return numbers;
-        }
+        let mut numbers = self.slots.find(hashes);
         let found = Selection::from_mask(&simd::mask(&numbers, |number| number != ABSENT));
         let collided = if found.len() == keys.rows {
             self.collisions(keys, &numbers)
@@ -141,24 +95,6 @@ impl KeyTable {
         }
         Some(Selection::from_mask(&simd::mask(&differs, |differs| differs)))
             .filter(|rows| !rows.is_empty())
-    }
-}
-
-/// The slot that holds `hash`, or the empty one where it belongs.
-#[inline(always)]
-fn probe(slots: &[Slot], hash: u64) -> usize {
-    let mask = slots.len() - 1;
-    let mut position = hash as usize & mask;
-    while (slots[position].hash != hash) & (slots[position].number != ABSENT) {
-        position = (position + 1) & mask;
-    }
-    position
-}
-
-#[inline(always)]
-fn prefetch(slots: &[Slot], hashes: &[u64], row: usize) {
-    if let Some(&ahead) = hashes.get(row + PREFETCH_DISTANCE) {
-        simd::prefetch(slots, ahead as usize & (slots.len() - 1));
     }
 }
 

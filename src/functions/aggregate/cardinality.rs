@@ -125,6 +125,10 @@ impl Accumulator for Sketches {
         Ok(Flat::new(Vec::from_iter(counts), None))
     }
 
+    fn ignores_order(&self) -> bool {
+        true
+    }
+
     fn bytes(&self) -> usize {
         self.registers.capacity()
     }

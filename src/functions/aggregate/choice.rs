@@ -6,6 +6,7 @@ use firesteel_types::{DataType, Result};
 use firesteel_vector::{Builder, Flat, NullBuffer, Vector};
 
 use super::extreme::Extreme;
+use super::prefixes::Prefixes;
 use super::{Accumulator, BoundAggregate, Groups};
 use crate::{CallSite, Function, Notation, Signature};
 
@@ -104,6 +105,8 @@ struct Choice {
     chosen: Vec<u32>,
     /// For each group, its best row in the batch at hand. All none between batches.
     challengers: Vec<u32>,
+    /// For each group, the best prefix of a rank so far, which rules most rows out.
+    bars: Vec<i128>,
 }
 
 fn signature(site: &CallSite) -> Signature {
@@ -119,7 +122,8 @@ fn choice(signature: Signature, rank: Rank, winning: Ordering) -> BoundAggregate
     };
     BoundAggregate::new(signature, move || {
         let (columns, types) = (types.iter().map(Builder::new).collect(), types.clone());
-        Choice { rank, winning, types, columns, chosen: Vec::new(), challengers: Vec::new() }
+        let (chosen, challengers, bars) = Default::default();
+        Choice { rank, winning, types, columns, chosen, challengers, bars }
     })
 }
 
@@ -175,7 +179,7 @@ impl Choice {
         let (flat, wins_ties) = (rows[0].flatten(), matches!(self.rank, Rank::SecondArgument));
         let wins = |order: Ordering| order == self.winning || (wins_ties && order.is_eq());
         let (ranks, mut touched) = (flat.cells(), Vec::new());
-        groups.visit(flat.nulls(), |group, row| {
+        let mut contend = |group: usize, row| {
             let best = &mut self.challengers[group];
             if *best == NONE {
                 touched.push(group);
@@ -183,7 +187,21 @@ impl Choice {
                 return;
             }
             *best = row as u32;
-        });
+        };
+        match Prefixes::of(&flat) {
+            Some(Prefixes { numbers, are_whole }) => {
+                let flip = -i128::from(self.winning.is_lt());
+                let slack = i128::from(wins_ties || !are_whole);
+                groups.visit(flat.nulls(), |group, row| {
+                    let prefix = numbers[row] ^ flip;
+                    if prefix + slack > self.bars[group] {
+                        self.bars[group] = prefix;
+                        contend(group, row);
+                    }
+                });
+            }
+            None => groups.visit(flat.nulls(), contend),
+        }
         let (held, stored, mut winners) =
             (self.columns[0].cells(), self.columns[0].len(), Vec::new());
         for group in touched {
@@ -213,6 +231,7 @@ impl Accumulator for Choice {
     fn resize(&mut self, groups: usize) {
         self.chosen.resize(groups, NONE);
         self.challengers.resize(groups, NONE);
+        self.bars.resize(groups, i128::MIN);
     }
 
     fn update(&mut self, groups: Groups, arguments: &[Vector], position: u64) -> Result<()> {
@@ -238,8 +257,8 @@ impl Accumulator for Choice {
 
     fn export(&mut self) -> Result<Vec<Flat>> {
         let null_row = self.columns[0].len() as u32;
-        let rows: Vec<u32> = self.chosen.drain(..).map(|row| row.min(null_row)).collect();
-        self.challengers.clear();
+        let rows: Vec<u32> = self.chosen.iter().map(|&row| row.min(null_row)).collect();
+        (self.chosen, self.challengers, self.bars) = Default::default();
         let columns = self.columns.iter_mut().zip(&self.types).map(|(column, data_type)| {
             column.push_null();
             std::mem::replace(column, Builder::new(data_type)).finish().take(&rows)
@@ -251,7 +270,11 @@ impl Accumulator for Choice {
         Ok(self.export()?.swap_remove(self.types.len() - 1))
     }
 
+    fn ignores_order(&self) -> bool {
+        matches!(self.rank, Rank::Value)
+    }
+
     fn bytes(&self) -> usize {
-        self.chosen.capacity() * 8 + self.columns.iter().map(Builder::bytes).sum::<usize>()
+        self.chosen.capacity() * 24 + self.columns.iter().map(Builder::bytes).sum::<usize>()
     }
 }

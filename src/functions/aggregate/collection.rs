@@ -183,35 +183,68 @@ fn collection(
     })
 }
 
+/// Each value at its place. No two have the same.
+fn scatter<T: Copy + Default>(values: &[T], places: &[u32]) -> Vec<T> {
+    let mut output = vec![T::default(); values.len()];
+    values.iter().zip(places).for_each(|(&value, &place)| output[place as usize] = value);
+    output
+}
+
 impl Collection {
-    /// Takes everything out: each group's offsets, the values and their positions.
-    fn arrange(&mut self) -> Result<(OffsetBuffer<i32>, Flat, Vec<i64>)> {
+    /// Takes everything out, group by group in the order in which it came: each group's offsets,
+    /// the values and their positions.
+    fn group(&mut self) -> Result<(OffsetBuffer<i32>, Flat, Vec<i64>)> {
         let values = std::mem::replace(&mut self.values, Builder::new(&self.data_type)).finish();
-        let (owners, positions) =
+        let (mut places, positions) =
             (std::mem::take(&mut self.owners), std::mem::take(&mut self.positions));
         self.recent = Recent::default();
-        if owners.len() > i32::MAX as usize {
+        if places.len() > i32::MAX as usize {
             return Err(Error::not_implemented("Collecting over 2,147,483,647 values at once"));
         }
-        let mut ends = vec![0; std::mem::take(&mut self.groups) + 1];
-        owners.iter().for_each(|&owner| ends[owner as usize + 1] += 1);
-        (1..ends.len()).for_each(|group| ends[group] += ends[group - 1]);
-        let mut grouped = vec![0_u32; owners.len()];
-        for (&owner, row) in owners.iter().zip(0..) {
-            grouped[ends[owner as usize]] = row;
-            ends[owner as usize] += 1;
+        let mut next = vec![0; std::mem::take(&mut self.groups) + 1];
+        match next.len() {
+            2 => next[1] = places.len() as i32,
+            _ => places.iter().for_each(|&owner| next[owner as usize + 1] += 1),
         }
-        ends.pop();
+        (1..next.len()).for_each(|group| next[group] += next[group - 1]);
+        let offsets = OffsetBuffer::new(next.clone().into());
+        if places.is_sorted() {
+            return Ok((offsets, values, positions));
+        }
+        for place in &mut places {
+            let next = &mut next[*place as usize];
+            (*place, *next) = (*next as u32, *next + 1);
+        }
+        let values = match (values.values(), values.nulls()) {
+            (Values::I32(numbers), None) => Flat::new(scatter(numbers, &places), None),
+            (Values::I64(numbers), None) => Flat::new(scatter(numbers, &places), None),
+            (Values::F64(numbers), None) => Flat::new(scatter(numbers, &places), None),
+            _ => values.take(&scatter(&Vec::from_iter(0..places.len() as u32), &places)),
+        };
+        Ok((offsets, values, scatter(&positions, &places)))
+    }
 
+    /// As [`Self::group`], with each group's values arranged.
+    fn arrange(&mut self) -> Result<(OffsetBuffer<i32>, Flat, Vec<i64>)> {
+        let (spans, values, positions) = self.group()?;
+        let each_span = || spans.windows(2).map(|span| span[0] as usize..span[1] as usize);
+        let is_arranged = match self.arrangement {
+            Arrangement::RowOrder => each_span().all(|span| positions[span].is_sorted()),
+            other => other == Arrangement::Any,
+        };
+        if is_arranged {
+            return Ok((spans, values, positions));
+        }
+        let mut grouped = Vec::from_iter(0..values.len() as u32);
         let cells = match self.arrangement {
             Arrangement::Best(..) => field(&values, 0).cells(),
             _ => values.cells(),
         };
         let compare =
             |left: &u32, right: &u32| cells.compare(*left as usize, &cells, *right as usize);
-        let (mut rows, mut offsets, mut start) = (Vec::with_capacity(grouped.len()), vec![0], 0);
-        for end in ends {
-            let mut group = &mut grouped[std::mem::replace(&mut start, end)..end];
+        let (mut rows, mut offsets) = (Vec::with_capacity(grouped.len()), vec![0]);
+        for span in each_span() {
+            let mut group = &mut grouped[span];
             match self.arrangement {
                 Arrangement::RowOrder => group.sort_by_key(|&row| positions[row as usize]),
                 Arrangement::Distinct => group.sort_unstable_by(compare),
@@ -251,17 +284,26 @@ impl Accumulator for Collection {
         let distinct = (self.arrangement == Arrangement::Distinct).then(|| arguments[0].flatten());
         let mut recent = std::mem::take(&mut self.recent);
         let mut repeats = distinct.as_ref().map(|values| recent.repeats(values));
-        groups.visit(valid.as_ref(), |group, row| {
-            if !repeats.as_mut().is_some_and(|repeats| repeats(group, row)) {
-                self.owners.push(group as u32);
-                rows.push(row as u32);
-            }
-        });
+        let keeps_all = valid.is_none() && repeats.is_none();
+        match groups {
+            Groups::Each(groups) if keeps_all => self.owners.extend_from_slice(groups),
+            Groups::Single(rows) if keeps_all => self.owners.resize(self.owners.len() + rows, 0),
+            _ => groups.visit(valid.as_ref(), |group, row| {
+                if !repeats.as_mut().is_some_and(|repeats| repeats(group, row)) {
+                    self.owners.push(group as u32);
+                    rows.push(row as u32);
+                }
+            }),
+        }
+        if keeps_all {
+            rows.extend(0..arguments[0].len() as u32);
+        }
         drop(repeats);
         if self.arrangement == Arrangement::RowOrder {
             self.positions.extend(rows.iter().map(|&row| position as i64 + i64::from(row)));
         }
-        self.values.append(&arguments[0].select(&rows.into()))?;
+        let kept = if keeps_all { &arguments[0] } else { &arguments[0].select(&rows.into()) };
+        self.values.append(kept)?;
         if matches!(self.arrangement, Arrangement::Distinct | Arrangement::Best(..))
             && self.owners.len() > 4 * (self.distinct + self.groups)
         {
@@ -286,9 +328,9 @@ impl Accumulator for Collection {
                 continue;
             }
             self.values.append_flat(&items)?;
-            let spans = groups.iter().zip(offsets.lengths());
-            self.owners
-                .extend(spans.flat_map(|(&group, length)| std::iter::repeat_n(group, length)));
+            for (&group, length) in groups.iter().zip(offsets.lengths()) {
+                self.owners.resize(self.owners.len() + length, group);
+            }
         }
         Ok(())
     }
@@ -305,6 +347,14 @@ impl Accumulator for Collection {
     fn finish(&mut self) -> Result<Flat> {
         let (offsets, values, _) = self.arrange()?;
         (self.summary)(offsets, values)
+    }
+
+    fn ignores_order(&self) -> bool {
+        matches!(self.arrangement, Arrangement::Any | Arrangement::Distinct)
+    }
+
+    fn keeps_values(&self) -> bool {
+        matches!(self.arrangement, Arrangement::Any | Arrangement::RowOrder)
     }
 
     fn bytes(&self) -> usize {

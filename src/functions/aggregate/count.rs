@@ -1,9 +1,9 @@
 //! Counting rows.
 
 use firesteel_types::{DataType, Result};
-use firesteel_vector::{Flat, NullBuffer, Vector};
+use firesteel_vector::{Flat, NullBuffer, Vector, simd};
 
-use super::{Accumulator, BoundAggregate, Groups};
+use super::{Accumulator, BoundAggregate, FEW_GROUPS, Groups};
 use crate::{CallSite, Function, Signature};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -55,6 +55,17 @@ impl Accumulator for Count {
             Groups::Single(rows) => {
                 counts[0] += (rows - counted.map_or(0, |valid| valid.null_count())) as i64
             }
+            Groups::Each(groups) if counted.is_none() && counts.len() <= FEW_GROUPS => {
+                simd::dispatch(
+                    #[inline(always)]
+                    || {
+                        for (count, own) in counts.iter_mut().zip(0..) {
+                            let rows = groups.iter().map(|&group| u32::from(group == own));
+                            *count += i64::from(rows.sum::<u32>());
+                        }
+                    },
+                );
+            }
             _ => groups.visit(counted.as_ref(), |group, _| counts[group] += 1),
         }
         Ok(())
@@ -73,6 +84,10 @@ impl Accumulator for Count {
 
     fn finish(&mut self) -> Result<Flat> {
         Ok(Flat::new(std::mem::take(&mut self.counts), None))
+    }
+
+    fn ignores_order(&self) -> bool {
+        true
     }
 
     fn bytes(&self) -> usize {

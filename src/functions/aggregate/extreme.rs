@@ -79,6 +79,10 @@ impl<T: Native, C: Combine<T>> Accumulator for Fold<T, C> {
         Ok(Flat::new(std::mem::take(&mut self.values), self.seen.take()))
     }
 
+    fn ignores_order(&self) -> bool {
+        true
+    }
+
     fn bytes(&self) -> usize {
         self.values.capacity() * (size_of::<T>() + 1)
     }

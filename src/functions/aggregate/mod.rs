@@ -11,7 +11,9 @@ mod moments;
 mod ordered;
 mod percentile;
 mod pivot;
+mod prefixes;
 mod prepared;
+mod ranks;
 mod recent;
 mod regression;
 mod sum;
@@ -42,6 +44,9 @@ pub(crate) const FAMILIES: &[&[Function]] = &[
     regression::FUNCTIONS,
     sum::FUNCTIONS,
 ];
+
+/// Up to this many groups, a SIMD pass for each beats updating them a row at a time.
+const FEW_GROUPS: usize = 8;
 
 pub struct BoundAggregate {
     pub signature: Signature,
@@ -76,6 +81,16 @@ pub trait Accumulator: Send {
 
     /// The memory that the state holds.
     fn bytes(&self) -> usize;
+
+    /// Whether `update` may be given the rows in any order, and without their positions.
+    fn ignores_order(&self) -> bool {
+        false
+    }
+
+    /// Whether the state holds every value, so that exporting it early takes no more room.
+    fn keeps_values(&self) -> bool {
+        false
+    }
 }
 
 impl BoundAggregate {

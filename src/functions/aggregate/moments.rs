@@ -235,6 +235,10 @@ impl<const N: usize, Add: Fn([f64; N], f64, f64) -> [f64; N] + Send> Accumulator
         Ok(Flat::new(values, Some(valid.into())))
     }
 
+    fn ignores_order(&self) -> bool {
+        true
+    }
+
     fn bytes(&self) -> usize {
         self.states.capacity() * size_of::<[f64; N]>()
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Value};
-use firesteel_vector::{Flat, Native, NullBuffer, OffsetBuffer, Values, Vector, match_numbers};
+use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, Value};
+use firesteel_vector::{Flat, Native, NullBuffer, OffsetBuffer, Values, Vector, simd};
 
 use super::BoundAggregate;
 use super::collection::{Arrangement, collect, list};
 use super::prepared::zipped;
+use super::ranks::Ranks;
 use crate::{CallSite, Function, Notation, Signature};
 
 const OUT_OF_RANGE: Condition =
@@ -87,7 +88,7 @@ impl Fractions {
         Ok(Self { values, listed: site.data_type(1).is_nested() })
     }
 
-    /// `pick` gets the sorted values and, for each result, its group's span and its fraction.
+    /// `pick` gets the values and, for each result, its group's span and its fraction.
     fn bind(
         self,
         parameters: Vec<DataType>,
@@ -97,12 +98,12 @@ impl Fractions {
         let returns =
             if self.listed { DataType::array(value.clone(), false) } else { value.clone() };
         let summary = move |offsets: OffsetBuffer<i32>, values: Flat| {
-            let sorted = sort_each(&offsets, &values)?;
+            let values = sort_weighted(&offsets, values)?;
             let spans = offsets.iter().zip(offsets.lengths()).filter(|(_, length)| *length > 0);
             let wanted = spans.flat_map(|(&start, length)| {
                 self.values.iter().map(move |&at| (start as usize, length, at))
             });
-            let results = pick(&sorted, &wanted.collect::<Vec<_>>())?;
+            let results = pick(&values, &wanted.collect::<Vec<_>>())?;
             let filled: NullBuffer = offsets.lengths().map(|length| length > 0).collect();
             let spans = OffsetBuffer::from_lengths(
                 filled.iter().map(|filled| usize::from(filled) * self.values.len()),
@@ -124,30 +125,18 @@ impl Fractions {
     }
 }
 
-/// `values` with each group's span sorted. Their frequencies, if any, become running totals.
-fn sort_each(offsets: &[i32], values: &Flat) -> Result<Flat> {
-    fn sorted<T: Native>(offsets: &[i32], numbers: &[T]) -> Flat {
-        let mut numbers = numbers.to_vec();
-        for span in offsets.windows(2) {
-            numbers[span[0] as usize..span[1] as usize].sort_unstable_by(|a, b| a.order(*b));
-        }
-        Flat::new(numbers, None)
+/// Sorts each group's values if they have frequencies, which become running totals.
+fn sort_weighted(offsets: &[i32], values: Flat) -> Result<Flat> {
+    let Values::Struct { fields, .. } = values.values() else { return Ok(values) };
+    let (numbers, frequencies) = (fields[0].numbers::<f64>()?, fields[1].numbers::<i64>()?);
+    let mut pairs = Vec::from_iter(numbers.iter().copied().zip(frequencies.iter().copied()));
+    for span in offsets.windows(2) {
+        let group = &mut pairs[span[0] as usize..span[1] as usize];
+        group.sort_unstable_by(|a, b| a.0.order(b.0));
+        (1..group.len()).for_each(|at| group[at].1 = group[at].1.saturating_add(group[at - 1].1));
     }
-    if let Values::Struct { fields, .. } = values.values() {
-        let (numbers, frequencies) = (fields[0].numbers::<f64>()?, fields[1].numbers::<i64>()?);
-        let mut pairs = Vec::from_iter(numbers.iter().copied().zip(frequencies.iter().copied()));
-        for span in offsets.windows(2) {
-            let group = &mut pairs[span[0] as usize..span[1] as usize];
-            group.sort_unstable_by(|a, b| a.0.order(b.0));
-            (1..group.len())
-                .for_each(|at| group[at].1 = group[at].1.saturating_add(group[at - 1].1));
-        }
-        let (numbers, totals): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-        return Ok(zipped(vec![Flat::new(numbers, None), Flat::new(totals, None)], None));
-    }
-    match_numbers!(Values, values.values(), numbers => Ok(sorted(offsets, numbers)),
-        _ => Err(Error::internal("A percentile was given no numbers.")),
-    )
+    let (numbers, totals): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
+    Ok(zipped(vec![Flat::new(numbers, None), Flat::new(totals, None)], None))
 }
 
 /// How a fraction becomes a value.
@@ -200,21 +189,31 @@ fn exact(site: &CallSite, fractions: Fractions, method: Method) -> Result<BoundA
         kept =
             DataType::Struct([kept, DataType::Long].map(|part| Field::new("", part, true)).into());
     }
-    let bound = fractions.bind(vec![kept], returns.clone(), move |sorted, wanted| {
-        let (values, totals) = match sorted.values() {
-            Values::Struct { fields, .. } => (fields[0].numbers()?, Some(fields[1].numbers()?)),
-            _ => (sorted.numbers()?, None),
+    let bound = fractions.bind(vec![kept], returns.clone(), move |values, wanted| {
+        let wanted = wanted.iter().map(|&(start, length, at)| (start..start + length, at));
+        let results: Vec<f64> = if let Values::Struct { fields, .. } = values.values() {
+            let (sorted, totals) = (fields[0].numbers::<f64>()?, fields[1].numbers::<i64>()?);
+            Vec::from_iter(wanted.map(|(span, fraction)| {
+                let (sorted, totals) = (&sorted[span.clone()], &totals[span]);
+                let last = sorted.len() - 1;
+                method.pick(totals[last] as f64, fraction, |rank| {
+                    sorted[totals.partition_point(|&total| total <= rank as i64).min(last)]
+                })
+            }))
+        } else {
+            let mut ranks = Ranks::new(values.numbers()?);
+            Vec::from_iter(wanted.map(|(span, fraction)| {
+                method.pick(span.len() as f64, fraction, |rank| {
+                    ranks.nth(span.clone(), rank as usize)
+                })
+            }))
         };
-        let results = wanted.iter().map(|&(start, length, fraction)| {
-            let span = start..start + length;
-            method.pick(&values[span.clone()], totals.map(|totals| &totals[span]), fraction)
-        });
         Ok(match returns {
-            DataType::Double => Flat::new(Vec::from_iter(results), None),
+            DataType::Double => Flat::new(results, None),
             DataType::YearMonthInterval(..) => {
-                Flat::new(Vec::from_iter(results.map(|months| months as i32)), None)
+                Flat::new(simd::map(&results, |months| months as i32), None)
             }
-            _ => Flat::new(Vec::from_iter(results.map(|micros| micros as i64)), None),
+            _ => Flat::new(simd::map(&results, |micros| micros as i64), None),
         })
     });
     Ok(bound.prepared(parameters, move |arguments| {
@@ -248,15 +247,9 @@ fn with_frequencies(values: Flat, frequencies: &Flat) -> Result<Flat> {
 }
 
 impl Method {
-    /// `totals` are the running totals of the frequencies of the `sorted` values.
-    fn pick(self, sorted: &[f64], totals: Option<&[i64]>, fraction: f64) -> f64 {
-        let count = totals.and_then(<[_]>::last).map_or(sorted.len() as f64, |&all| all as f64);
-        let nth = |rank: f64| {
-            let rank = if self.descends { count - 1.0 - rank } else { rank };
-            let at = totals
-                .map_or(rank as usize, |all| all.partition_point(|&total| total <= rank as i64));
-            sorted[at.min(sorted.len() - 1)]
-        };
+    /// `ascending` gives the value of a rank among the `count` values.
+    fn pick(self, count: f64, fraction: f64, mut ascending: impl FnMut(f64) -> f64) -> f64 {
+        let mut nth = |rank: f64| ascending(if self.descends { count - 1.0 - rank } else { rank });
         if self.is_discrete {
             return nth((count * fraction).ceil().max(1.0) - 1.0);
         }

@@ -52,6 +52,14 @@ macro_rules! delegate {
         fn bytes(&self) -> usize {
             self.$inner.bytes()
         }
+
+        fn ignores_order(&self) -> bool {
+            self.$inner.ignores_order()
+        }
+
+        fn keeps_values(&self) -> bool {
+            self.$inner.keeps_values()
+        }
     };
 }
 pub(super) use delegate;

@@ -119,6 +119,10 @@ impl<T: Totals> Accumulator for Sum<T> {
         }
     }
 
+    fn ignores_order(&self) -> bool {
+        true
+    }
+
     fn bytes(&self) -> usize {
         self.totals.bytes() + self.count.as_ref().map_or(0, Count::bytes)
     }

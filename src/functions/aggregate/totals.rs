@@ -3,7 +3,7 @@
 use firesteel_types::{Error, Result};
 use firesteel_vector::{BooleanBuffer, Flat, NullBuffer, Values, simd};
 
-use super::Groups;
+use super::{FEW_GROUPS, Groups};
 
 /// Stands for a total that left 128 bits. No decimal is this large.
 const OVERFLOWED: i128 = i128::MAX;
@@ -96,6 +96,30 @@ fn exact_sum(values: &[i64]) -> i128 {
     (i128::from(high) << 32) + i128::from(low)
 }
 
+/// The sum of each of the first groups, unless the values are so large that one might overflow.
+fn few_sums(groups: &[u32], values: &[i64], count: usize) -> Option<[i64; FEW_GROUPS]> {
+    simd::dispatch(
+        #[inline(always)]
+        || {
+            let (mut sums, mut magnitudes) = ([0_i64; FEW_GROUPS], 0);
+            for (sums, first) in sums.as_chunks_mut::<4>().0.iter_mut().zip([0, 4]) {
+                if first as usize >= count {
+                    break;
+                }
+                let [mut a, mut b, mut c, mut d] = [0_i64; 4];
+                for (&group, &value) in groups.iter().zip(values) {
+                    let add = |sum: i64, own| sum.wrapping_add(value & -i64::from(group == own));
+                    (a, b) = (add(a, first), add(b, first + 1));
+                    (c, d) = (add(c, first + 2), add(d, first + 3));
+                    magnitudes |= value.unsigned_abs();
+                }
+                *sums = [a, b, c, d];
+            }
+            (magnitudes < i64::MAX as u64 / values.len().max(1) as u64).then_some(sums)
+        },
+    )
+}
+
 impl Totals for ExactTotals {
     fn resize(&mut self, groups: usize) {
         self.lows.resize(groups, 0);
@@ -112,6 +136,11 @@ impl Totals for ExactTotals {
             values.integers().ok_or_else(|| Error::internal("A sum was given no integers."))?;
         if let (Groups::Single(_), None) = (groups, values.nulls()) {
             self.add_wide(0, exact_sum(&narrow));
+        } else if let (Groups::Each(groups), None) = (groups, values.nulls())
+            && self.lows.len() <= FEW_GROUPS
+            && let Some(sums) = few_sums(groups, &narrow, self.lows.len())
+        {
+            (0..self.lows.len()).for_each(|group| self.add_wide(group, sums[group].into()));
         } else {
             let (lows, carries) = (&mut self.lows[..], &mut self.carries);
             groups.visit_values(&narrow, values.nulls(), |group, value| {
