@@ -1,179 +1,159 @@
 //! A join's build side: its columns, each in one piece, and an index from keys to rows.
 
-use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use firesteel_plan::physical::{Join, PhysicalPlan};
-use firesteel_plan::{Attribute, Expr};
-use firesteel_types::{DataType, Result};
-use firesteel_vector::{Batch, Flat, NullBuffer, Reservation, Selection, Vector};
-use rayon::prelude::*;
+use firesteel_plan::physical::{JoinKind, RuntimeFilterId};
+use firesteel_types::{Error, Result};
+use firesteel_vector::{BATCH_ROWS, Batch, NullBuffer, Reservation, Selection, Vector};
 
-use crate::expression::place_key;
-use crate::keys::{ABSENT, Buckets, DenseKeys, KeyFilter, KeyTable, is_integer};
-use crate::materialize::Materialized;
-use crate::runtime::Query;
-use crate::scheduler::INLINE_ROWS;
+use super::columns::concatenate;
+use super::index::{Index, Keys};
+use super::matches::Matches;
+use super::ranges::Ranges;
+use super::{Join, Origin};
+use crate::keys::KeyFilter;
+use crate::team::Team;
+
+/// Row numbers have 32 bits, and a few of them are set aside.
+pub(super) const MOST_ROWS: usize = u32::MAX as usize - BATCH_ROWS;
 
 pub(super) struct BuildSide {
     pub rows: usize,
     /// If the join pads probe rows, each column has one more row, which is null.
-    columns: Vec<Arc<Flat>>,
-    index: Index,
+    columns: Vec<Vector>,
+    pub index: Index,
     pub matches: Matches,
-    _reservation: Reservation,
-}
-
-/// Gives each key its number.
-enum Index {
-    /// There are no keys, and everything matches number zero.
-    Keyless,
-    Dense(DenseKeys),
-    Hashed(KeyTable),
-}
-
-/// The rows of each key number.
-pub(super) enum Matches {
-    /// The one row is the number itself. Also when the join never asks for rows.
-    Same,
-    One(Vec<u32>),
-    Many(Buckets),
+    pub ranges: Option<Ranges>,
+    /// For each row, whether it has met a match; empty if the kind does not care.
+    pub matched: Vec<AtomicBool>,
+    pub filters: Vec<(RuntimeFilterId, KeyFilter)>,
+    _memory: Reservation,
 }
 
 impl BuildSide {
-    /// Runs `input`, keeps its `payload` columns, and publishes the join's runtime filters.
+    /// `memory` is what [`Join::cost`] foresaw for the `chunks`, and is then set to what they take.
     pub(super) fn new(
-        query: &Query,
         join: &Join,
-        input: &PhysicalPlan,
-        payload: &[Attribute],
+        team: Team,
+        chunks: Vec<Batch>,
+        mut memory: Reservation,
+        makes_filters: bool,
     ) -> Result<Self> {
-        let mut exprs: Vec<Expr> = payload.iter().map(Expr::column).collect();
-        let key_columns: Vec<usize> =
-            join.keys.iter().map(|key| place_key(&mut exprs, &key.build)).collect();
-        let types: Vec<DataType> = exprs.iter().map(|expr| expr.data_type.clone()).collect();
-        let kept = Materialized::of(query, query.project(input, &exprs)?, "a join")?;
-        let (rows, mut reservation) = (kept.rows(), query.reserve("a join"));
-        let padded = join.kind.pads_probe_rows();
-        let mut columns = kept.concatenate(query, &types, padded, &mut reservation)?;
+        let rows = chunks.iter().map(|chunk| chunk.rows).sum();
+        if rows > MOST_ROWS {
+            let what = "Holding four billion rows of a join's build side in memory";
+            return Err(Error::not_implemented(what));
+        }
+        let mut columns = whole_columns(join, team, chunks)?;
 
         // A row with a null key matches nothing, so the index leaves it out.
-        let keys: Vec<Flat> = key_columns.iter().map(|&at| columns[at].slice(0, rows)).collect();
-        let strict = keys.iter().zip(&join.keys).filter(|(_, key)| !key.null_safe);
-        let valid = NullBuffer::union_many(strict.map(|(values, _)| values.nulls()));
-        let valid = valid.map(|valid| Selection::from_mask(valid.inner()));
-        let keys =
-            keys.into_iter().map(|key| valid.as_ref().map(|rows| key.take(rows)).unwrap_or(key));
-        let keys = Batch::new(
-            keys.map(Vector::from).collect(),
-            valid.as_ref().map_or(rows, |rows| rows.len()),
-        );
-        columns.truncate(payload.len());
+        let keys: Vec<Vector> =
+            join.build_keys.iter().map(|&at| columns[at].slice(0, rows)).collect();
+        let valid = join.valid_rows(&keys).map(|valid| Selection::from_mask(valid.inner()));
+        let keys = match &valid {
+            Some(valid) => {
+                let columns = keys.into_iter().map(|key| key.entries().take(valid).into());
+                Batch::new(columns.collect(), valid.len())
+            }
+            None => Batch::new(keys, rows),
+        };
+        columns.truncate(join.payload);
 
-        let filter = |at: usize| {
-            let key = &join.keys[at];
-            Some((
-                key.runtime_filter?,
-                KeyFilter::new(keys.columns[at].entries(), &key.build.data_type),
-            ))
+        let keys = Keys::new(team, &join.keys, keys)?;
+        let needs_rows = join.residual.is_some() || !join.kind.asks_whether();
+        let (index, numbers) = keys.index(needs_rows, &mut memory)?;
+        let filters = if makes_filters { keys.filters(&index, &mut memory)? } else { Vec::new() };
+        drop(keys);
+        let mut matches = match needs_rows {
+            true => Matches::new(team, &numbers, index.count(), valid.as_deref(), rows as u32)?,
+            false => Matches::Same,
         };
-        let index = || index(join, &keys, valid.as_deref());
-        let (index, filters): (_, Vec<_>) = if rows < INLINE_ROWS {
-            (index(), (0..join.keys.len()).filter_map(filter).collect())
-        } else {
-            let filters = || (0..join.keys.len()).into_par_iter().filter_map(filter).collect();
-            query.runtime.pool()?.join(index, filters)
+        drop(numbers);
+        let ranges = match (&join.comparisons, &mut matches) {
+            (Some(comparisons), Matches::Many(lists)) => {
+                let unpadded = columns.iter().map(|column| column.slice(0, rows)).collect();
+                comparisons.index(team, &Batch::new(unpadded, rows), lists)?
+            }
+            _ => None,
         };
-        let (index, matches) = index?;
-        reservation.grow(index.bytes() + matches.bytes())?;
-        for (id, filter) in filters {
-            reservation.grow(filter.bytes())?;
-            query.runtime_filters.lock().insert(id, Arc::new(filter));
-        }
-        Ok(Self { rows, columns, index, matches, _reservation: reservation })
+        let tracked = if join.keeps_build_rows() { rows + 1 } else { 0 };
+        let matched = (0..tracked).map(|_| AtomicBool::new(false)).collect();
+
+        let column_bytes = |column: &Vector| match column {
+            Vector::Dictionary { indices, entries } => 4 * indices.len() + entries.bytes(),
+            _ => column.entries().bytes(),
+        };
+        let held = (columns.iter().map(column_bytes))
+            .chain(filters.iter().map(|(_, filter)| filter.bytes()))
+            .chain(ranges.iter().map(Ranges::bytes))
+            .chain([index.bytes(), matches.bytes(), tracked]);
+        // What is counted twice here, such as a key that is also a column, must not fail the query.
+        memory.shrink(memory.bytes().saturating_sub(held.sum()));
+        Ok(Self { rows, columns, index, matches, ranges, matched, filters, _memory: memory })
     }
 
-    /// The number of each row's key, or [`ABSENT`].
-    pub(super) fn find(&self, keys: &Batch) -> Vec<u32> {
-        match &self.index {
-            Index::Keyless => vec![if self.rows == 0 { ABSENT } else { 0 }; keys.rows],
-            Index::Hashed(table) => table.find(keys),
-            Index::Dense(dense) => {
-                let key = keys.columns[0].flatten();
-                let mut numbers = dense.find(&key.integers().unwrap_or_default());
-                if let Some(nulls) = key.nulls() {
-                    (!nulls.inner()).set_indices().for_each(|row| numbers[row] = ABSENT);
-                }
-                numbers
+    pub(super) fn column(&self, column: usize, rows: &Selection) -> Vector {
+        match self.columns[column].entries() {
+            only if only.len() == 1 => Vector::Constant { value: only.clone(), rows: rows.len() },
+            _ => self.columns[column].select(rows),
+        }
+    }
+
+    pub(super) fn mark(&self, rows: &[u32]) {
+        for &row in rows {
+            // Reading first leaves the cache line shared between threads.
+            if !self.matched[row as usize].load(Relaxed) {
+                self.matched[row as usize].store(true, Relaxed);
             }
         }
     }
 
-    pub(super) fn column(&self, column: usize, rows: &Selection) -> Vector {
-        let entries = self.columns[column].clone();
-        match entries.len() {
-            1 => Vector::Constant { value: entries, rows: rows.len() },
-            _ => Vector::Dictionary { indices: rows.clone(), entries },
+    /// How many batches of rows the kind may emit once the whole probe side has passed.
+    pub(super) fn leftover_batches(&self) -> usize {
+        self.matched.len().saturating_sub(1).div_ceil(BATCH_ROWS)
+    }
+
+    pub(super) fn leftovers(&self, join: &Join, batch: usize) -> Batch {
+        let (start, wanted) = (batch * BATCH_ROWS, join.kind == JoinKind::BuildSemi);
+        let marks = &self.matched[start..self.rows.min(start + BATCH_ROWS)];
+        let (mut rows, mut count) = (vec![0; marks.len()], 0);
+        for (row, mark) in (start as u32..).zip(marks) {
+            rows[count] = row;
+            count += usize::from(mark.load(Relaxed) == wanted);
         }
+        rows.truncate(count);
+        let rows = Selection::from(rows);
+        let columns = join.output.iter().zip(&join.output_types).map(|pair| match pair {
+            (Origin::Build(column), _) => self.column(*column, &rows),
+            (_, data_type) => Vector::nulls(data_type, count),
+        });
+        Batch::new(columns.collect(), count)
     }
 }
 
-/// `keys` are those of the build side's `rows`, or of all its rows.
-fn index(join: &Join, keys: &Batch, rows: Option<&[u32]>) -> Result<(Index, Matches)> {
-    let only_asks_whether = join.residual.is_none() && join.kind.asks_whether();
-    let integers = match (&join.keys[..], &keys.columns[..]) {
-        ([key], [values]) if is_integer(&key.build.data_type) && !key.null_safe => {
-            values.entries().integers()
-        }
-        _ => None,
-    };
-    let (index, count, numbers) = if join.keys.is_empty() {
-        (Index::Keyless, keys.rows.min(1), vec![0; keys.rows])
-    } else if let Some(integers) = integers
-        && let Some(dense) = DenseKeys::new(&integers)
-    {
-        let numbers = if only_asks_whether { Vec::new() } else { dense.find(&integers) };
-        let count = dense.len();
-        (Index::Dense(dense), count, numbers)
-    } else {
-        let types: Vec<_> = join.keys.iter().map(|key| key.build.data_type.clone()).collect();
-        let (mut table, mut numbers) = (KeyTable::new(&types), Vec::with_capacity(keys.rows));
-        for chunk in keys.chunks() {
-            numbers.extend(table.insert(&chunk)?);
-        }
-        let count = table.len();
-        (Index::Hashed(table), count, numbers)
-    };
-    let in_order = || rows.is_none() && numbers.iter().zip(0..).all(|(&number, row)| number == row);
-    if only_asks_whether || in_order() {
-        return Ok((index, Matches::Same));
+fn whole_columns(join: &Join, team: Team, chunks: Vec<Batch>) -> Result<Vec<Vector>> {
+    let mut columns = vec![Vec::with_capacity(chunks.len() + 1); join.build_types.len()];
+    for chunk in chunks {
+        columns.iter_mut().zip(chunk.columns).for_each(|(parts, part)| parts.push(part));
     }
-    let original = |row: u32| rows.map_or(row, |rows| rows[row as usize]);
-    if count == numbers.len() {
-        let mut row_of = vec![0; count];
-        numbers.iter().zip(0..).for_each(|(&number, row)| row_of[number as usize] = original(row));
-        return Ok((index, Matches::One(row_of)));
-    }
-    let mut buckets = Buckets::new(&numbers, count);
-    buckets.rows.iter_mut().for_each(|row| *row = original(*row));
-    Ok((index, Matches::Many(buckets)))
+    let columns = columns.into_iter().zip(&join.build_types).enumerate();
+    Result::from_iter(columns.map(|(column, (mut parts, data_type))| {
+        if join.kind.pads_probe_rows() && column < join.payload {
+            parts.push(Vector::nulls(data_type, 1));
+        }
+        concatenate(team, parts, data_type, !join.build_keys.contains(&column))
+    }))
 }
 
-impl Index {
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Keyless => 0,
-            Self::Dense(dense) => dense.bytes(),
-            Self::Hashed(table) => table.bytes(),
-        }
+impl Join {
+    /// The rows whose `keys` have no null that keeps them from matching, unless that is all.
+    pub(super) fn valid_rows(&self, keys: &[Vector]) -> Option<NullBuffer> {
+        let strict = keys.iter().zip(&self.keys).filter(|(_, key)| !key.null_safe);
+        strict.fold(None, |all, (key, _)| NullBuffer::union(all.as_ref(), key.validity().as_ref()))
     }
-}
 
-impl Matches {
-    fn bytes(&self) -> usize {
-        match self {
-            Self::Same => 0,
-            Self::One(rows) => rows.len() * 4,
-            Self::Many(buckets) => buckets.bytes(),
-        }
+    /// About the most memory that building on `rows` rows of `bytes` takes.
+    pub(super) fn cost(&self, rows: usize, bytes: usize) -> usize {
+        bytes + rows * if self.comparisons.is_some() { 64 } else { 32 }
     }
 }

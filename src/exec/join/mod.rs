@@ -1,4 +1,4 @@
-//! The hash join, which without keys is a nested loop.
+//! The hash join, which without keys is a range join or a nested loop.
 //!
 //! ```text
 //! build rows ──▶ BuildSide ──▶ runtime filters ──▶ scans below the probe side
@@ -8,33 +8,47 @@
 //! ```
 //!
 //! The build side is held once, for all threads. Its columns leave as dictionaries over the whole
-//! side, so a value is fetched only if something reads it.
+//! side, so a value is fetched only if something reads it. One that outgrows its share of the
+//! memory is joined from disk: see [`grace`].
 
 mod build;
+mod collect;
+pub(crate) mod columns;
+mod grace;
+mod index;
+mod matches;
 mod probe;
+mod ranges;
+mod scatter;
+mod table;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use build::BuildSide;
-use firesteel_plan::physical::{self, JoinKind, PhysicalPlan};
+use collect::Collected;
+use firesteel_plan::physical::{self, JoinKey, JoinKind, PhysicalPlan};
 use firesteel_plan::{Attribute, ColumnSet, Expr};
 use firesteel_types::{DataType, Result};
-use firesteel_vector::{BATCH_ROWS, Batch, Selection, Vector};
+use probe::Probe;
+use ranges::Comparisons;
 
-use crate::expression::{Program, position};
-use crate::pipeline::{Reader, Source, Stream};
+use crate::expression::{Program, place_key, position};
+use crate::pipeline::{Reader, Source, Stage, Step, Stream};
 use crate::runtime::Query;
+use crate::team::Team;
 
+/// What a join is to do, whatever its rows.
 struct Join {
     kind: JoinKind,
-    build: BuildSide,
-    probe_keys: Program,
+    keys: Vec<JoinKey>,
+    /// The build side's columns: first the `payload` that pairs need, and then any other keys.
+    build_types: Vec<DataType>,
+    payload: usize,
+    build_keys: Vec<usize>,
     residual: Option<(Program, Vec<Origin>)>,
+    comparisons: Option<Comparisons>,
     output: Vec<Origin>,
     output_types: Vec<DataType>,
-    /// For each build row, whether it has met a match; empty if the kind does not care.
-    matched: Vec<AtomicBool>,
 }
 
 /// Where a column of a pair comes from.
@@ -45,66 +59,105 @@ enum Origin {
     Mark,
 }
 
+/// A step for the probe side, and then the source of the build rows that the kind emits.
+struct InMemory {
+    join: Join,
+    probe_keys: Program,
+    build: BuildSide,
+}
+
 pub(crate) fn stream(query: &Query, join: &physical::Join, plan: &PhysicalPlan) -> Result<Stream> {
-    use JoinKind as K;
-    let (probe, build, kind) = (&plan.inputs[0], &plan.inputs[1], join.kind);
-    let mut tested = ColumnSet::default();
-    join.residual.iter().for_each(|residual| residual.collect_columns(&mut tested));
-    let wanted: ColumnSet = plan.output.iter().map(|column| column.id).collect();
-    let needed = |column: &&Attribute| wanted.contains(&column.id) || tested.contains(&column.id);
-    let payload: Vec<Attribute> = build.output.iter().filter(needed).cloned().collect();
-    let build = BuildSide::new(query, join, build, &payload)?;
-    if build.rows == 0
-        && matches!(kind, K::Inner | K::ProbeSemi | K::BuildOuter | K::BuildSemi | K::BuildAnti)
-    {
+    let (probe, build) = (&plan.inputs[0], &plan.inputs[1]);
+    let (join, columns) = Join::new(join, plan)?;
+    let (chunks, memory) =
+        match collect::run(query, &join, query.project(build, &columns)?, build.rows)? {
+            Collected::Memory(chunks, memory) => (chunks, memory),
+            Collected::Disk(partitions) => return grace::stream(query, join, partitions, probe),
+        };
+    let rows = chunks.iter().map(|chunk| chunk.rows).sum();
+    if rows == 0 && !join.keeps_probe_rows() {
         return Ok(Stream::default());
     }
+    let mut build = BuildSide::new(&join, Team::for_rows(query, rows), chunks, memory, true)?;
+    let filters = build.filters.drain(..).map(|(id, filter)| (id, Arc::new(filter)));
+    query.runtime_filters.lock().extend(filters);
 
-    let origin = |column: &Attribute| match position(&payload, column.id) {
-        Ok(at) => Ok(Origin::Build(at)),
-        Err(_) if kind == K::ProbeMark(column.id) => Ok(Origin::Mark),
-        Err(_) => position(&probe.output, column.id).map(Origin::Probe),
-    };
-    let origins = |columns: &[Attribute]| columns.iter().map(origin).collect::<Result<Vec<_>>>();
-    let residual = join.residual.as_ref().map(|residual| {
-        let columns = probe.output.iter().chain(&payload).filter(|each| tested.contains(&each.id));
-        let columns: Vec<_> = columns.cloned().collect();
-        Ok((Program::new(&residual.conjuncts(), &columns)?, origins(&columns)?))
-    });
     let probe_keys: Vec<Expr> = join.keys.iter().map(|key| key.probe.clone()).collect();
-    let tracks = matches!(kind, K::BuildOuter | K::FullOuter | K::BuildSemi | K::BuildAnti);
-    let tracked = if tracks { build.rows } else { 0 };
-    let join = Arc::new(Join {
-        kind,
-        probe_keys: Program::new(&probe_keys, &probe.output)?,
-        residual: residual.transpose()?,
-        output: origins(&plan.output)?,
-        output_types: plan.output.iter().map(|column| column.data_type().clone()).collect(),
-        matched: (0..tracked).map(|_| AtomicBool::new(false)).collect(),
-        build,
-    });
+    let (probe_keys, batches) =
+        (Program::new(&probe_keys, &probe.output)?, build.leftover_batches());
+    let join = Arc::new(InMemory { join, probe_keys, build });
     let pairs = query.lower(probe)?.then(join.clone());
-    if !tracks {
+    if !join.join.keeps_build_rows() {
         return Ok(pairs);
     }
-    let mut leftovers = Stream::new(join, vec![0; tracked.div_ceil(BATCH_ROWS)], tracked);
+    let mut leftovers = Stream::new(join, vec![0; batches], rows);
     leftovers.pipelines[0].waits = true;
     Ok(pairs.chain(leftovers))
 }
 
-/// The build rows that a kind emits once the whole probe side has passed.
-impl Source for Join {
-    fn start(&self) -> Reader<'_> {
-        Box::new(|morsel, _, emit| {
-            let wanted = self.kind == JoinKind::BuildSemi;
-            let span = morsel * BATCH_ROWS..self.build.rows.min((morsel + 1) * BATCH_ROWS);
-            let rows = span.filter(|&row| self.matched[row].load(Relaxed) == wanted);
-            let rows: Selection = rows.map(|row| row as u32).collect();
-            let columns = self.output.iter().zip(&self.output_types).map(|pair| match pair {
-                (Origin::Build(column), _) => self.build.column(*column, &rows),
-                (_, data_type) => Vector::nulls(data_type, rows.len()),
-            });
-            emit(Batch::new(columns.collect(), rows.len()))
+impl Join {
+    /// Also gives the expressions of the build side's columns.
+    fn new(join: &physical::Join, plan: &PhysicalPlan) -> Result<(Self, Vec<Expr>)> {
+        let (probe, build, kind) = (&plan.inputs[0].output, &plan.inputs[1].output, join.kind);
+        let mut tested = ColumnSet::default();
+        join.residual.iter().for_each(|residual| residual.collect_columns(&mut tested));
+        let wanted: ColumnSet = plan.output.iter().map(|column| column.id).collect();
+        let needed = |own: &&Attribute| wanted.contains(&own.id) || tested.contains(&own.id);
+        let payload: Vec<Attribute> = build.iter().filter(needed).cloned().collect();
+        let mut columns: Vec<Expr> = payload.iter().map(Expr::column).collect();
+        let build_keys = join.keys.iter().map(|key| place_key(&mut columns, &key.build)).collect();
+
+        let origin = |column: &Attribute| match position(&payload, column.id) {
+            Ok(at) => Ok(Origin::Build(at)),
+            Err(_) if kind == JoinKind::ProbeMark(column.id) => Ok(Origin::Mark),
+            Err(_) => position(probe, column.id).map(Origin::Probe),
+        };
+        let origins = |own: &[Attribute]| own.iter().map(origin).collect::<Result<Vec<_>>>();
+        let terms = join.residual.as_ref().map(Expr::conjuncts).unwrap_or_default();
+        let residual = (!terms.is_empty()).then(|| {
+            let read = probe.iter().chain(&payload).filter(|each| tested.contains(&each.id));
+            let read: Vec<_> = read.cloned().collect();
+            Ok((Program::new(&terms, &read)?, origins(&read)?))
+        });
+        let join = Self {
+            kind,
+            keys: join.keys.clone(),
+            build_types: columns.iter().map(|column| column.data_type.clone()).collect(),
+            payload: payload.len(),
+            build_keys,
+            residual: residual.transpose()?,
+            comparisons: Comparisons::new(&terms, probe, &payload)?,
+            output: origins(&plan.output)?,
+            output_types: plan.output.iter().map(|column| column.data_type().clone()).collect(),
+        };
+        Ok((join, columns))
+    }
+
+    /// Whether a probe row without a match has a part in the output.
+    fn keeps_probe_rows(&self) -> bool {
+        self.kind.pads_probe_rows()
+            || matches!(self.kind, JoinKind::ProbeAnti | JoinKind::ProbeMark(_))
+    }
+
+    /// Whether build rows are emitted by whether they had a match.
+    fn keeps_build_rows(&self) -> bool {
+        use JoinKind as K;
+        matches!(self.kind, K::BuildOuter | K::FullOuter | K::BuildSemi | K::BuildAnti)
+    }
+}
+
+impl Step for InMemory {
+    fn start(&self) -> Stage<'_> {
+        let (mut probe, mut keys) =
+            (Probe::new(&self.join, &self.build), self.probe_keys.evaluator());
+        Box::new(move |batch, place, emit| {
+            probe.push(&batch, &keys.evaluate(&batch, place.partition)?, place.partition, emit)
         })
+    }
+}
+
+impl Source for InMemory {
+    fn start(&self) -> Reader<'_> {
+        Box::new(|morsel, _, emit| emit(self.build.leftovers(&self.join, morsel)))
     }
 }

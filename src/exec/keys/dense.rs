@@ -1,65 +1,182 @@
 //! Integer keys that lie close together, as a bitmap with ranks.
 //!
-//! A key's number is how many keys are smaller. A look-up is one load, without hashing, probing or
-//! comparing, and clustered keys are read in order. It takes two bits for each value in the range.
+//! A key's number is how many keys are smaller. A look-up needs no hashing, probing or comparing,
+//! and clustered keys are read in order. It takes two bits for each value in the range, and keys
+//! without gaps need only a subtraction.
 
-use firesteel_vector::simd;
+use std::ops::{BitOrAssign, Range};
+use std::sync::Arc;
+
+use firesteel_types::Result;
+use firesteel_vector::{BATCH_ROWS, BooleanBuffer, Flat, Values, simd};
 
 use super::ABSENT;
+use crate::team::Team;
+
+/// The least and the greatest of some integers.
+#[derive(Clone, Copy)]
+pub(crate) struct Extent {
+    pub least: i64,
+    pub greatest: i64,
+}
+
+pub(crate) struct Bitmap {
+    least: i64,
+    range: usize,
+    count: usize,
+    /// The last word is empty, and stands for all values out of range.
+    words: Vec<u32>,
+}
 
 pub(crate) struct DenseKeys {
-    least: i64,
-    /// For 32 values each: which are keys in the low half, and the keys before them in the high
-    /// half. The last block is empty, and stands for all values out of range.
-    blocks: Vec<u64>,
+    pub bitmap: Arc<Bitmap>,
+    /// How many keys come before each word. Empty if the keys have no gaps.
+    ranks: Vec<u32>,
 }
 
-/// The least key and the size of the range, if a bitmap of that range is worth its memory.
-pub(super) fn compact_range(keys: &[i64]) -> Option<(i64, usize)> {
-    let (least, greatest) = simd::bounds(keys)?;
-    let allowed = (keys.len() as u64 * 4096).min(1 << 23).max(keys.len() as u64 * 256).min(1 << 31);
-    let span = greatest.abs_diff(least);
-    (span < allowed).then(|| (least, span as usize + 1))
-}
-
-impl DenseKeys {
-    pub(crate) fn new(keys: &[i64]) -> Option<Self> {
-        let (least, range) = compact_range(keys)?;
-        let mut blocks = vec![0_u64; range.div_ceil(32) + 1];
-        for key in keys {
-            let offset = key.wrapping_sub(least) as usize;
-            blocks[offset / 32] |= 1 << (offset % 32);
+/// Evaluates `$body` with the integers of a `Flat`, widening only the narrowest.
+macro_rules! with_integers {
+    ($flat:expr, $integers:ident => $body:expr) => {
+        if let Values::I32($integers) = $flat.values() {
+            $body
+        } else {
+            let $integers = &$flat.integers().unwrap_or_default();
+            $body
         }
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let mut before = 0;
-                for block in &mut blocks {
-                    (*block, before) =
-                        (*block | before << 32, before + u64::from(block.count_ones()));
-                }
-            },
-        );
-        Some(Self { least, blocks })
+    };
+}
+
+#[inline(always)]
+fn offset(key: impl Into<i64>, least: i64) -> u64 {
+    key.into().wrapping_sub(least) as u64
+}
+
+impl Extent {
+    /// `None` if there are no keys.
+    pub(crate) fn of(team: Team, keys: &Flat) -> Result<Option<Self>> {
+        fn of_slice<T: Copy + Ord + Into<i64>>(keys: &[T]) -> Option<[i64; 2]> {
+            simd::bounds(keys).map(|(least, greatest)| [least.into(), greatest.into()])
+        }
+        let parts = team.split(keys.len(), team.size(), |rows| {
+            let keys = keys.slice(rows.start, rows.len());
+            with_integers!(keys, keys => of_slice(keys))
+        })?;
+        let ends: Vec<i64> = parts.into_iter().flatten().flatten().collect();
+        Ok(simd::bounds(&ends).map(|(least, greatest)| Self { least, greatest }))
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.blocks.last().map_or(0, |last| (last >> 32) as usize)
+    /// How many values it covers.
+    pub(crate) fn range(self) -> u128 {
+        u128::from(self.greatest.abs_diff(self.least)) + 1
+    }
+
+    /// The bytes of a bitmap with ranks, if `rows` keys deserve one.
+    pub(crate) fn dense_bytes(self, rows: usize) -> Option<usize> {
+        let allowed = (rows as u128 * 4096).min(1 << 23).max(rows as u128 * 256).min(1 << 31);
+        (self.range() <= allowed).then(|| self.range() as usize / 4)
+    }
+}
+
+/// `length` words in which `set` has set the bits for `rows` rows. Threads that shared the words
+/// would fight over cache lines, so each has a copy, as far as that takes little beside the rows.
+pub(super) fn set_bits<Word: Copy + Default + Send + BitOrAssign>(
+    team: Team,
+    rows: usize,
+    length: usize,
+    set: impl Fn(&mut [Word], Range<usize>) + Sync,
+) -> Result<Vec<Word>> {
+    let copies = team.size().min(rows * 8 / (length * size_of::<Word>()));
+    let mut copies = team.split(rows, copies, |rows| {
+        let mut words = vec![Word::default(); length];
+        for start in rows.clone().step_by(BATCH_ROWS) {
+            set(&mut words, start..rows.end.min(start + BATCH_ROWS));
+        }
+        words
+    })?;
+    let mut words = copies.pop().unwrap_or_else(|| vec![Word::default(); length]);
+    for copy in copies {
+        words.iter_mut().zip(copy).for_each(|(word, other)| *word |= other);
+    }
+    Ok(words)
+}
+
+impl Bitmap {
+    pub(crate) fn new(team: Team, keys: &Flat, extent: Extent) -> Result<Arc<Self>> {
+        let (least, range) = (extent.least, extent.range() as usize);
+        let words =
+            set_bits(team, keys.len(), range.div_ceil(32) + 1, |words: &mut [u32], rows| {
+                let keys = keys.slice(rows.start, rows.len());
+                with_integers!(keys, keys => for &key in keys.iter() {
+                    let offset = offset(key, least) as usize;
+                    words[offset / 32] |= 1 << (offset % 32);
+                })
+            })?;
+        let count = simd::dispatch(
+            #[inline(always)]
+            || words.iter().map(|word| word.count_ones() as usize).sum(),
+        );
+        Ok(Arc::new(Self { least, range, count, words }))
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.blocks.len() * 8
+        self.words.len() * 4
     }
 
-    pub(crate) fn find(&self, keys: &[i64]) -> Vec<u32> {
-        let (least, blocks) = (self.least, &self.blocks[..]);
-        let Some(last) = blocks.len().checked_sub(1) else { return vec![ABSENT; keys.len()] };
+    /// Which values are keys. What it says of nulls is arbitrary.
+    pub(crate) fn contains(&self, values: &Flat) -> BooleanBuffer {
+        with_integers!(values, values => self.contains_each(values))
+    }
+
+    fn contains_each<T: Copy + Into<i64>>(&self, values: &[T]) -> BooleanBuffer {
+        let (least, range, words) = (self.least, self.range as u64, &self.words[..]);
+        match words.len().checked_sub(1) {
+            Some(last) if self.count < self.range => simd::mask(values, move |value| {
+                let offset = offset(value, least);
+                words[(offset / 32).min(last as u64) as usize] >> (offset % 32) & 1 != 0
+            }),
+            _ => simd::mask(values, move |value| offset(value, least) < range),
+        }
+    }
+}
+
+impl DenseKeys {
+    pub(crate) fn new(bitmap: Arc<Bitmap>) -> Self {
+        let mut before = 0;
+        let words = if bitmap.count < bitmap.range { &bitmap.words[..] } else { &[] };
+        let ranks = simd::map(words, move |word| {
+            before += word.count_ones();
+            before - word.count_ones()
+        });
+        Self { bitmap, ranks }
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.bitmap.count
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.bitmap.bytes() + self.ranks.len() * 4
+    }
+
+    /// The number of each key, or [`ABSENT`]. What it says of nulls is arbitrary.
+    pub(crate) fn find(&self, keys: &Flat) -> Vec<u32> {
+        with_integers!(keys, keys => self.find_each(keys))
+    }
+
+    fn find_each<T: Copy + Into<i64>>(&self, keys: &[T]) -> Vec<u32> {
+        let (least, range, ranks) = (self.bitmap.least, self.bitmap.range as u64, &self.ranks[..]);
+        let words = &self.bitmap.words[..ranks.len()];
+        let Some(last) = ranks.len().checked_sub(1) else {
+            return simd::map(keys, move |key| {
+                let offset = offset(key, least);
+                if offset < range { offset as u32 } else { ABSENT }
+            });
+        };
         simd::map(keys, move |key| {
-            let offset = key.wrapping_sub(least) as u64;
-            let block = blocks[(offset / 32).min(last as u64) as usize];
-            let up_to_key = (block as u32) << (31 - offset % 32);
-            let number =
-                ((block >> 32) as u32).wrapping_add(up_to_key.count_ones()).wrapping_sub(1);
+            let offset = offset(key, least);
+            let word = (offset / 32).min(last as u64) as usize;
+            let up_to_key = words[word] << (31 - offset % 32);
+            let number = ranks[word].wrapping_add(up_to_key.count_ones()).wrapping_sub(1);
             number | (!up_to_key as i32 >> 31) as u32
         })
     }

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
-use firesteel_types::{DataType, Value};
+use firesteel_types::{Result, Value};
 use firesteel_vector::hash::hash_rows;
 use firesteel_vector::{BooleanBuffer, Flat, Vector, simd};
 
-use super::dense::compact_range;
-use super::is_integer;
+use super::dense::set_bits;
+use super::{Bitmap, ByEntry, Extent};
+use crate::team::Team;
 
 /// It may let other values pass, but never rejects one of its keys.
 pub(crate) struct KeyFilter {
@@ -16,8 +17,7 @@ pub(crate) struct KeyFilter {
 }
 
 enum Members {
-    /// Exact. The last word is empty, and stands for all values out of range.
-    Bitmap { least: i64, words: Vec<u32> },
+    Exact(Arc<Bitmap>),
     /// Each key sets four bits of one word, so that a test is one load.
     Bloom(Vec<u64>),
 }
@@ -30,50 +30,47 @@ fn bloom_bits(hash: u64) -> u64 {
 }
 
 impl KeyFilter {
-    /// `keys` has no nulls.
-    pub(crate) fn new(keys: &Arc<Flat>, data_type: &DataType) -> Self {
-        let integers = keys.integers().filter(|_| is_integer(data_type));
-        let bounds = integers.as_deref().and_then(simd::bounds);
-        let bounds = bounds.map(|(least, most)| (Value::Integer(least), Value::Integer(most)));
-        if let Some(integers) = &integers
-            && let Some((least, range)) = compact_range(integers)
-        {
-            let mut words = vec![0; range.div_ceil(32) + 1];
-            for key in integers.iter() {
-                let offset = key.wrapping_sub(least) as usize;
-                words[offset / 32] |= 1 << (offset % 32);
-            }
-            return Self { bounds, members: Members::Bitmap { least, words } };
+    /// `keys` has no nulls. Integers come with their extent, and close ones with their bitmap.
+    pub(crate) fn new(
+        team: Team,
+        keys: &Flat,
+        extent: Option<Extent>,
+        bitmap: Option<Arc<Bitmap>>,
+    ) -> Result<Self> {
+        let bounds = extent.map(|own| (Value::Integer(own.least), Value::Integer(own.greatest)));
+        if let Some(bitmap) = bitmap {
+            return Ok(Self { bounds, members: Members::Exact(bitmap) });
         }
         let size = keys.len().div_ceil(BLOOM_KEYS_PER_WORD).max(64).next_power_of_two();
-        let mut words = vec![0; size];
-        for hash in hash_rows(&[Vector::Flat(keys.clone())], keys.len()) {
-            words[hash as usize & (size - 1)] |= bloom_bits(hash);
-        }
-        Self { bounds, members: Members::Bloom(words) }
+        let words = set_bits(team, keys.len(), size, |words, rows| {
+            for hash in hash_rows(&[keys.slice(rows.start, rows.len()).into()], rows.len()) {
+                words[hash as usize & (size - 1)] |= bloom_bits(hash);
+            }
+        })?;
+        Ok(Self { bounds, members: Members::Bloom(words) })
     }
 
     pub(crate) fn bytes(&self) -> usize {
         match &self.members {
-            Members::Bitmap { words, .. } => words.len() * 4,
+            Members::Exact(bitmap) => bitmap.bytes(),
             Members::Bloom(words) => words.len() * 8,
         }
     }
 
     /// Which values may be keys. What it says of nulls is arbitrary.
-    pub(crate) fn test(&self, values: &Vector) -> BooleanBuffer {
-        match &self.members {
-            Members::Bitmap { least, words } => {
-                let (flat, least, words) = (values.flatten(), *least, &words[..]);
-                let (Some(values), Some(last)) = (flat.integers(), words.len().checked_sub(1))
-                else {
-                    return BooleanBuffer::new_set(flat.len());
-                };
-                simd::mask(&values, move |value| {
-                    let offset = value.wrapping_sub(least) as u64;
-                    words[(offset / 32).min(last as u64) as usize] >> (offset % 32) & 1 != 0
-                })
+    pub(crate) fn test(&self, values: &Vector, known: &mut ByEntry<bool>) -> BooleanBuffer {
+        match known.get(values, |entries| self.test_rows(&entries).iter().collect()) {
+            Some((passes, indices)) => {
+                let last = passes.len() - 1;
+                simd::mask(indices, move |entry| passes[last.min(entry as usize)])
             }
+            None => self.test_rows(values),
+        }
+    }
+
+    fn test_rows(&self, values: &Vector) -> BooleanBuffer {
+        match &self.members {
+            Members::Exact(bitmap) => bitmap.contains(&values.flatten()),
             Members::Bloom(words) => {
                 let words = &words[..];
                 simd::mask(&hash_rows(std::slice::from_ref(values), values.len()), move |hash| {

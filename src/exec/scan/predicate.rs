@@ -8,7 +8,8 @@ use firesteel_types::Result;
 use firesteel_vector::{Batch, Selection};
 
 use crate::expression::{Evaluator, Program};
-use crate::keys::KeyFilter;
+use crate::keys::{ByEntry, KeyFilter};
+use crate::sort::top::Cutoff;
 
 /// What reading a column at one more row costs, roughly, in nanoseconds.
 const READ_COST: f64 = 1.0;
@@ -24,11 +25,13 @@ pub(super) struct Predicate {
 enum Test<Condition> {
     Condition(Condition),
     Keys(Arc<KeyFilter>),
+    Cutoff(Arc<Cutoff>),
 }
 
 pub(super) struct Trial<'a> {
     predicate: &'a Predicate,
     test: Test<Evaluator<'a>>,
+    known: ByEntry<bool>,
     rows: f64,
     rejected: f64,
     nanoseconds: f64,
@@ -74,12 +77,18 @@ impl Predicate {
         Self { columns: vec![column], test: Test::Keys(filter), movable: true }
     }
 
+    pub(super) fn of_cutoff(cutoff: Arc<Cutoff>, column: usize) -> Self {
+        Self { columns: vec![column], test: Test::Cutoff(cutoff), movable: true }
+    }
+
     pub(super) fn trial(&self) -> Trial<'_> {
         let test = match &self.test {
             Test::Condition(program) => Test::Condition(program.evaluator()),
             Test::Keys(filter) => Test::Keys(filter.clone()),
+            Test::Cutoff(cutoff) => Test::Cutoff(cutoff.clone()),
         };
-        Trial { predicate: self, test, rows: 0.0, rejected: 0.0, nanoseconds: 0.0, paused: false }
+        let (known, rows, rejected, nanoseconds, paused) = Default::default();
+        Trial { predicate: self, test, known, rows, rejected, nanoseconds, paused }
     }
 }
 
@@ -110,8 +119,12 @@ impl Trial<'_> {
         let (started, rows) = (Instant::now(), input.rows as f64);
         let passing = match &mut self.test {
             Test::Condition(evaluator) => evaluator.select(input, partition)?,
+            Test::Cutoff(cutoff) => {
+                let mask = cutoff.test(&input.columns[0]);
+                (mask.count_set_bits() < input.rows).then(|| Selection::from_mask(&mask))
+            }
             Test::Keys(filter) => {
-                let mask = filter.test(&input.columns[0]);
+                let mask = filter.test(&input.columns[0], &mut self.known);
                 self.paused = mask.count_set_bits() as f64 > USELESS_SHARE * rows + 8.0;
                 (!self.paused).then(|| Selection::from_mask(&mask))
             }

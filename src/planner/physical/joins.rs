@@ -30,6 +30,10 @@ impl Planner<'_> {
         let [left, right] = sides(plan)?;
         let rows = Some(self.estimator.of(plan)?.rows);
         let swap = builds_left(kind, self.estimator.of(left)?.rows, self.estimator.of(right)?.rows);
+        // Without keys, only a probe row can stop at its first match.
+        let asks_whether = matches!(kind, logical::JoinKind::Semi | logical::JoinKind::Anti);
+        let has_keys = || !Equality::split(conjuncts(condition), &left.output).0.is_empty();
+        let swap = swap && (!asks_whether || has_keys());
         let (probe, build) = if swap { (right, left) } else { (left, right) };
         let kind = physical_kind(plan, kind, swap)?;
         let output = self.needed_of(&plan.output);
