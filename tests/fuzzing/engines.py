@@ -66,8 +66,12 @@ class Session(Engine):
         self.spark = builder.config(map=usual | dict(settings)).getOrCreate()
 
     def load(self, name, table, file):
+        # This also frees its cached rows.
+        self.spark.catalog.dropTempView(name)
         frame = self.spark.read.parquet(str(file)) if file else self.spark.createDataFrame(table)
         frame.createOrReplaceTempView(name)
+        if table.num_rows % 8 == 7:
+            self.spark.catalog.cacheTable(name)
 
     def run(self, query):
         return self.spark.sql(query).toArrow()

@@ -157,7 +157,14 @@ SCALARS = {
 # Each of these is a window function too.
 AGGREGATES = {
     "every": ["[min;max]({same})"],
-    "int": ["count(*)", "count({any})", "sum({int})", "sum({int})", "!count_if({boolean})"],
+    "int": [
+        "sum(CASE WHEN {boolean} THEN {int} [;ELSE 0 ]END)",
+        "count(*)",
+        "count({any})",
+        "sum({int})",
+        "sum({int})",
+        "!count_if({boolean})",
+    ],
     "long": ["bit_[and;or;xor]({long})"],
     "decimal": ["sum({decimal})", "sum({decimal})"],
     "wide": ["sum({wide})", "sum({wide})", "!avg({decimal})"],

@@ -43,11 +43,12 @@ class Queries(Expressions):
         self.most_rows = most_rows
         self.aliases = (f"r{number}" for number in itertools.count())
         self.common = None
+        self.joined_before = []
 
     def statement(self):
         prefix = ""
-        if self.chance(0.15):
-            self.common = self.derived(0)
+        if self.chance(0.2):
+            self.common = self.tagged_union() if self.chance(0.3) else self.derived(0)
             prefix = f"WITH common AS ({self.common.text}) "
         query = self.query(self.kinds(self.pick([1, 2, 2, 3, 4])), self.pick([0, 1, 1, 1, 2]))
         if self.chance(0.35):
@@ -155,8 +156,23 @@ class Queries(Expressions):
     @part
     def derived(self, depth):
         query = self.query(["int", *self.kinds(self.pick([1, 2, 4]))], depth)
+        if self.chance(0.1) and not self.for_duckdb:
+            hint = self.fill("[REPARTITION(3);REPARTITION(5, c0);COALESCE(1)]")
+            text = f"SELECT /*+ {hint} */ * FROM ({query.text}) {next(self.aliases)}"
+            return replace(query, text=text, is_in_order=False)
         # Without a limit, the order of a subquery means nothing.
         return replace(self.sorted(query), is_in_order=False) if self.chance(0.2) else query
+
+    @part
+    def tagged_union(self):
+        """A constant in the last column tells its branches apart."""
+        kinds = ["int", *self.kinds(2)]
+        sides = [self.query(kinds, 0) for _ in range(self.pick([2, 3]))]
+        text = " UNION ALL ".join(
+            f"SELECT *, {tag} AS c3 FROM ({side.text}) {next(self.aliases)}"
+            for tag, side in enumerate(sides)
+        )
+        return Source(text, sides[0].columns | {"c3": "int"}, sum(side.rows for side in sides))
 
     @part
     def relation(self, depth):
@@ -173,6 +189,10 @@ class Queries(Expressions):
     @part
     def joined(self, depth):
         """Joined relations, and the conditions that their cross joins leave to WHERE."""
+        if self.chance(0.35) and self.joined_before:
+            # The optimizer looks for work that parts of a query have in common.
+            source, deferred = self.pick(self.joined_before)
+            return source, list(deferred)
         source, deferred = self.relation(depth), []
         for _ in range(self.pick([0, 0, 0, 0, 1, 1, 1, 2, 2, 4])):
             source = self.join(source, deferred, depth, 0.9)
@@ -182,6 +202,7 @@ class Queries(Expressions):
             text = self.fill("LATERAL VIEW [;OUTER ]") + f"explode({array}) {alias} AS e"
             columns = source.columns | {f"{alias}.e": "int"}
             source = Source(f"{source.text} {text}", columns, source.rows * 3)
+        self.joined_before.append((source, list(deferred)))
         return source, deferred
 
     @part
@@ -200,6 +221,9 @@ class Queries(Expressions):
             deferred.append(f"({condition})")
             text = f"{left.text} CROSS JOIN {right.text}"
             left_matches, right_matches = right.rows, left.rows
+        if self.chance(0.15) and kind in ("LEFT", "FULL"):
+            named = [name for name in right.columns if name in condition] or list(right.columns)
+            deferred.append(f"{self.pick(named)} IS NULL")
         rows = min(left.rows * left_matches, right.rows * right_matches)
         rows += left.rows * (kind in ("LEFT", "FULL")) + right.rows * (kind in ("RIGHT", "FULL"))
         repeats = {name: count * max(left_matches, 1) for name, count in left.repeats.items()}
@@ -224,7 +248,10 @@ class Queries(Expressions):
             first, second = self.value(left, "int", 1), self.value(right, "int", 1)
             band = f"{first} BETWEEN {second} - 1 AND {second} + {self.literal('int')}"
             condition = f" {self.fill(forms.COMPARE)} ".join(pair())
-            condition = self.pick([condition, condition, f"{first} = {second}", band])
+            point, start = pair()
+            end = self.column(right, right.columns[start])
+            within = self.fill(f"{point} [>;>=] {start} AND {point} [<;<=] {end}")
+            condition = self.pick([condition, condition, f"{first} = {second}", band, within])
             matches = right.rows, left.rows
         else:
             for _ in range(6):
@@ -235,6 +262,10 @@ class Queries(Expressions):
             else:
                 return None
             condition = f"{first} = {second}"
+            is_narrow = left.rows * right.rows <= 100 * self.most_rows
+            if self.chance(0.2) and is_narrow and left.columns[first] in ("int", "date"):
+                condition = f"{first} BETWEEN {second} - 1 AND {second} + 1"
+                matches = 3 * matches[0], 3 * matches[1]
         condition = f"({condition})"
         if self.chance(0.2):
             operator = self.fill(" [=;=;=;IS NOT DISTINCT FROM;<;>=;<>] ")
@@ -280,15 +311,15 @@ class Queries(Expressions):
 
     @part
     def scalar_subquery(self, outer, kind, depth):
-        if self.chance(0.25):
-            # Those over one table can be computed together.
-            table, alias = self.tables[-1], next(self.aliases)
-            inner = renamed(Source("", COLUMNS, table.rows), f"{table.name} {alias}", f"{alias}.")
-            parts = [
+        if self.chance(0.3):
+            # Those that differ only in their filters can be computed together.
+            inner, conditions = self.joined(0)
+            inner = replace(inner, is_in_order=False)
+            first, second, third = (
                 f"(SELECT {self.aggregate(inner, kind)} FROM {inner.text}"
-                f" WHERE {self.value(inner, 'boolean', 0)})"
+                f" WHERE {' AND '.join([*conditions, self.condition(inner, 1, 0)])})"
                 for _ in range(3)
-            ]
-            return "CASE WHEN {} < {} THEN {} ELSE {} END".format(*parts, parts[0])
+            )
+            return f"CASE WHEN {first} < {second} THEN {third} ELSE {first} END"
         inner, rest = self.subquery(outer, depth)
         return f"(SELECT {self.aggregate(inner, kind)} {rest})"

@@ -26,6 +26,8 @@ SCALES = {
     "medium": Scale((0, 5, 30, 300, 6_000, 9_000), 20_000),
     # Enough for threads, partitioned hash tables and spilling.
     "large": Scale((8, 300, 3_000, 25_000, 50_000, 90_000), 200_000),
+    # Past the thresholds that follow from the size of a processor's cache.
+    "huge": Scale((8, 300, 30_000, 400_000, 800_000), 1_500_000),
 }
 
 # Sums of the kinds `int`, `decimal`, `wide` and `double` are exact in any order, and far from
