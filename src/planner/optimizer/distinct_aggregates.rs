@@ -9,9 +9,9 @@
 //! branch, and once more for the plain aggregates whose results cannot be merged.
 //!
 //! ```text
-//! Aggregate [count(DISTINCT a), avg(b)]    =>    Aggregate [count(a) FILTER (branch = 1),
-//!                                                           first(avg) FILTER (branch = 0)]
-//!                                                +- Aggregate [avg(b) FILTER (branch = 0)]
+//! Aggregate [count(DISTINCT a), std(b)]    =>    Aggregate [count(a) FILTER (branch = 1),
+//!                                                           first(std) FILTER (branch = 0)]
+//!                                                +- Aggregate [std(b) FILTER (branch = 0)]
 //!                                                   |         by [a, branch]
 //!                                                   +- Expand [[b, null, 0], [b, a, 1]]
 //! ```
@@ -52,7 +52,7 @@ pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
             for (call, result) in calls {
                 match call.distinct {
                     true => steps.add_upper(branch.finish(&call, None), result),
-                    false => steps.add_merged(call, &result, Expr::column)?,
+                    false => steps.add_merged(call, &result, None)?,
                 }
             }
             let keys = keys.into_iter().chain(branch.values.clone());

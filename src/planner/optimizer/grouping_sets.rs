@@ -44,7 +44,7 @@ pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
 
     let mut steps = TwoSteps::default();
     for (call, result) in paired(aggregates, &plan.output[keys.len()..]) {
-        steps.add_merged(call, &result, Expr::column)?;
+        steps.add_merged(call, &result, None)?;
     }
     let partials = Vec::from_iter(steps.lower.iter().map(|(_, partial)| partial.clone()));
     rows.iter_mut().for_each(|row| row.extend(references(&partials)));

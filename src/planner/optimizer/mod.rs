@@ -3,6 +3,7 @@
 //!
 //! No rule evaluates an expression that can fail on a row that an earlier filter or join removed.
 
+mod anti_joins;
 mod collapse_projections;
 mod collations;
 pub(crate) mod current_time;
@@ -24,13 +25,19 @@ mod push_limits;
 mod python_calls;
 mod python_sources;
 mod remove_sorts;
+mod required;
+mod rollups;
 mod set_operations;
 mod shared;
+mod shared_keys;
+mod shared_unions;
+mod similar_aggregates;
 mod simplify;
 mod subqueries;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod uniqueness;
 mod unwrap_casts;
 pub(crate) mod windows;
 
@@ -54,6 +61,9 @@ pub fn optimize(
     statistics: &dyn Statistics,
     settings: &Settings,
 ) -> Result<PlanRef> {
+    if !settings.optimizes {
+        return required::rewrite(plan, settings);
+    }
     let survey = Survey::of(plan);
     let now = firesteel_functions::datetime::current_instant();
     let mut subplans = Subplans::default();
@@ -63,7 +73,7 @@ pub fn optimize(
         if survey.sorts {
             plan = remove_sorts::rewrite(plan)?;
         }
-        plan = outer_joins::mirror(set_operations::rewrite(plan)?)?;
+        plan = uniqueness::rewrite(outer_joins::mirror(set_operations::rewrite(plan)?)?)?;
         if survey.subqueries {
             subqueries::rewrite(plan, &survey.negated, subplans)
         } else {
@@ -94,10 +104,17 @@ pub fn optimize(
         }
         prune_columns::rewrite(&plan, subplans)
     };
+    if survey.aggregations > 1 {
+        root = similar_aggregates::rewrite(&root, statistics, &mut subplans)?;
+    }
     root = streamline(select(root, &plan.output), &mut subplans)?;
+    let shares = !subplans.is_empty();
     root = subplans.attach(root, streamline)?;
-    if survey.joins {
+    if survey.joins || survey.expands {
         root = join_order::rewrite(&root, statistics)?;
+    }
+    if survey.joins && shares {
+        root = shared_keys::rewrite(root, &mut estimate::Estimator::new(statistics))?;
     }
     if survey.python {
         root = python_calls::rewrite(&root)?;

@@ -79,7 +79,7 @@ fn below_join(
 }
 
 /// Adds the columns that keep `predicate` from holding when they are null.
-fn add_rejected(predicate: &Expr, rejected: &mut ColumnSet) {
+pub fn add_rejected(predicate: &Expr, rejected: &mut ColumnSet) {
     recurse(|| match (&predicate.kind, predicate.as_call()) {
         (ExprKind::And, _) => {
             predicate.arguments.iter().for_each(|term| add_rejected(term, rejected))

@@ -12,17 +12,18 @@
 //! either may be what removes the rows that it fails on. None passes a random expression, whose
 //! values depend on which rows it sees.
 
-use firesteel_plan::logical::{JoinKind, Operator, PlanRef};
+use firesteel_plan::logical::{JoinKind, LogicalPlan, Operator, PlanRef};
 use firesteel_plan::{ColumnSet, Expr};
 use firesteel_types::{Result, Value, recurse};
 
+use super::anti_joins;
 use super::expressions::{
     Substitution, can_fail, conjuncts, definitions, ids, is_movable, reads_any, reads_only,
     renaming, size, substitute,
 };
 use super::implied_predicates::{by_equality, restricted_to};
 use super::operators::{filter, input, is_deterministic, join_like, map_inputs, no_rows, sides};
-use super::shared::Subplans;
+use super::shared::{Subplans, rename};
 use super::simplify::simplify;
 
 /// How many nodes a predicate may grow to as definitions take the place of its columns.
@@ -49,6 +50,9 @@ fn push(plan: &PlanRef, mut predicates: Vec<Expr>, subplans: &mut Subplans) -> R
             return Ok(filter(recurse(|| push(below, moved, subplans))?, kept));
         }
         Operator::Join { kind, condition } => {
+            if let Some(unmatched) = anti_joins::rewrite(plan, &mut predicates)? {
+                return recurse(|| push(&unmatched, predicates, subplans));
+            }
             return recurse(|| push_into_join(plan, *kind, condition, predicates, subplans));
         }
         Operator::Shared { id } => {
@@ -62,8 +66,7 @@ fn push(plan: &PlanRef, mut predicates: Vec<Expr>, subplans: &mut Subplans) -> R
         }
         Operator::Aggregate { keys, .. } if !keys.is_empty() => {
             let key_columns = ids(&plan.output[..keys.len()]);
-            let definitions = definitions(keys, &plan.output);
-            divide(predicates, &definitions, |term| reads_only(term, &key_columns))?
+            divide_by_keys(predicates, &definitions(keys, &plan.output), &key_columns)?
         }
         Operator::Generate(generator) => {
             // One that can fail must not see the rows that have no elements.
@@ -72,19 +75,36 @@ fn push(plan: &PlanRef, mut predicates: Vec<Expr>, subplans: &mut Subplans) -> R
         }
         Operator::Window(window) => {
             let keys = window.partition.iter().filter_map(Expr::as_column).collect();
-            divide(predicates, &Substitution::default(), |term| reads_only(term, &keys))?
+            divide_by_keys(predicates, &Substitution::default(), &keys)?
         }
         Operator::Union => {
-            return map_inputs(plan, |input| {
+            let filtered = map_inputs(plan, |input| {
                 let renaming = renaming(&plan.output, &input.output);
                 let renamed = predicates.iter().map(|term| substitute(term, &renaming));
                 push(input, renamed.collect::<Result<_>>()?, subplans)
-            });
+            })?;
+            return Ok(without_empty_branches(filtered));
         }
         Operator::Sort { .. } | Operator::Repartition(_) => (predicates, Vec::new()),
         _ => (Vec::new(), predicates),
     };
     Ok(filter(map_inputs(plan, |input| push(input, std::mem::take(&mut moved), subplans))?, kept))
+}
+
+fn without_empty_branches(union: PlanRef) -> PlanRef {
+    let is_empty = |mut plan: &PlanRef| {
+        while let (Operator::Project(_), [input]) = (&plan.operator, plan.inputs.as_slice()) {
+            plan = input;
+        }
+        matches!(&plan.operator, Operator::Values(rows) if rows.is_empty())
+    };
+    let kept = Vec::from_iter(union.inputs.iter().filter(|input| !is_empty(input)).cloned());
+    match kept.as_slice() {
+        _ if kept.len() == union.inputs.len() => union,
+        [] => no_rows(&union.output),
+        [only] => rename(only.clone(), &union),
+        _ => LogicalPlan::new(Operator::Union, kept, union.output.clone()),
+    }
 }
 
 /// The predicates that go below an operator with these `definitions`, and those that stay above.
@@ -108,6 +128,31 @@ fn divide(
         }
     }
     Ok((moved, kept))
+}
+
+/// As [`divide`], where only predicates on `keys` can pass. What the others imply of those does too.
+fn divide_by_keys(
+    predicates: Vec<Expr>,
+    definitions: &Substitution,
+    keys: &ColumnSet,
+) -> Result<(Vec<Expr>, Vec<Expr>)> {
+    let (mut moved, kept) = divide(predicates, definitions, |term| reads_only(term, keys))?;
+    let implied = kept.iter().filter_map(|term| restricted_to(term, keys));
+    let implied = implied.map(|term| simplify(&term)).collect::<Result<_>>()?;
+    let (implied, _) = divide(implied, definitions, |_| true)?;
+    moved.extend(implied.iter().flat_map(Expr::conjuncts).filter(is_movable));
+    Ok((moved, kept))
+}
+
+/// Whether `term` is like `a = b + 1`. It can overflow, but Spark too computes a join's key for
+/// every row of its side, and without this key the join would give many more rows.
+fn is_shifted_key(term: &Expr) -> bool {
+    let is_shifted = |side: &Expr| {
+        matches!(side.as_call(), Some(("+" | "-", [column, offset]))
+            if column.as_column().is_some() && offset.as_literal().is_some())
+    };
+    matches!(term.as_call(), Some(("=", [a, b]))
+        if is_shifted(a) && b.as_column().is_some() || is_shifted(b) && a.as_column().is_some())
 }
 
 fn push_into_join(
@@ -149,18 +194,21 @@ fn push_into_join(
 /// The predicates on their way to one input of a join.
 struct Side {
     columns: ColumnSet,
+    is_join: bool,
     predicates: Vec<Expr>,
 }
 
 impl Side {
     fn of(input: &PlanRef) -> Self {
-        Self { columns: ids(&input.output), predicates: Vec::new() }
+        let is_join = matches!(input.operator, Operator::Join { kind: JoinKind::Inner, .. });
+        Self { columns: ids(&input.output), is_join, predicates: Vec::new() }
     }
 
     /// Takes the terms that this side can test alone, and what the others imply of it.
     fn take(&mut self, terms: &mut Vec<Expr>) -> Result<()> {
         for term in std::mem::take(terms) {
-            if reads_only(&term, &self.columns) && is_movable(&term) {
+            let is_key = self.is_join && is_shifted_key(&term);
+            if reads_only(&term, &self.columns) && (is_key || is_movable(&term)) {
                 self.add(term);
                 continue;
             }

@@ -15,16 +15,19 @@
 //! however deeply they nest. Meanwhile a `Shared` operator has no input.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
 use firesteel_plan::{Attribute, ColumnSet, Expr};
 use firesteel_types::{Error, Result};
 use foldhash::HashMap;
 
+use super::estimate::{Estimator, FEW_ROWS};
 use super::expressions::{all_of, any_of, is_movable, references, renaming, substitute_all};
 use super::operators::{
-    copy, filter, input, is_deterministic, map_children, project, select, transform, twin,
+    copy, filter, input, is_deterministic, map_children, project, select, transform, twin, visit,
 };
+use super::shared_unions;
 use super::simplify::simplify;
 use super::survey::{Identity, Survey};
 use crate::analyzer::outer_columns;
@@ -61,7 +64,7 @@ impl Subplans {
             _ => rule(rewritten, self)?,
         };
         if let Some(identity) = identity {
-            rewritten = self.share(rewritten);
+            rewritten = shared_unions::share(rewritten, self)?;
             self.models.insert(identity, rewritten.clone());
         }
         Ok(rewritten)
@@ -72,6 +75,15 @@ impl Subplans {
         if is_trivial(&plan) || !outer_columns(&plan).is_empty() {
             return plan;
         }
+        self.share_always(plan)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.computed_once.is_empty()
+    }
+
+    /// As [`share`](Self::share), for a plan that is known to be worth it.
+    pub fn share_always(&mut self, plan: PlanRef) -> PlanRef {
         let id = self.computed_once.len() as u64;
         let columns: Vec<_> = plan.output.iter().map(twin).collect();
         let (output, needed) = (plan.output.clone(), vec![false; columns.len()]);
@@ -156,16 +168,63 @@ impl Subplan {
     }
 }
 
+/// The uses of a plan that a rule shares after the others have been [attached](Subplans::attach).
+pub struct Uses {
+    plan: PlanRef,
+    id: Option<u64>,
+}
+
+impl Uses {
+    pub fn of(plan: PlanRef, count: usize) -> Self {
+        /// Apart from the ids that are positions in [`Subplans`].
+        static NEXT: AtomicU64 = AtomicU64::new(1 << 32);
+        Self { plan, id: (count > 1).then(|| NEXT.fetch_add(1, Ordering::Relaxed)) }
+    }
+
+    /// The plan's rows, with its columns by position.
+    pub fn another(&self) -> PlanRef {
+        let Some(id) = self.id else { return self.plan.clone() };
+        let output = Vec::from_iter(self.plan.output.iter().map(twin));
+        LogicalPlan::new(Operator::Shared { id }, vec![self.plan.clone()], output)
+    }
+}
+
 /// The columns of `plan` under the ids that `user` gives them.
-fn rename(plan: PlanRef, user: &LogicalPlan) -> PlanRef {
+pub fn rename(plan: PlanRef, user: &LogicalPlan) -> PlanRef {
     let columns = references(&plan.output);
     project(plan, columns, user.output.clone())
 }
 
+/// A copy of a shared subplan, in the place of one `user`, if it is joins that give far more rows
+/// than they read. They cost more to keep than to repeat, and a copy takes runtime filters.
+pub fn inline_if_large(user: &PlanRef, estimator: &mut Estimator) -> Result<Option<PlanRef>> {
+    const LEAST_GROWTH: f64 = 4.0;
+    let (plan, mut scans, mut is_plain) = (input(user)?, Vec::new(), true);
+    visit(plan, &mut |plan| {
+        match plan.operator {
+            Operator::Scan { .. } => scans.push(plan.clone()),
+            Operator::Project(_) | Operator::Filter(_) | Operator::Join { .. } => {
+                is_plain &= is_repeatable(plan);
+            }
+            _ => is_plain = false,
+        }
+        is_plain
+    });
+    let mut read = FEW_ROWS;
+    for scan in &scans {
+        read += estimator.of(scan)?.rows;
+    }
+    let is_large = is_plain && estimator.of(plan)?.rows > LEAST_GROWTH * read;
+    is_large.then(|| Ok(rename(copy(plan)?, user))).transpose()
+}
+
+fn is_repeatable(plan: &LogicalPlan) -> bool {
+    is_deterministic(plan) && !plan.operator.expressions().into_iter().any(Expr::calls_python)
+}
+
 /// Whether reading the source again costs less than keeping the rows would.
 fn is_trivial(mut plan: &PlanRef) -> bool {
-    while is_deterministic(plan) && !plan.operator.expressions().into_iter().any(Expr::calls_python)
-    {
+    while is_repeatable(plan) {
         match (&plan.operator, plan.inputs.as_slice()) {
             (_, []) => return true,
             (Operator::Project(_) | Operator::Filter(_), [input]) => plan = input,

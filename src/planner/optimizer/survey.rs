@@ -23,6 +23,7 @@ pub struct Survey {
     pub sorts: bool,
     pub limits: bool,
     pub expands: bool,
+    pub aggregations: usize,
     pub distinct_aggregates: bool,
     pub subqueries: bool,
     pub python: bool,
@@ -36,7 +37,7 @@ pub struct Survey {
     /// One aggregation of each identity, under its outline.
     originals: HashMap<u64, Vec<(PlanRef, Identity)>>,
     outlines: HashMap<*const LogicalPlan, u64>,
-    aggregations: HashMap<*const LogicalPlan, Identity>,
+    identities: HashMap<*const LogicalPlan, Identity>,
 }
 
 /// What the subplans that give the same rows have in common.
@@ -60,7 +61,7 @@ impl Survey {
     pub fn repeated(&self, plan: &PlanRef) -> Option<Identity> {
         let identity = match plan.operator {
             Operator::Shared { id } => Identity::Shared(id),
-            Operator::Aggregate { .. } => *self.aggregations.get(&Arc::as_ptr(plan))?,
+            Operator::Aggregate { .. } => *self.identities.get(&Arc::as_ptr(plan))?,
             _ => return None,
         };
         self.uses.get(&identity).is_some_and(|uses| *uses > 1).then_some(identity)
@@ -87,6 +88,7 @@ impl Survey {
                 self.joins = true;
             }
             Operator::Aggregate { aggregates, .. } => {
+                self.aggregations += 1;
                 self.distinct_aggregates |= aggregates.iter().any(|call| call.distinct);
                 let identity = self.identify(plan);
                 return self.count_use(identity);
@@ -104,11 +106,11 @@ impl Survey {
         let found =
             latest.find(|(original, _)| is_copy(plan, original, &mut Substitution::default()));
         let identity = found.map(|(_, identity)| *identity).unwrap_or_else(|| {
-            let identity = Identity::Aggregation(self.aggregations.len());
+            let identity = Identity::Aggregation(self.identities.len());
             originals.push((plan.clone(), identity));
             identity
         });
-        *self.aggregations.entry(Arc::as_ptr(plan)).or_insert(identity)
+        *self.identities.entry(Arc::as_ptr(plan)).or_insert(identity)
     }
 
     /// A hash of the tree of operators. It spares most comparisons of plans that are not copies.

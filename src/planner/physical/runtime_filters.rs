@@ -43,6 +43,10 @@ impl RuntimeFilters {
             Operator::Python(PythonOperator::Calls(_)) | Operator::Generate(_) => {
                 self.within(&plan.inputs[0])
             }
+            Operator::Window(window) => self.moved(&plan.output, |position| {
+                let column = Some(plan.output[position].id);
+                column.filter(|_| window.partition.iter().any(|key| key.as_column() == column))
+            }),
             Operator::Filter(_) | Operator::Sort { .. } | Operator::Union => self,
             _ => Self::default(),
         }

@@ -196,7 +196,7 @@ impl Estimate {
     }
 
     /// How many different combinations of `keys` there are.
-    fn groups(&self, keys: &[Expr]) -> f64 {
+    pub fn groups(&self, keys: &[Expr]) -> f64 {
         let values = keys.iter().map(|key| self.column(key)).map(|column| {
             let guess = (column.table.rows / ROWS_PER_UNKNOWN_VALUE).max(1.0);
             (column.table, column.table.rows, column.distinct.unwrap_or(guess))

@@ -1,7 +1,7 @@
 //! A tree of joins as its relations and the predicates between them.
 
 use firesteel_plan::logical::{JoinKind, Operator, PlanRef};
-use firesteel_plan::{ColumnId, Expr};
+use firesteel_plan::{ColumnId, ColumnSet, Expr};
 use firesteel_types::{Result, recurse};
 use foldhash::HashMap;
 
@@ -69,7 +69,8 @@ pub fn is_reorderable(mut plan: &PlanRef) -> bool {
     matches!(plan.operator, Operator::Join { kind, .. } if kind != JoinKind::Full)
 }
 
-type Prepare<'a> = dyn FnMut(&PlanRef) -> Result<PlanRef> + 'a;
+/// Also gets the columns that are tested, if a join only asks whether the relation has a match.
+type Prepare<'a> = dyn FnMut(&PlanRef, Option<&ColumnSet>) -> Result<PlanRef> + 'a;
 
 impl Graph {
     /// `prepare` rewrites each relation.
@@ -102,12 +103,16 @@ impl Graph {
                 let left = self.add(left, prepare)?;
                 if *kind != JoinKind::Inner {
                     let attachment = self.attachment(plan, *kind, condition, left)?;
-                    return Ok(left | self.add_relation(prepare(right)?, Some(attachment)));
+                    let mut tested = ColumnSet::default();
+                    condition.iter().for_each(|condition| condition.collect_columns(&mut tested));
+                    let asks = matches!(kind, JoinKind::Semi | JoinKind::Anti | JoinKind::Mark);
+                    let right = prepare(right, asks.then_some(&tested))?;
+                    return Ok(left | self.add_relation(right, Some(attachment)));
                 }
                 let set = left | self.add(right, prepare)?;
                 self.add_predicates(conjuncts(condition), set)
             }
-            _ => Ok(self.add_relation(prepare(plan)?, None)),
+            _ => Ok(self.add_relation(prepare(plan, None)?, None)),
         })
     }
 

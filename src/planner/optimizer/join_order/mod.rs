@@ -20,9 +20,10 @@ use firesteel_plan::logical::{Operator, PlanRef};
 use firesteel_types::Result;
 use foldhash::HashMap;
 
-use super::eager_aggregation;
 use super::estimate::{Estimator, FEW_ROWS};
 use super::operators::{input, map_inputs, with_inputs};
+use super::shared::inline_if_large;
+use super::{eager_aggregation, rollups};
 pub use cost::builds_left;
 use graph::Graph;
 
@@ -38,23 +39,29 @@ struct Orderer<'a> {
 impl Orderer<'_> {
     fn order(&mut self, plan: &PlanRef) -> Result<PlanRef> {
         if let Operator::Shared { id } = plan.operator {
-            if let Some(ordered) = self.shared.get(&id) {
-                return Ok(with_inputs(plan, vec![ordered.clone()]));
-            }
-            let ordered = map_inputs(plan, |input| self.order(input))?;
+            let ordered = match self.shared.get(&id) {
+                Some(ordered) => with_inputs(plan, vec![ordered.clone()]),
+                None => map_inputs(plan, |input| self.order(input))?,
+            };
             self.shared.insert(id, input(&ordered)?.clone());
-            return Ok(ordered);
+            return Ok(inline_if_large(&ordered, &mut self.estimator)?.unwrap_or(ordered));
         }
         if let Operator::Aggregate { .. } = plan.operator {
             let ordered = map_inputs(plan, |input| self.order(input))?;
-            return Ok(
-                eager_aggregation::rewrite(&ordered, &mut self.estimator)?.unwrap_or(ordered)
-            );
+            let rewritten = match input(&ordered)?.operator {
+                Operator::Expand(_) => rollups::rewrite(&ordered, &mut self.estimator)?,
+                _ => eager_aggregation::rewrite(&ordered, &mut self.estimator)?,
+            };
+            return Ok(rewritten.unwrap_or(ordered));
         }
         if !graph::is_reorderable(plan) || self.estimator.of(plan)?.work <= FEW_ROWS {
             return map_inputs(plan, |input| self.order(input));
         }
-        let mut graph = Graph::of(plan, &mut |relation| self.order(relation))?;
+        let mut graph = Graph::of(plan, &mut |relation, tested| {
+            let ordered = self.order(relation)?;
+            let Some(tested) = tested else { return Ok(ordered) };
+            eager_aggregation::without_duplicates(ordered, tested, &mut self.estimator)
+        })?;
         let joined = search::cheapest(&mut graph, &mut self.estimator)?;
         graph.restore_names(joined, plan)
     }

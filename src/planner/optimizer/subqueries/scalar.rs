@@ -8,8 +8,8 @@
 //!       +- inner [b]                             +- inner [b]
 //! ```
 
+use firesteel_plan::Expr;
 use firesteel_plan::logical::{JoinKind, Operator, PlanRef};
-use firesteel_plan::{ColumnSet, Expr};
 use firesteel_types::{Error, Result, recurse};
 
 use super::pull_up::pull_up_total;
@@ -19,6 +19,7 @@ use crate::optimizer::expressions::{
 };
 use crate::optimizer::operators::{input, join, one_row};
 use crate::optimizer::shared::Subplans;
+use crate::optimizer::uniqueness::is_unique;
 
 /// The outer rows with the subquery joined to them, and its value there.
 pub fn add(outer: PlanRef, subquery: &PlanRef, subplans: &mut Subplans) -> Result<(PlanRef, Expr)> {
@@ -100,25 +101,5 @@ fn is_one_row(mut plan: &PlanRef) -> bool {
         Operator::Aggregate { keys, .. } => keys.is_empty(),
         Operator::Values(rows) => rows.len() == 1,
         _ => false,
-    }
-}
-
-/// Whether no two rows of `plan` agree in all of `columns`.
-fn is_unique(mut plan: &PlanRef, mut columns: ColumnSet) -> bool {
-    loop {
-        match &plan.operator {
-            Operator::Aggregate { keys, .. } => {
-                return plan.output[..keys.len()].iter().all(|key| columns.contains(&key.id));
-            }
-            Operator::Project(exprs) => {
-                let items = exprs.iter().zip(plan.output.iter());
-                let known = items.filter(|(_, column)| columns.contains(&column.id));
-                columns = known.filter_map(|(expr, _)| expr.as_column()).collect();
-            }
-            Operator::Filter(_) | Operator::Sort { .. } => {}
-            _ => return false,
-        }
-        let Some(input) = plan.inputs.first() else { return false };
-        plan = input;
     }
 }
