@@ -13,6 +13,7 @@ use crate::interleave::Interleave;
 use crate::materialize::Materialized;
 use crate::pipeline::Stream;
 use crate::runtime::Query;
+use crate::spool::Spool;
 use crate::steps::{Expand, Filter, Replicate};
 use crate::{aggregate, exchange, join, limit, python, recursion, scan, sort};
 
@@ -33,7 +34,7 @@ impl Query<'_> {
             Operator::Project(exprs) => self.project(input(), exprs),
             Operator::Filter(condition) => {
                 let step = Filter(Program::new(&condition.conjuncts(), &input().output)?);
-                Ok(self.lower(input())?.then(Arc::new(step)))
+                Ok(crate::window::under_filter(self, input(), condition)?.then(Arc::new(step)))
             }
             Operator::Expand(lists) => {
                 let programs = lists.iter().map(|exprs| Program::new(exprs, &input().output));
@@ -54,6 +55,11 @@ impl Query<'_> {
             Operator::Join(definition) => join::stream(self, definition, plan),
             Operator::Sort { keys, global, limit } => {
                 sort::stream(self, input(), keys, *global, *limit)
+            }
+            Operator::Limit { offset, count: None }
+                if matches!(input().operator, Operator::Sort { .. }) =>
+            {
+                limit::skip_sorted(self, self.lower(input())?, *offset)
             }
             Operator::Limit { offset, count } => {
                 let rows = count.map(|count| offset.saturating_add(count));
@@ -79,7 +85,7 @@ impl Query<'_> {
                 if let Some(rows) = self.shared.lock().get(id) {
                     return Ok(rows.clone().stream());
                 }
-                let rows = Materialized::of(self, self.lower(input())?, "a shared subquery")?;
+                let rows = Spool::of(self, self.lower(input())?)?;
                 Ok(self.shared.lock().entry(*id).or_insert(Arc::new(rows)).clone().stream())
             }
         }

@@ -33,6 +33,14 @@ impl<'a> Team<'a> {
         self.runtime.map_or(1, Runtime::threads)
     }
 
+    /// The batches of `rows`, for a long item of work. They end early if the query is cancelled,
+    /// which [`Self::each`] then reports.
+    pub(crate) fn batches(self, rows: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let starts = rows.clone().step_by(BATCH_ROWS);
+        let starts = starts.take_while(move |_| self.cancellation.check().is_ok());
+        starts.map(move |start| start..rows.end.min(start + BATCH_ROWS))
+    }
+
     /// Works on each item, in any order.
     pub(crate) fn each<T>(
         self,

@@ -72,9 +72,8 @@ fn plain_order(keys: &[Object<'_>], ascending: bool) -> Option<Vec<usize>> {
 }
 
 fn float_word(key: &Object<'_>) -> Option<u64> {
-    // Adding zero makes the two zeros one.
-    let float = key.cast_exact::<PyFloat>().ok()?.value() + 0.0;
-    (!float.is_nan()).then(|| if float < 0.0 { !float.to_bits() } else { float.to_bits() | SIGN })
+    let float = key.cast_exact::<PyFloat>().ok()?.value();
+    (!float.is_nan()).then(|| firesteel_exec::float_word(float))
 }
 
 fn first_word(text: &[u8]) -> u64 {

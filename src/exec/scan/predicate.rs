@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use firesteel_plan::{Attribute, ColumnSet, Expr};
 use firesteel_types::Result;
-use firesteel_vector::{Batch, Selection};
+use firesteel_vector::{Batch, BooleanBuffer, Selection};
 
 use crate::expression::{Evaluator, Program};
 use crate::keys::{ByEntry, KeyFilter};
@@ -31,7 +31,7 @@ enum Test<Condition> {
 pub(super) struct Trial<'a> {
     predicate: &'a Predicate,
     test: Test<Evaluator<'a>>,
-    known: ByEntry<bool>,
+    known: ByEntry<BooleanBuffer>,
     rows: f64,
     rejected: f64,
     nanoseconds: f64,

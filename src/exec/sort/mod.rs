@@ -1,40 +1,56 @@
-//! Sorting, which is stable. A full sort holds all rows; with a limit, each thread holds a few
-//! times the limit, and drops rows that cannot beat its current last one.
+//! Sorting, which is stable. It holds its rows while they fit its share of memory, and otherwise
+//! [merges](merge) sorted runs from disk. With a small limit it holds only [contenders](top).
 
+pub(crate) mod collect;
+pub(crate) mod merge;
 pub(crate) mod order;
+mod radix;
+mod runs;
+pub(crate) mod table;
+pub(crate) mod top;
+pub(crate) mod words;
 
 use std::sync::Arc;
 
+use collect::{Collected, Collector, Layout};
 use firesteel_plan::physical::PhysicalPlan;
-use firesteel_plan::{Expr, SortKey, SortOrder};
-use firesteel_types::{DataType, Result};
-use firesteel_vector::{BATCH_ROWS, Batch, Builder, Flat, Selection, Vector, simd};
-use order::{leading_words, sorted_rows};
+use firesteel_plan::{Expr, SortKey};
+use firesteel_types::Result;
+use firesteel_vector::Reservation;
+use merge::Merge;
+use table::Table;
 
 use crate::expression::place_key;
-use crate::materialize::{Chunk, Keep, Materialized};
-use crate::pipeline::{Flow, Place, Stream, partitions_by_size};
+use crate::pipeline::{Emit, Flow, Reader, Source, Stream, emit_chunks, partitions_by_size};
 use crate::runtime::Query;
-use crate::scheduler::{INLINE_ROWS, Sink, Task};
+use crate::scheduler::Task;
+use crate::team::Team;
 
 /// A larger limit saves too little over a full sort.
-const LARGEST_TOP: u64 = 1 << 20;
+const LARGEST_TOP: usize = 1 << 20;
 
-/// The input has the output's columns, then the keys that are none of them.
-struct Definition {
-    types: Vec<DataType>,
-    keys: Vec<(usize, SortOrder)>,
+/// A source that reads each morsel by one function, and holds memory until it is dropped.
+struct Morsels<M, Read> {
+    morsels: Vec<M>,
+    read: Read,
+    _reservations: Vec<Reservation>,
 }
 
-/// The best rows that one thread has seen, with a last column that gives their order in the input.
-struct Top<'a> {
-    definition: &'a Definition,
-    limit: usize,
-    keep: Keep,
+impl<M: Send + Sync, Read: Fn(&M, Emit) -> Result<Flow> + Send + Sync> Source for Morsels<M, Read> {
+    fn start(&self) -> Reader<'_> {
+        Box::new(|morsel, _, emit| (self.read)(&self.morsels[morsel], emit))
+    }
+}
+
+/// A stream of about `rows` rows, whose morsels come with their partitions.
+pub(crate) fn stream_of<M: Send + Sync + 'static>(
+    morsels: impl IntoIterator<Item = (u32, M)>,
     rows: usize,
-    position: i64,
-    /// A row whose leading word is greater cannot make it.
-    cutoff: Option<u64>,
+    reservations: Vec<Reservation>,
+    read: impl Fn(&M, Emit) -> Result<Flow> + Send + Sync + 'static,
+) -> Stream {
+    let (partitions, morsels) = morsels.into_iter().unzip();
+    Stream::new(Arc::new(Morsels { morsels, read, _reservations: reservations }), partitions, rows)
 }
 
 pub(crate) fn stream(
@@ -44,102 +60,85 @@ pub(crate) fn stream(
     global: bool,
     limit: Option<u64>,
 ) -> Result<Stream> {
+    // The rows have the output's columns, then the keys that are none of them.
     let mut exprs: Vec<Expr> = input.output.iter().map(Expr::column).collect();
     let keys = keys.iter().map(|key| (place_key(&mut exprs, &key.expr), key.order)).collect();
-    let mut definition =
-        Definition { keys, types: exprs.iter().map(|expr| expr.data_type.clone()).collect() };
-    let rows = query.project(input, &exprs)?;
-    let kept = match limit {
-        Some(0) => return Ok(Stream::default()),
-        Some(limit @ ..=LARGEST_TOP) if global && !definition.keys.is_empty() => {
-            definition.keys.push((definition.types.len(), SortOrder::ASCENDING));
-            definition.types.push(DataType::Long);
-            let (definition, limit) = (&definition, limit as usize);
-            let keep = || Keep::new(query.reserve("a sort"));
-            let new_sink =
-                || Top { definition, limit, keep: keep(), rows: 0, position: 0, cutoff: None };
-            Materialized::from_sinks(
-                query.run(&rows, Task::Morsel, new_sink)?.into_iter().map(|top| top.keep),
-            )
+    let types = exprs.iter().map(|expr| expr.data_type.clone()).collect();
+    let mut layout = Layout::new(query, types, keys, order::BYTES_PER_ROW, "a sort");
+    (layout.global, layout.limit) = (global, limit.map_or(usize::MAX, |limit| limit as usize));
+    let (layout, collected) = match layout.limit {
+        0 => return Ok(Stream::default()),
+        ..=LARGEST_TOP if global && !layout.keys.is_empty() => {
+            top::collect(query, input, &exprs, &layout)?
         }
-        _ => Materialized::of(query, rows, "a sort")?,
+        _ => {
+            let rows = query.project(input, &exprs)?;
+            // What the input holds is known only now.
+            layout.sizes = runs::Sizes::within(query.share());
+            let sinks = query.run(&rows, Task::Morsel, || Collector::new(query, &layout))?;
+            drop(rows);
+            let collected = Collected::of(query, &layout, sinks)?;
+            (layout, collected)
+        }
     };
+    let width = input.output.len();
+    match (collected, limit) {
+        (Collected::Memory(tables, held), _) => from_memory(query, &layout, tables, held, width),
+        (Collected::Disk(merges), None) => from_disk(merges, global, width),
+        (Collected::Disk(merges), limit) => {
+            crate::limit::stream(query, from_disk(merges, global, width)?, 0, limit)
+        }
+    }
+}
 
-    // Each span of rows is sorted by itself.
-    let spans =
-        kept.chunks.chunk_by(|left, right| global || left.place.partition == right.place.partition);
-    let spans = spans.map(|span| (span[0].place, span.iter().map(|chunk| chunk.batch.rows).sum()));
-    let spans: Vec<(Place, usize)> = spans.collect();
-    let mut reservation = query.reserve("a sort");
-    let columns = kept.concatenate(query, &definition.types, false, &mut reservation)?;
-    let (mut chunks, mut start) = (Vec::new(), 0);
-    for (place, rows) in spans {
-        reservation.grow(rows * order::BYTES_PER_ROW)?;
-        let span: Vec<Flat> = columns.iter().map(|column| column.slice(start, rows)).collect();
-        let mut order = match rows < INLINE_ROWS {
-            true => sorted_rows(&span, &definition.keys, rows, false),
-            false => {
-                query.runtime.install(|| Ok(sorted_rows(&span, &definition.keys, rows, true)))?
-            }
-        };
-        order.truncate(limit.map_or(rows, |limit| limit as usize));
-        let output = span.into_iter().take(input.output.len()).map(Vector::from);
-        let sorted = Batch::new(output.collect(), rows).select(&order.into());
-        chunks.extend(sorted.chunks().map(|batch| Chunk { batch, place }));
-        start += rows;
+/// Spreads the morsels of a global sort over as many partitions as their `bytes` deserve.
+fn spread<M>(morsels: &mut [(u32, M)], bytes: usize) {
+    let partitions = partitions_by_size(morsels.len(), bytes);
+    morsels.iter_mut().zip(partitions).for_each(|(morsel, partition)| morsel.0 = partition);
+}
+
+fn from_memory(
+    query: &Query,
+    layout: &Layout,
+    tables: Vec<(u32, Table)>,
+    held: Vec<Reservation>,
+    width: usize,
+) -> Result<Stream> {
+    let rows: usize = tables.iter().map(|(_, table)| table.rows).sum();
+    let bytes = tables.iter().map(|(_, table)| table.bytes()).sum::<usize>() + 4 * rows;
+    let team = Team::for_rows(query, rows);
+    let sorted = team.map(tables, |(partition, mut table)| {
+        let order = layout.sort(&table, team)?;
+        table.columns.truncate(width);
+        Ok((partition, table.select(&order)))
+    })?;
+    drop(held);
+    let mut reservation = layout.reserve();
+    reservation.grow(bytes)?;
+    let batches = sorted.iter().map(|(partition, all)| all.chunks().map(|own| (*partition, own)));
+    let mut batches: Vec<_> = batches.flatten().collect();
+    if layout.global {
+        spread(&mut batches, bytes + rows * order::BYTES_PER_ROW);
+    }
+    let rows = sorted.iter().map(|(_, all)| all.rows).sum();
+    Ok(stream_of(batches, rows, vec![reservation], |batch, emit| emit(batch.clone())))
+}
+
+fn from_disk(merges: Vec<(u32, Merge)>, global: bool, width: usize) -> Result<Stream> {
+    let (mut ranges, mut rows, mut bytes) = (Vec::new(), 0, 0);
+    for (partition, merge) in merges {
+        (rows, bytes) = (rows + merge.rows(), bytes + merge.bytes());
+        let merge = Arc::new(merge);
+        ranges.extend(merge.ranges()?.into_iter().map(|own| (partition, (merge.clone(), own))));
     }
     if global {
-        let partitions = partitions_by_size(chunks.len(), reservation.bytes());
-        chunks
-            .iter_mut()
-            .zip(partitions)
-            .for_each(|(chunk, partition)| chunk.place.partition = partition);
+        spread(&mut ranges, bytes);
     }
-    Ok(Arc::new(Materialized { chunks, reservations: vec![reservation] }).stream())
-}
-
-impl Sink for Top<'_> {
-    fn push(&mut self, mut batch: Batch, place: Place) -> Result<Flow> {
-        let (first_key, order) = self.definition.keys[0];
-        if let Some(cutoff) = self.cutoff {
-            let words = leading_words(
-                &batch.columns[first_key].flatten(),
-                order,
-                &self.definition.types[first_key],
-            );
-            batch = batch.select(&Selection::from_mask(&simd::mask(&words, |word| word <= cutoff)));
-        }
-        if batch.rows == 0 {
-            return Ok(Flow::Continue);
-        }
-        let first = self.position.max(place.first_position() as i64);
-        self.position = first + batch.rows as i64;
-        batch.columns.push(Flat::new(Vec::from_iter(first..self.position), None).into());
-        self.rows += batch.rows;
-        self.keep.push(batch, place)?;
-        if self.rows >= 2 * self.limit.max(BATCH_ROWS / 16) {
-            self.shrink(place)?;
-        }
-        Ok(Flow::Continue)
-    }
-}
-
-impl Top<'_> {
-    fn shrink(&mut self, place: Place) -> Result<()> {
-        let (Definition { types, keys }, chunks) =
-            (self.definition, std::mem::take(&mut self.keep.chunks));
-        let columns = types.iter().enumerate().map(|(column, data_type)| {
-            Builder::concatenate(data_type, chunks.iter().map(|chunk| &chunk.batch.columns[column]))
-        });
-        let columns = columns.collect::<Result<Vec<_>>>()?;
-        let mut best = sorted_rows(&columns, keys, self.rows, false);
-        best.truncate(self.limit);
-        let (first_key, order) = keys[0];
-        let last = columns[first_key].take(&best[self.limit - 1..]);
-        self.cutoff = leading_words(&last, order, &types[first_key]).pop();
-        let all = Batch::new(columns.into_iter().map(Vector::from).collect(), self.rows);
-        self.rows = self.limit;
-        self.keep.reservation.resize(0)?;
-        self.keep.push(all.select(&best.into()), place).map(drop)
-    }
+    Ok(stream_of(ranges, rows, Vec::new(), move |(merge, range), emit| {
+        let (layout, mut reservation) = (merge.layout(), merge.layout().reserve());
+        let mut table = merge.read(*range, &mut reservation)?;
+        let order = layout.sort(&table, layout.alone())?;
+        table.columns.truncate(width);
+        emit_chunks(&table.select(&order), emit)
+    }))
 }

@@ -1,186 +1,309 @@
 //! Finding the order of rows.
 //!
-//! A key is a sequence of 64-bit words that order as it does. Rows are sorted as pairs of word and
-//! row number, by the first word of the first key; only runs that tie go on to the next word, or to
-//! the next key. Nested keys are compared directly.
+//! ```text
+//! │ key 1 is null │ key 1 │ key 2 │ the top of key 3 │ row │     one 64-bit entry
+//! ```
+//!
+//! A key is a sequence of [words](super::words), and each word takes only the bits that tell the
+//! rows at hand apart. As many as fit are packed above the row number, and the entries are radix
+//! sorted. Only runs that tie are packed again, from where that left off. Nested keys are compared
+//! directly.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
 
 use firesteel_plan::SortOrder;
-use firesteel_types::DataType;
-use firesteel_vector::{Flat, Native, Values, match_numbers, simd};
-use rayon::prelude::*;
+use firesteel_types::{Result, recurse};
+use firesteel_vector::{BATCH_ROWS, Cells, Flat, Values, simd};
 
-use crate::scheduler::INLINE_ROWS;
+use super::radix;
+use super::words::{CONTINUES, STRING_STEP, Spread, common_prefix, flip, load};
+use crate::team::Team;
 
-pub(crate) const BYTES_PER_ROW: usize = size_of::<Entry>() + 4;
+/// An entry, room to move it, and the result.
+pub(crate) const BYTES_PER_ROW: usize = 8 + 8 + 4;
 
-/// A string's word holds this many of its bytes, and then how many it has left, up to one more.
-const STRING_STEP: usize = 7;
-const SIGN: u64 = 1 << 63;
+/// How many entries a thread takes at a time.
+const PIECE: usize = 4 * BATCH_ROWS;
 
-/// A word above, and a row number below, which keeps the sort stable.
-type Entry = u128;
+/// A column's position, and its order.
+pub(crate) type Key = (usize, SortOrder);
 
 struct Sorter<'a> {
-    columns: &'a [Flat],
-    keys: &'a [(usize, SortOrder)],
-    parallel: bool,
+    columns: &'a [Arc<Flat>],
+    keys: &'a [Key],
+    row_bits: u32,
+    team: Team<'a>,
+    /// Whether to leave in the spare words how many keys each row shares with the one before.
+    marks: bool,
 }
 
-/// The next thing to sort by.
+/// The next word to sort by. Without a `depth`, it is whether the key is null.
 #[derive(Clone, Copy)]
-enum Level {
-    Nulls { key: usize },
-    Word { key: usize, depth: usize },
+struct Level {
+    key: usize,
+    depth: Option<usize>,
 }
 
+/// What some entries hold.
+struct Packed {
+    /// The key of each bit, from the highest.
+    keys: [u32; 64],
+    bits: u32,
+    next: Level,
+}
+
+/// The rows in order. Those that tie keep theirs.
 pub(crate) fn sorted_rows(
-    columns: &[Flat],
-    keys: &[(usize, SortOrder)],
+    columns: &[Arc<Flat>],
+    keys: &[Key],
     rows: usize,
-    parallel: bool,
-) -> Vec<u32> {
-    let mut entries: Vec<Entry> = (0..rows as u128).collect();
-    Sorter { columns, keys, parallel }.sort(&mut entries, Level::Nulls { key: 0 });
-    simd::map(&entries, |entry| entry as u32)
+    team: Team,
+) -> Result<Vec<u32>> {
+    Ok(sorted_and_marked(columns, keys, rows, team, |_| ())?.0)
 }
 
-/// A word for each row such that a row with a greater word surely comes later.
-pub(super) fn leading_words(column: &Flat, order: SortOrder, data_type: &DataType) -> Vec<u64> {
-    let flip = if order.descending { u64::MAX } else { 0 };
-    let mut words: Vec<u64> = match (column.values(), data_type) {
-        // Other batches of the column may be stored narrow.
-        (Values::I128(wide), DataType::Decimal(_)) => simd::map(wide, |value| {
-            value.clamp(i64::MIN.into(), i64::MAX.into()) as u64 ^ SIGN ^ flip
-        }),
-        _ => (0..column.len()).map(|row| word(column.values(), row, 0) ^ flip).collect(),
-    };
-    if let Some(nulls) = column.nulls() {
-        let extreme = if order.nulls_first { 0 } else { u64::MAX };
-        (!nulls.inner()).set_indices().for_each(|row| words[row] = extreme);
+/// With the rows, the `mark` of how many leading keys each shares with the one before it.
+pub(crate) fn sorted_and_marked<Mark: Copy + Send>(
+    columns: &[Arc<Flat>],
+    keys: &[Key],
+    rows: usize,
+    team: Team,
+    mark: impl Fn(usize) -> Mark + Sync,
+) -> Result<(Vec<u32>, Vec<Mark>)> {
+    let (row_bits, marks) = (rows.max(1).ilog2() + 1, size_of::<Mark>() > 0);
+    let sorter = Sorter { columns, keys, row_bits, team, marks };
+    let (mut entries, mut spare) = (vec![0; rows], vec![0; rows]);
+    team.map(entries.chunks_mut(PIECE).zip((0..).step_by(PIECE)), |(piece, first): (_, u64)| {
+        piece.iter_mut().zip(first..).for_each(|(entry, row)| *entry = row);
+        Ok(())
+    })?;
+    sorter.sort(&mut entries, &mut spare, Level { key: 0, depth: None })?;
+    spare.iter_mut().take(1).for_each(|first| *first = 0);
+    let (mut order, mut marked) = (vec![0; rows], vec![mark(0); rows]);
+    let found = entries.chunks(PIECE).zip(spare.chunks(PIECE));
+    let results = order.chunks_mut(PIECE).zip(marked.chunks_mut(PIECE));
+    team.map(found.zip(results), |((entries, shared), (order, marked))| {
+        order.iter_mut().zip(sorter.rows(entries)).for_each(|(slot, row)| *slot = row as u32);
+        marked.iter_mut().zip(shared).for_each(|(slot, &keys)| *slot = mark(keys as usize));
+        Ok(())
+    })?;
+    Ok((order, marked))
+}
+
+/// Orders a row of one column against a row of another.
+pub(crate) fn compare(
+    order: SortOrder,
+    (left, left_row): (&Cells, usize),
+    (right, right_row): (&Cells, usize),
+) -> Ordering {
+    let has_null = !left.is_valid(left_row) || !right.is_valid(right_row);
+    let reversed = if has_null { !order.nulls_first } else { order.descending };
+    let ascending = left.compare(left_row, right, right_row);
+    if reversed { ascending.reverse() } else { ascending }
+}
+
+/// Orders two rows by their key columns, for as long as there are `keys`.
+pub(super) fn compare_rows(
+    keys: &[Key],
+    (left, left_row): (&[Cells], usize),
+    (right, right_row): (&[Cells], usize),
+) -> Ordering {
+    (keys.iter().zip(left.iter().zip(right)))
+        .map(|(&(_, order), (left, right))| compare(order, (left, left_row), (right, right_row)))
+        .find(|ordering| ordering.is_ne())
+        .unwrap_or(Ordering::Equal)
+}
+
+impl Level {
+    fn next_key(self) -> Self {
+        Self { key: self.key + 1, depth: None }
     }
-    words
-}
 
-#[inline(always)]
-fn word(values: &Values, row: usize, depth: usize) -> u64 {
-    let float = |bits: u64| bits ^ ((bits as i64 >> 63) as u64 | SIGN);
-    match values {
-        Values::F32(numbers) => float(numbers[row].word()),
-        Values::F64(numbers) => float(numbers[row].word()),
-        Values::I128(numbers) if depth == 0 => (numbers[row] >> 64) as u64 ^ SIGN,
-        Values::I128(numbers) => numbers[row] as u64,
-        other => match_numbers!(Values, other, numbers => numbers[row].word() ^ SIGN,
-            Values::Boolean(bits) => bits.value(row).into(),
-            Values::Strings(strings) => {
-                let rest = &strings.get(row)[depth * STRING_STEP..];
-                match rest.first_chunk() {
-                    Some(bytes) => u64::from_be_bytes(*bytes) & !0xff | 8,
-                    None => (rest.iter().zip((8..=56).rev().step_by(8)))
-                        .fold(rest.len() as u64, |word, (&byte, shift)| word | u64::from(byte) << shift),
-                }
-            }
-            Values::List { .. } | Values::Struct { .. } => 0,
-        ),
+    fn at(self, depth: usize) -> Self {
+        Self { depth: Some(depth), ..self }
     }
 }
 
 impl Sorter<'_> {
+    fn rows<'e>(&self, entries: &'e [u64]) -> impl Iterator<Item = usize> + use<'e> {
+        let mask = (1 << self.row_bits) - 1;
+        entries.iter().map(move |entry| (entry & mask) as usize)
+    }
+
     /// Sorts entries that are in row order and tie on everything before `level`.
-    fn sort(&self, entries: &mut [Entry], level: Level) {
-        let (Level::Nulls { key } | Level::Word { key, .. }) = level;
-        let Some(&(column, order)) = self.keys.get(key).filter(|_| entries.len() > 1) else {
-            return;
-        };
-        let (column, next_key) = (&self.columns[column], Level::Nulls { key: key + 1 });
-        let flip = if order.descending { u64::MAX } else { 0 };
-        match (level, column.values()) {
-            (Level::Nulls { .. }, _) if column.nulls().is_none() => {
-                self.sort(entries, Level::Word { key, depth: 0 });
-            }
-            (Level::Nulls { .. }, _) => self.sort_by_word(
-                entries,
-                |row| u64::from(column.is_null(row) != order.nulls_first),
-                |word| {
-                    if (word == 0) == order.nulls_first {
-                        next_key
-                    } else {
-                        Level::Word { key, depth: 0 }
-                    }
-                },
-            ),
-            (_, Values::List { .. } | Values::Struct { .. }) => {
-                let cells = column.cells();
-                let compare = |left: &Entry, right: &Entry| {
-                    let ascending =
-                        cells.compare(*left as u32 as usize, &cells, *right as u32 as usize);
-                    if order.descending { ascending.reverse() } else { ascending }
-                };
-                entries.sort_by(compare);
-                let ties = entries.chunk_by_mut(|left, right| compare(left, right).is_eq());
-                ties.for_each(|tie| self.sort(tie, next_key));
-            }
-            (Level::Word { depth, .. }, values) => self.sort_by_word(
-                entries,
-                |row| word(values, row, depth) ^ flip,
-                |word| match values {
-                    Values::I128(_) if depth == 0 => Level::Word { key, depth: 1 },
-                    Values::Strings(_) if (word ^ flip) as u8 == 8 => {
-                        Level::Word { key, depth: depth + 1 }
-                    }
-                    _ => next_key,
-                },
-            ),
+    fn sort(&self, entries: &mut [u64], spare: &mut [u64], level: Level) -> Result<()> {
+        if entries.len() < 2 || level.key == self.keys.len() {
+            spare.fill(self.keys.len() as u64);
+            return Ok(());
         }
+        let packed = self.pack(entries, spare, level)?;
+        if packed.bits == 0 {
+            return match packed.next.key < self.keys.len() {
+                true => recurse(|| self.sort_nested(entries, spare, packed.next)),
+                false => self.sort(entries, spare, packed.next),
+            };
+        }
+        radix::sort(entries, spare, 64 - packed.bits, self.team)?;
+        if self.marks || packed.next.key < self.keys.len() {
+            recurse(|| self.refine(entries, spare, &packed))?;
+        }
+        Ok(())
     }
 
-    /// `next` says how to go on among rows that share a word.
-    fn sort_by_word(
+    /// Fills the entries with words from `level` on, up to a nested key.
+    fn pack(&self, entries: &mut [u64], words: &mut [u64], level: Level) -> Result<Packed> {
+        let (mut packed, room) =
+            (Packed { keys: [0; 64], bits: 0, next: level }, 64 - self.row_bits);
+        let is_used = entries[0] >> self.row_bits != 0;
+        if is_used {
+            entries.iter_mut().for_each(|entry| *entry &= u64::MAX >> room);
+        }
+        while packed.bits < room && packed.next.key < self.keys.len() {
+            let Some((spread, after)) = self.load(entries, words, &mut packed.next)? else { break };
+            let (code, width) = spread.code(entries.len());
+            let taken = width.min(room - packed.bits);
+            packed.keys[packed.bits as usize..][..taken as usize].fill(packed.next.key as u32);
+            packed.bits += taken;
+            if taken > 0 {
+                let (dropped, at) = (width - taken, 64 - packed.bits);
+                _ = self.in_pieces(entries, words, |entries, words| {
+                    simd::dispatch(
+                        #[inline(always)]
+                        || code.insert(words, dropped, at, entries),
+                    );
+                })?;
+            }
+            if taken == width {
+                packed.next = after;
+            }
+        }
+        Ok(packed)
+    }
+
+    /// Loads the words of `level`, which first skips what all rows share. Gives their spread and the
+    /// level after them, or `None` if the key is nested.
+    fn load(
         &self,
-        entries: &mut [Entry],
-        word: impl Fn(usize) -> u64 + Sync,
-        next: impl Fn(u64) -> Level + Sync,
-    ) {
-        let load = |entry: &mut Entry| {
-            let row = *entry as u32;
-            *entry = u128::from(word(row as usize)) << 64 | u128::from(row);
+        entries: &mut [u64],
+        words: &mut [u64],
+        level: &mut Level,
+    ) -> Result<Option<(Spread, Level)>> {
+        let (column, order) = self.keys[level.key];
+        let (column, flip) = (&*self.columns[column], flip(order));
+        let Some(model) = self.rows(entries).find(|&row| !column.is_null(row)) else {
+            return Ok(Some((Spread::of(&[0]), level.next_key())));
         };
-        let tied = |left: &Entry, right: &Entry| left >> 64 == right >> 64;
-        let refine = |tie: &mut [Entry]| {
-            if tie.len() > 1 {
-                firesteel_types::recurse(|| self.sort(tie, next((tie[0] >> 64) as u64)));
+        let valid = |row| if column.is_null(row) { model } else { row };
+        let is_flag = level.depth.is_none() && column.nulls().is_some();
+        let mut depth = level.depth.unwrap_or(0);
+        if !is_flag {
+            if let Values::Strings(strings) = column.values() {
+                let shared = self.in_pieces(entries, words, |entries, _| {
+                    common_prefix(strings, depth, model, self.rows(entries).map(valid))
+                })?;
+                depth += shared.min().unwrap_or(0);
+            }
+            *level = level.at(depth);
+            if matches!(column.values(), Values::List { .. } | Values::Struct { .. }) {
+                return Ok(None);
+            }
+        }
+        let spreads = self.in_pieces(entries, words, |entries, words| {
+            let rows = self.rows(entries);
+            match column.nulls() {
+                None => load(column.values(), depth, flip, rows, words),
+                Some(_) if !is_flag => load(column.values(), depth, flip, rows.map(valid), words),
+                Some(nulls) => words.iter_mut().zip(rows).for_each(|(word, row)| {
+                    *word = u64::from(nulls.is_null(row) != order.nulls_first);
+                }),
+            }
+            simd::dispatch(
+                #[inline(always)]
+                || Spread::of(words),
+            )
+        })?;
+        let spread = spreads.fold(Spread::EMPTY, Spread::join);
+        let any = if order.descending { !spread.all } else { spread.any };
+        let after = match column.values() {
+            _ if is_flag => level.at(0),
+            Values::I128(_) if depth == 0 => level.at(1),
+            Values::Strings(_) if any & CONTINUES != 0 => level.at(depth + STRING_STEP),
+            _ => level.next_key(),
+        };
+        Ok(Some((spread, after)))
+    }
+
+    /// The results of `work` on each piece. Most runs of ties are one piece, and allocate nothing.
+    fn in_pieces<R: Send>(
+        &self,
+        entries: &mut [u64],
+        words: &mut [u64],
+        work: impl Fn(&mut [u64], &mut [u64]) -> R + Sync,
+    ) -> Result<impl Iterator<Item = R>> {
+        let (only, several) = match entries.len() {
+            ..=PIECE => (Some(work(entries, words)), Vec::new()),
+            _ => {
+                let pieces = entries.chunks_mut(PIECE).zip(words.chunks_mut(PIECE));
+                (None, self.team.map(pieces, |(entries, words)| Ok(work(entries, words)))?)
             }
         };
-        if self.parallel && entries.len() >= INLINE_ROWS {
-            entries.par_iter_mut().with_min_len(INLINE_ROWS).for_each(load);
-            sort_in_parallel(entries);
-            entries.par_chunk_by_mut(tied).for_each(refine);
-        } else {
-            entries.iter_mut().for_each(load);
-            entries.sort_unstable();
-            entries.chunk_by_mut(tied).for_each(refine);
-        }
+        Ok(only.into_iter().chain(several))
     }
-}
 
-/// Splits at the median until each thread has some parts, for the standard library's fast sort.
-fn sort_in_parallel(entries: &mut [Entry]) {
-    fn split(entries: &mut [Entry], parts: usize) {
-        if parts <= 1 || entries.len() < INLINE_ROWS {
-            return entries.sort_unstable();
+    /// Sorts each run of sorted entries that tie. The caller marks the first entry.
+    fn refine(&self, entries: &mut [u64], spare: &mut [u64], packed: &Packed) -> Result<()> {
+        let (low, length) = (self.row_bits, entries.len());
+        let shared =
+            |left: u64, right: u64| u64::from(packed.keys[(left ^ right).leading_zeros() as usize]);
+        if length > PIECE && entries[0] >> low != entries[length - 1] >> low {
+            let middle = (entries[length / 2] >> low).max((entries[0] >> low) + 1);
+            let split = entries.partition_point(|entry| entry >> low < middle);
+            let mark = shared(entries[split - 1], entries[split]);
+            let (entries, spares) = (entries.split_at_mut(split), spare.split_at_mut(split));
+            let halves = [(entries.0, spares.0), (entries.1, spares.1)];
+            self.team.map(halves, |(half, spare)| recurse(|| self.refine(half, spare, packed)))?;
+            spare[split] = mark;
+            return Ok(());
         }
-        let (low, _, high) = entries.select_nth_unstable(entries.len() / 2);
-        rayon::join(|| split(low, parts.div_ceil(2)), || split(high, parts.div_ceil(2)));
+        let (mut start, mut mark) = (0, 0);
+        for end in 1..=length {
+            if end < length && (entries[end - 1] ^ entries[end]) >> low == 0 {
+                continue;
+            }
+            let next_mark = entries.get(end).map_or(0, |&next| shared(entries[end - 1], next));
+            if end - start > 1 {
+                self.sort(&mut entries[start..end], &mut spare[start..end], packed.next)?;
+            }
+            spare[start] = mark;
+            (start, mark) = (end, next_mark);
+        }
+        Ok(())
     }
-    if !entries.is_sorted() {
-        split(entries, rayon::current_num_threads());
+
+    fn sort_nested(&self, entries: &mut [u64], spare: &mut [u64], level: Level) -> Result<()> {
+        let (column, order) = self.keys[level.key];
+        let cells = self.columns[column].cells();
+        let by_value = |&left: &u64, &right: &u64| {
+            compare(order, (&cells, left as usize), (&cells, right as usize))
+        };
+        entries.sort_by(by_value);
+        let mut start = 0;
+        for tie in entries.chunk_by_mut(|left, right| by_value(left, right).is_eq()) {
+            self.sort(tie, &mut spare[start..][..tie.len()], level.next_key())?;
+            spare[start] = level.key as u64;
+            start += tie.len();
+        }
+        Ok(())
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use firesteel_types::Value;
+    use firesteel_types::{DataType, Value};
 
     use super::*;
+    use crate::runtime::Cancellation;
 
     #[test]
     fn words_order_rows_as_comparing_them_does() {
@@ -194,9 +317,12 @@ mod tests {
             T::String,
             T::array(T::Long, true),
         ];
-        for _ in 0..200 {
-            let (rows, mut columns, mut keys) = (random.usize(..120), Vec::new(), Vec::new());
+        let cancellation = Cancellation::default();
+        for round in 0..300 {
+            let most = if round % 5 == 0 { 3000 } else { 120 };
+            let (rows, mut columns, mut keys) = (random.usize(..most), Vec::new(), Vec::new());
             for key in 0..3 {
+                let prefix = 9 * random.usize(..3);
                 let data_type = &types[random.usize(..types.len())];
                 let mut value = |_| match (data_type, random.i64(-4..5)) {
                     (_, 4) => Value::Null,
@@ -208,7 +334,9 @@ mod tests {
                         Value::Decimal(i128::from(number) << (62 * random.u32(..3).min(1)))
                     }
                     (T::String, _) => Value::Bytes(
-                        (0..random.usize(..18)).map(|_| u8::from(random.u8(..9) == 0)).collect(),
+                        (0..prefix + random.usize(..18))
+                            .map(|at| 9 * u8::from(at < prefix || random.u8(..9) == 0))
+                            .collect(),
                     ),
                     (T::Array { .. }, number) => {
                         Value::List((0..number).map(Value::Integer).collect())
@@ -216,23 +344,25 @@ mod tests {
                     (_, number) => Value::Integer(number),
                 };
                 let values: Vec<Value> = (0..rows).map(&mut value).collect();
-                columns.push(Flat::from_values(data_type, &values).unwrap());
+                columns.push(Arc::new(Flat::from_values(data_type, &values).unwrap()));
                 keys.push((
                     key,
                     SortOrder { descending: random.bool(), nulls_first: random.bool() },
                 ));
             }
+            let cells: Vec<_> = columns.iter().map(|column| column.cells()).collect();
+            let by_first = |count: usize, left: u32, right: u32| {
+                compare_rows(&keys[..count], (&cells, left as usize), (&cells, right as usize))
+            };
             let mut expected: Vec<u32> = (0..rows as u32).collect();
-            for &(key, order) in keys.iter().rev() {
-                let (column, cells) = (&columns[key], columns[key].cells());
-                expected.sort_by(|&left, &right| {
-                    let ascending = cells.compare(left as usize, &cells, right as usize);
-                    let has_null = column.is_null(left as usize) || column.is_null(right as usize);
-                    let reversed = if has_null { !order.nulls_first } else { order.descending };
-                    if reversed { ascending.reverse() } else { ascending }
-                });
-            }
-            assert_eq!(sorted_rows(&columns, &keys, rows, false), expected);
+            expected.sort_by(|&left, &right| by_first(3, left, right));
+            let shared = expected.windows(2).map(|pair| {
+                (1..=3).filter(|&count| by_first(count, pair[0], pair[1]).is_eq()).count()
+            });
+            let shared: Vec<usize> = [0].into_iter().chain(shared).take(rows).collect();
+            let team = Team::alone(&cancellation);
+            let found = sorted_and_marked(&columns, &keys, rows, team, |keys| keys).unwrap();
+            assert_eq!(found, (expected, shared));
         }
     }
 }

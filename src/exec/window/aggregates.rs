@@ -8,22 +8,27 @@ use firesteel_functions::{Accumulator, BoundAggregate, Groups};
 use firesteel_types::Result;
 use firesteel_vector::{BATCH_ROWS, Batch, Builder, Flat, Reservation, Selection, Vector};
 
+use super::differences::{self, Totals};
 use super::frames::Frame;
+use super::slab::Slab;
 use super::tree::Tree;
-use super::{Rows, differences};
 
 /// Frames are narrow while they hold each row at most this many times on average.
 const NARROW: u64 = 32;
+/// States that add up are quicker already beyond this many times.
+const FEW_TIMES: u64 = 3;
 /// In a small query, they are narrow while they hold at most this many rows together.
 const FEW_ROWS: u64 = 1 << 20;
 
 pub(super) struct Aggregate<'a> {
-    pub rows: &'a Rows<'a>,
+    pub slab: &'a Slab<'a>,
     pub name: &'a str,
     pub bound: BoundAggregate,
     pub arguments: Vec<Vector>,
     /// How many rows the arguments have.
     pub count: usize,
+    /// The state of earlier rows that every frame holds too, or no columns.
+    pub seed: &'a [Flat],
 }
 
 impl Aggregate<'_> {
@@ -34,24 +39,46 @@ impl Aggregate<'_> {
         }
         frames.dedup();
         let work: u64 = frames.iter().map(|frame| frame.len() as u64).sum();
-        let allowance = if self.rows.parallel { 0 } else { FEW_ROWS };
-        let mut states = self.rows.query.reserve("a window");
-        let results = if work <= allowance.max(NARROW * self.count as u64) {
+        let allowance = if self.slab.definition.is_small { FEW_ROWS } else { 0 };
+        let holds_each = |times: u64| work <= allowance.max(times * self.count as u64);
+        let mut states = self.slab.definition.layout.reserve();
+        let needs_leaves =
+            !holds_each(if differences::apply(self.name) { FEW_TIMES } else { NARROW });
+        let leaves = if needs_leaves { self.leaves(&mut states)? } else { Vec::new() };
+        let totals = match needs_leaves && differences::apply(self.name) {
+            true => Totals::of(&leaves, &frames, holds_each(NARROW), &mut states)?,
+            false => None,
+        };
+        let results = if let Some(totals) = totals {
+            self.in_batches(&frames, |accumulator, frames, _| {
+                let groups = Vec::from_iter(0..frames.len() as u32);
+                accumulator.merge(&groups, &totals.states(frames))
+            })?
+        } else if holds_each(NARROW) {
             self.in_batches(&frames, |own, frames, memory| self.feed(own, frames, memory))?
         } else {
-            let leaves = self.leaves(&mut states)?;
-            match differences::Totals::of(self.name, &leaves, &frames, &mut states)? {
-                Some(totals) => self.in_batches(&frames, |accumulator, frames, _| {
-                    let groups = Vec::from_iter(0..frames.len() as u32);
-                    accumulator.merge(&groups, &totals.states(frames))
-                })?,
-                None => {
-                    let tree = Tree::new(&self.bound, leaves, &frames, &mut states)?;
-                    self.in_batches(&frames, |own, frames, memory| tree.feed(own, frames, memory))?
-                }
-            }
+            let tree = Tree::new(&self.bound, leaves, &frames, &mut states)?;
+            self.in_batches(&frames, |own, frames, memory| tree.feed(own, frames, memory))?
         };
         Ok(if frames.len() == shared.len() { results } else { results.select(&shared.into()) })
+    }
+
+    /// The seed, with the first `rows` rows added.
+    pub(super) fn state_of_first(&self, rows: usize) -> Result<Vec<Flat>> {
+        let mut accumulator = self.seeded(1)?;
+        let frame = 0..rows as u32;
+        self.feed(&mut *accumulator, &[frame], &mut self.slab.definition.layout.reserve())?;
+        accumulator.export()
+    }
+
+    fn seeded(&self, groups: usize) -> Result<Box<dyn Accumulator>> {
+        let mut accumulator = (self.bound.accumulator)();
+        accumulator.resize(groups);
+        if !self.seed.is_empty() {
+            let state: Vec<_> = self.seed.iter().map(|own| own.take(&vec![0; groups])).collect();
+            accumulator.merge(&Vec::from_iter(0..groups as u32), &state)?;
+        }
+        Ok(accumulator)
     }
 
     /// The result for each frame. `fill` gives an accumulator a batch of them as its groups.
@@ -60,16 +87,14 @@ impl Aggregate<'_> {
         frames: &[Frame],
         fill: impl Fn(&mut dyn Accumulator, &[Frame], &mut Reservation) -> Result<()> + Sync,
     ) -> Result<Vector> {
-        let finished =
-            self.rows.each(frames.chunks(BATCH_ROWS).collect(), |frames: &[Frame]| {
-                let mut memory = self.rows.query.reserve("a window");
-                let mut accumulator = (self.bound.accumulator)();
-                accumulator.resize(frames.len());
-                fill(&mut *accumulator, frames, &mut memory)?;
-                let results = accumulator.finish()?;
-                memory.resize(results.bytes())?;
-                Ok((Vector::from(results), memory))
-            })?;
+        let finished = self.slab.team.map(frames.chunks(BATCH_ROWS), |frames: &[Frame]| {
+            let mut memory = self.slab.definition.layout.reserve();
+            let mut accumulator = self.seeded(frames.len())?;
+            fill(&mut *accumulator, frames, &mut memory)?;
+            let results = accumulator.finish()?;
+            memory.resize(results.bytes())?;
+            Ok((Vector::from(results), memory))
+        })?;
         match &finished[..] {
             [(only, _)] => Ok(only.clone()),
             all => {

@@ -2,14 +2,18 @@
 //!
 //! Their states add up column by column, so a frame's state is the difference of two running
 //! totals. That is exact for integers. Doubles are never subtracted: their totals restart with each
-//! frame that does not extend the last one, which adds them in row order as Spark does.
+//! frame that does not extend the last one, which adds them in row order as Spark does. Narrow frames
+//! of doubles that slide are each added up afresh.
 
 use firesteel_types::Result;
 use firesteel_vector::{BooleanBuffer, Flat, NullBuffer, Reservation, Values};
 
 use super::frames::{Frame, Kept};
 
-const ADDITIVE: [&str; 4] = ["sum", "count", "avg", "count_if"];
+/// Whether the states of `function` add up.
+pub(super) fn apply(function: &str) -> bool {
+    matches!(function, "sum" | "count" | "avg" | "count_if")
+}
 
 /// For each column of state, its totals and the rows that are not null.
 pub(super) struct Totals(Vec<(Running, Kept)>);
@@ -19,23 +23,23 @@ enum Running {
     Exact(Vec<i128>),
     /// From the start of its frames, up to and with each row.
     Rounded(Vec<f64>),
+    /// Not totalled yet.
+    Terms(Vec<f64>),
 }
 
 impl Totals {
-    /// `None` unless the states of `function` can be totalled for these `frames`.
+    /// `None` unless the states can be totalled for these `frames`.
     pub(super) fn of(
-        function: &str,
         leaves: &[Flat],
         frames: &[Frame],
+        are_narrow: bool,
         memory: &mut Reservation,
     ) -> Result<Option<Self>> {
-        if !ADDITIVE.contains(&function) {
-            return Ok(None);
-        }
         memory.grow(leaves.iter().map(|column| column.len() * size_of::<i128>()).sum())?;
         let total = |column: &Flat| {
             let running = match column.values() {
-                Values::F64(numbers) => rounded(column, numbers, frames)?,
+                Values::F64(numbers) => rounded(column, numbers, frames)
+                    .or_else(|| are_narrow.then(|| terms(column, numbers)))?,
                 Values::I64(numbers) => exact(column, numbers)?,
                 Values::I128(numbers) => exact(column, numbers)?,
                 _ => return None,
@@ -55,6 +59,12 @@ impl Totals {
                 Running::Exact(totals) => {
                     let sums = spans.map(|(start, end)| totals[end] - totals[start]);
                     Flat::decimals(sums.collect(), Some(nulls))
+                }
+                Running::Terms(terms) => {
+                    let sums = spans.map(|(start, end)| {
+                        terms[start..end].iter().fold(0.0, |sum, term| sum + term)
+                    });
+                    Flat::new(sums.collect::<Vec<f64>>(), Some(nulls))
                 }
                 Running::Rounded(totals) => {
                     let sums =
@@ -78,6 +88,11 @@ fn exact<T: Copy + Into<i128>>(column: &Flat, numbers: &[T]) -> Option<Running> 
         totals.push(total);
     }
     Some(Running::Exact(totals))
+}
+
+fn terms(column: &Flat, numbers: &[f64]) -> Running {
+    let term = |(row, &number): (usize, &f64)| if column.is_null(row) { 0.0 } else { number };
+    Running::Terms(numbers.iter().enumerate().map(term).collect())
 }
 
 /// `None` if two frames overlap without starting together.

@@ -4,11 +4,12 @@ use std::cmp::Ordering;
 use std::iter::repeat_n;
 use std::ops::Range;
 
-use firesteel_plan::window::{Edge, Ranking, WindowCall, WindowFunction};
+use firesteel_plan::window::Edge;
 use firesteel_types::Result;
 use firesteel_vector::{BooleanBuffer, Flat, Selection, Vector};
 
-use super::Slab;
+use super::slab::Slab;
+use crate::sort::order::compare;
 
 /// A span of the rows that a function keeps.
 pub(super) type Frame = Range<u32>;
@@ -45,16 +46,6 @@ impl Kept {
     }
 }
 
-/// Whether the call needs to know which rows tie.
-pub(super) fn compares_peers(call: &WindowCall) -> bool {
-    match call.function {
-        WindowFunction::Ranking(Ranking::RowNumber | Ranking::Tiles(_))
-        | WindowFunction::Shift { .. } => false,
-        WindowFunction::Ranking(_) => true,
-        _ => call.frame.iter().any(|edge| matches!(edge, Edge::Peers)),
-    }
-}
-
 impl Slab<'_> {
     pub(super) fn frames(&self, [start, end]: &[Edge; 2], kept: &Kept) -> Result<Vec<Frame>> {
         let edges = self.edges(start, false)?.into_iter().zip(self.edges(end, true)?);
@@ -65,7 +56,7 @@ impl Slab<'_> {
     fn edges(&self, edge: &Edge, end: bool) -> Result<Vec<u32>> {
         let mut edges = Vec::with_capacity(self.len());
         let of_run = |run: Range<u32>| repeat_n(if end { run.end } else { run.start }, run.len());
-        let keys = || self.read(&self.rows.window.order[0].expr).map(|keys| keys.flatten());
+        let keys = || self.read(&self.definition.window.order[0].expr).map(|keys| keys.flatten());
         match edge {
             Edge::Partition => self.partitions().for_each(|run| edges.extend(of_run(run))),
             Edge::Peers => {
@@ -93,16 +84,13 @@ impl Slab<'_> {
 
     /// Bounds rise with the keys, so the search for each goes on from where the last one stopped.
     fn search(&self, keys: &Flat, bounds: &Flat, end: bool, edges: &mut Vec<u32>) {
-        let order = self.rows.window.order[0].order;
+        let order = self.definition.window.order[0].order;
         let (keys, bounds) = (keys.cells(), bounds.cells());
-        let comes_before = |key: usize, bound: usize| {
-            let has_null = !keys.is_valid(key) || !bounds.is_valid(bound);
-            let reversed = if has_null { !order.nulls_first } else { order.descending };
-            match keys.compare(key, &bounds, bound) {
+        let comes_before =
+            |key: usize, bound: usize| match compare(order, (&keys, key), (&bounds, bound)) {
                 Ordering::Equal => end,
-                unequal => unequal.is_lt() != reversed,
-            }
-        };
+                unequal => unequal.is_lt(),
+            };
         for partition in self.partitions() {
             let (mut edge, last) = (partition.start, partition.end);
             for row in partition {

@@ -1,235 +1,225 @@
-//! Window functions. All rows are held, and sorted once by partition and order.
+//! Window functions. The rows are sorted once by partition and order, in memory or through disk.
 //!
-//! The sorted rows are cut, between partitions, into slabs of at least a batch. A function sees a
-//! whole slab at a time, so tiny partitions cost no call each. Threads share out the slabs, the
-//! functions of a slab, and the frames of a large one.
+//! The sorted rows are cut, between partitions, into [slabs](slab) of at least a batch, and each is a
+//! morsel. A slab that is too large to leave to one thread is computed ahead by all. From disk, rows
+//! come in ranges of whole partitions, and a partition that is larger than a range comes in
+//! [pieces]. Two shapes avoid most of the sort: see [`contenders`] and [`whole_partitions`].
 
 mod aggregates;
+mod contenders;
 mod differences;
+mod extremes;
 mod frames;
 mod picking;
+mod pieces;
 mod ranking;
+mod slab;
 mod tree;
+mod whole_partitions;
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use firesteel_functions::{Body, BoundAggregate};
-use firesteel_plan::physical::PhysicalPlan;
-use firesteel_plan::window::{Window, WindowCall, WindowFunction};
+use contenders::Contenders;
+use firesteel_plan::physical::{Operator, PhysicalPlan};
+use firesteel_plan::window::Window;
 use firesteel_plan::{Attribute, Expr, SortOrder};
 use firesteel_types::{Error, Result};
-use firesteel_vector::{BATCH_ROWS, Batch, Flat, Selection, Vector};
-use frames::Kept;
-use rayon::prelude::*;
+use firesteel_vector::{BATCH_ROWS, Batch, Reservation, Selection};
+use slab::{Lead, Slab, WORKING_BYTES_PER_ROW};
 
-use crate::expression::bind;
-use crate::materialize::{Chunk, Materialized};
-use crate::pipeline::{Place, Stream, partitions_by_size};
+use crate::pipeline::{Emit, Flow, Stream, emit_chunks, partitions_by_size};
 use crate::runtime::Query;
-use crate::scheduler::INLINE_ROWS;
-use crate::sort::order::{BYTES_PER_ROW, sorted_rows};
+use crate::scheduler::{INLINE_ROWS, Task};
+use crate::sort::collect::{Collected, Collector, Layout};
+use crate::sort::merge::{Cut, Merge};
+use crate::sort::order::{BYTES_PER_ROW, Key, sorted_and_marked};
+use crate::sort::stream_of;
+use crate::sort::table::Table;
+use crate::team::Team;
 
-/// What a function holds for each row of its slab: frames, positions and gathered arguments.
-const WORKING_BYTES_PER_ROW: usize = 48;
-
-/// The operator's input, as it came.
-struct Rows<'a> {
-    query: &'a Query<'a>,
-    window: &'a Window,
-    attributes: &'a [Attribute],
-    columns: Vec<Arc<Flat>>,
-    parallel: bool,
+struct Definition {
+    window: Window,
+    input: Arc<[Attribute]>,
+    results: Vec<Attribute>,
+    layout: Layout,
+    /// How many of the layout's keys partition. The others order.
+    partition_keys: usize,
+    is_small: bool,
 }
 
-/// Whole partitions, in order. Row numbers count from its start.
-struct Slab<'a> {
-    rows: &'a Rows<'a>,
-    /// Where each row is in the input.
+struct Sorted {
+    table: Table,
     order: Selection,
-    /// Where each partition starts, and then the end.
-    partitions: Vec<u32>,
-    /// Whether each row differs from the one before it in a partition or sort key.
-    leads_peers: &'a [bool],
+    leads: Vec<Lead>,
 }
 
 pub(crate) fn stream(query: &Query, window: &Window, plan: &PhysicalPlan) -> Result<Stream> {
-    let input = &*plan.inputs[0];
-    let kept = Materialized::of(query, query.lower(input)?, "a window")?;
-    let count = kept.rows();
-    if count == 0 {
-        return Ok(Stream::default());
+    if whole_partitions::suffice(window) {
+        return whole_partitions::stream(query, window, plan);
     }
-    let mut reservation = query.reserve("a window");
-    let types: Vec<_> = input.output.iter().map(|column| column.data_type().clone()).collect();
-    let columns = kept.concatenate(query, &types, false, &mut reservation)?;
-    let parallel = count >= INLINE_ROWS;
-    let rows = Rows { query, window, attributes: &input.output, columns, parallel };
-    reservation.grow(count * BYTES_PER_ROW)?;
-    let compute = || rows.compute(count, window.results(&plan.output));
-    let slabs = if parallel { query.runtime.install(compute)? } else { compute()? };
-
-    let results = slabs.iter().flat_map(|slab| window.results(&slab.columns));
-    reservation.grow(results.map(|result| result.entries().bytes()).sum())?;
-    let batches: Vec<Batch> = slabs.iter().flat_map(Batch::chunks).collect();
-    let bytes = if window.partition.is_empty() { 0 } else { reservation.bytes() };
-    let places = partitions_by_size(batches.len(), bytes).into_iter();
-    let places = places.map(|partition| Place { sequence: 0, partition });
-    let chunks = batches.into_iter().zip(places).map(|(batch, place)| Chunk { batch, place });
-    Ok(Arc::new(Materialized { chunks: chunks.collect(), reservations: vec![reservation] })
-        .stream())
+    sorted_stream(query, window, plan, query.lower(&plan.inputs[0])?, None)
 }
 
-impl Rows<'_> {
-    /// The output, a batch for each slab.
-    fn compute(&self, count: usize, results: &[Attribute]) -> Result<Vec<Batch>> {
-        let partition = self.window.partition.iter().map(|key| (key, SortOrder::ASCENDING));
-        let order = self.window.order.iter().map(|key| (&key.expr, key.order));
-        let (partition, order) = (self.varying(partition)?, self.varying(order)?);
-        let columns: Vec<Flat> = self.columns.iter().map(|column| Flat::clone(column)).collect();
-        let keys = [&*partition, &*order].concat();
-        let sorted = Selection::from(sorted_rows(&columns, &keys, count, self.parallel));
-        let leads_partition = self.changes(&sorted, &partition, None)?;
-        let compares_peers = self.window.calls.iter().any(frames::compares_peers);
-        let order = if compares_peers { &order[..] } else { &[] };
-        let leads_peers = self.changes(&sorted, order, Some(&leads_partition))?;
+/// The stream of `plan`, for a filter by `condition`. A window may leave out or misrank rows that
+/// the filter is sure to drop.
+pub(crate) fn under_filter(query: &Query, plan: &PhysicalPlan, condition: &Expr) -> Result<Stream> {
+    if let Operator::Window(window) = &plan.operator
+        && let Some(bound) = contenders::Bound::of(window, plan, condition)
+    {
+        return sorted_stream(query, window, plan, query.lower(&plan.inputs[0])?, Some(bound));
+    }
+    query.lower(plan)
+}
 
-        let (mut spans, mut start) = (Vec::new(), 0);
-        while start < count {
-            let least = count.min(start + BATCH_ROWS - BATCH_ROWS / 8);
-            let more = leads_partition[least..].iter().take_while(|leads| !**leads).count();
-            spans.push(start..least + more);
-            start = least + more;
+fn sorted_stream(
+    query: &Query,
+    window: &Window,
+    plan: &PhysicalPlan,
+    rows: Stream,
+    bound: Option<contenders::Bound>,
+) -> Result<Stream> {
+    let mut definition = Definition::new(query, window, plan)?;
+    let (layout, is_ordered) = (&definition.layout, !definition.order_keys().is_empty());
+    let sinks = match bound.filter(|_| is_ordered && rows.rows() >= INLINE_ROWS) {
+        Some(bound) => Contenders::collect(query, &definition, &rows, bound)?,
+        None => query.run(&rows, Task::Morsel, || Collector::new(query, layout))?,
+    };
+    drop(rows);
+    match Collected::of(query, layout, sinks)? {
+        Collected::Memory(mut tables, reservations) => {
+            let Some((_, table)) = tables.pop() else { return Ok(Stream::default()) };
+            definition.is_small = table.rows < INLINE_ROWS;
+            definition.stream_table(query, table, reservations)
         }
-        self.each(spans, |span: Range<usize>| {
-            let leads = leads_partition[span.clone()].iter().chain([&true]);
-            let partitions = leads.zip(0..).filter(|(leads, _)| **leads).map(|(_, row)| row);
-            let (order, partitions) = (sorted.slice(span.start, span.len()), partitions.collect());
-            let slab = Slab { rows: self, order, partitions, leads_peers: &leads_peers[span] };
-            let passed =
-                self.columns.iter().map(|own| Vector::Flat(own.clone()).select(&slab.order));
-            let calls = self.window.calls.iter().zip(results).collect();
-            let computed = self.each(calls, |(call, result)| slab.compute(call, result))?;
-            Ok(Batch::new(passed.chain(computed).collect(), slab.len()))
-        })
-    }
-
-    /// The keys that are no constants, by the positions of their columns.
-    fn varying<'e>(
-        &self,
-        keys: impl Iterator<Item = (&'e Expr, SortOrder)>,
-    ) -> Result<Vec<(usize, SortOrder)>> {
-        let keys = keys.filter(|(key, _)| key.as_literal().is_none());
-        keys.map(|(key, order)| Ok((self.position(key)?, order))).collect()
-    }
-
-    fn position(&self, expr: &Expr) -> Result<usize> {
-        let found = self.attributes.iter().position(|column| expr.as_column() == Some(column.id));
-        found.ok_or_else(|| Error::internal("A window reads what is not a column of its input."))
-    }
-
-    /// Whether each sorted row differs in `keys` from the one before it, or is `known` to.
-    fn changes(
-        &self,
-        sorted: &[u32],
-        keys: &[(usize, SortOrder)],
-        known: Option<&[bool]>,
-    ) -> Result<Vec<bool>> {
-        let mut changes = known.map_or_else(|| vec![false; sorted.len()], <[bool]>::to_vec);
-        changes[0] = true;
-        let parts = changes[1..].chunks_mut(BATCH_ROWS).zip((0..).step_by(BATCH_ROWS)).collect();
-        let previous = Vec::from_iter(0..BATCH_ROWS.min(sorted.len()) as u32);
-        self.each(parts, |(changes, first): (&mut [bool], usize)| {
-            let rows = changes.len();
-            for (column, _) in keys {
-                let values = self.columns[*column].take(&sorted[first..=first + rows]);
-                let later = values.slice(1, rows);
-                values.cells().mark_differences(&previous[..rows], &later.cells(), changes);
-            }
-            Ok(())
-        })?;
-        Ok(changes)
-    }
-
-    /// Does `work` for each task, on all threads if the input is large.
-    fn each<T: Send, R: Send>(
-        &self,
-        tasks: Vec<T>,
-        work: impl Fn(T) -> Result<R> + Send + Sync,
-    ) -> Result<Vec<R>> {
-        let work = |task| self.query.cancellation.check().and_then(|()| work(task));
-        match self.parallel && tasks.len() > 1 {
-            true => tasks.into_par_iter().map(work).collect(),
-            false => tasks.into_iter().map(work).collect(),
+        Collected::Disk(mut merges) => {
+            merges.pop().map_or(Ok(Stream::default()), |(_, merge)| definition.stream_merge(merge))
         }
     }
 }
 
-impl Slab<'_> {
-    fn len(&self) -> usize {
-        self.order.len()
-    }
+fn position(input: &[Attribute], expr: &Expr) -> Result<usize> {
+    let found = input.iter().position(|column| expr.as_column() == Some(column.id));
+    found.ok_or_else(|| Error::internal("A window reads what is not a column of its input."))
+}
 
-    fn partitions(&self) -> impl Iterator<Item = Range<u32>> {
-        self.partitions.windows(2).map(|pair| pair[0]..pair[1])
-    }
-
-    /// The runs of rows in `partition` that tie.
-    fn peers(&self, partition: Range<u32>) -> impl Iterator<Item = Range<u32>> {
-        let leads = &self.leads_peers[partition.start as usize..partition.end as usize];
-        leads.chunk_by(|_, leads| !leads).scan(partition.start, |next, run| {
-            let start = std::mem::replace(next, *next + run.len() as u32);
-            Some(start..*next)
+impl Definition {
+    fn new(query: &Query, window: &Window, plan: &PhysicalPlan) -> Result<Self> {
+        let input = plan.inputs[0].output.clone();
+        let varies = |key: &Expr| key.as_literal().is_none();
+        let partition = window.partition.iter().map(|key| (key, SortOrder::ASCENDING));
+        let keys = partition.chain(window.order.iter().map(|key| (&key.expr, key.order)));
+        let keys = keys.filter(|(key, _)| varies(key));
+        let keys = keys.map(|(key, order)| Ok((position(&input, key)?, order)));
+        let types = input.iter().map(|column| column.data_type().clone()).collect();
+        let working = BYTES_PER_ROW + WORKING_BYTES_PER_ROW;
+        Ok(Self {
+            layout: Layout::new(query, types, keys.collect::<Result<_>>()?, working, "a window"),
+            window: window.clone(),
+            results: window.results(&plan.output).to_vec(),
+            partition_keys: window.partition.iter().filter(|key| varies(key)).count(),
+            is_small: false,
+            input,
         })
     }
 
-    /// The values of a column or a literal, in order.
-    fn read(&self, expr: &Expr) -> Result<Vector> {
-        match expr.as_literal() {
-            Some(value) => Vector::constant(value, &expr.data_type, self.len()),
-            None => Ok(self.rows.columns[self.rows.position(expr)?].take(&self.order).into()),
-        }
+    fn order_keys(&self) -> &[Key] {
+        &self.layout.keys[self.partition_keys..]
     }
 
-    fn compute(&self, call: &WindowCall, result: &Attribute) -> Result<Vector> {
-        let mut working = self.rows.query.reserve("a window");
-        working.grow(self.len() * WORKING_BYTES_PER_ROW)?;
-        let arguments = call.arguments.iter().map(|argument| self.read(argument));
-        let arguments = arguments.collect::<Result<Vec<_>>>()?;
-        let passing = call.filter.as_ref().map(|filter| self.read(filter)?.true_rows());
-        let (passing, data_type) = (passing.transpose()?, result.data_type());
-        let kept = |ignore_nulls: bool| {
-            let valid = arguments.first().filter(|_| ignore_nulls).and_then(Vector::validity);
-            let masks = passing.iter().cloned().chain(valid.map(|valid| valid.into_inner()));
-            Kept::new(masks.reduce(|left, right| &left & &right))
+    /// Sorts by `keys`, which start with the window's.
+    fn sort(&self, table: Table, keys: &[Key], team: Team) -> Result<Sorted> {
+        let lead = |shared: usize| match shared {
+            _ if shared < self.partition_keys => Lead::Partition,
+            _ if shared < self.layout.keys.len() => Lead::Peers,
+            _ => Lead::Nothing,
         };
-        match &call.function {
-            WindowFunction::Ranking(ranking) => Ok(self.rank(*ranking).into()),
-            WindowFunction::Shift { offset, ignore_nulls } => {
-                let rows = self.shifted(*offset, &kept(*ignore_nulls && *offset != 0));
-                picking::pick(&arguments[0], rows, &arguments[1], data_type)
-            }
-            WindowFunction::Nth { position, ignore_nulls } => {
-                let kept = kept(*ignore_nulls);
-                let rows = picking::nth(&self.frames(&call.frame, &kept)?, *position, &kept);
-                picking::pick(&arguments[0], rows, &Vector::nulls(data_type, 1), data_type)
-            }
-            WindowFunction::Aggregate { function, semantics } => {
-                let bound: BoundAggregate =
-                    bind(function, &call.arguments, semantics, |body, site| {
-                        let Body::Aggregate(bind) = body else { return None };
-                        Some(bind(site))
-                    })?;
-                let kept = kept(false);
-                let aggregate = aggregates::Aggregate {
-                    rows: self.rows,
-                    name: function,
-                    bound,
-                    arguments: arguments.iter().map(|argument| kept.select(argument)).collect(),
-                    count: kept.before(self.len() as u32) as usize,
-                };
-                aggregate.over(self.frames(&call.frame, &kept)?)
-            }
+        let (order, mut leads) = sorted_and_marked(&table.columns, keys, table.rows, team, lead)?;
+        leads.iter_mut().take(1).for_each(|first| *first = Lead::Partition);
+        Ok(Sorted { table, order: order.into(), leads })
+    }
+
+    fn partitions(&self, morsels: usize, bytes: usize) -> Vec<u32> {
+        partitions_by_size(morsels, if self.window.partition.is_empty() { 0 } else { bytes })
+    }
+
+    fn stream_table(self, query: &Query, table: Table, held: Vec<Reservation>) -> Result<Stream> {
+        let (rows, threads) = (table.rows, query.runtime.threads());
+        let team = Team::for_rows(query, rows);
+        let sorted = self.sort(table, &self.layout.keys, team)?;
+        drop(held);
+        let slabs = team.map(sorted.slabs(), |span| {
+            let is_large = threads > 1 && span.len() > INLINE_ROWS.max(rows / threads / 2);
+            let ahead = is_large.then(|| Slab::new(&self, &sorted, span.clone(), team).output());
+            Ok((span, ahead.transpose()?))
+        })?;
+        let (mut morsels, mut reservation) = (Vec::new(), self.layout.reserve());
+        reservation.grow(sorted.table.bytes() + rows * (size_of::<u32>() + size_of::<Lead>()))?;
+        for (span, ahead) in slabs {
+            let Some(batch) = ahead else {
+                morsels.push(Morsel::Slab(span));
+                continue;
+            };
+            let results = self.window.results(&batch.columns).iter();
+            reservation.grow(results.map(|result| result.entries().bytes()).sum())?;
+            morsels.extend(batch.chunks().map(Morsel::Computed));
         }
+        let partitions = self.partitions(morsels.len(), reservation.bytes());
+        let read = move |morsel: &Morsel, emit: Emit| match morsel {
+            Morsel::Slab(span) => self.emit(&sorted, span.clone(), emit),
+            Morsel::Computed(batch) => emit(batch.clone()),
+        };
+        Ok(stream_of(partitions.into_iter().zip(morsels), rows, vec![reservation], read))
+    }
+
+    fn stream_merge(self, merge: Merge) -> Result<Stream> {
+        let (stretches, rows) = (merge.stretches(self.partition_keys)?, merge.rows());
+        let partitions = self.partitions(stretches.len(), merge.bytes());
+        let read = move |cuts: &Vec<Cut>, emit: Emit| {
+            let is_large = cuts.len() > 2;
+            if is_large && let Some(reach) = pieces::Reach::of(&self.window) {
+                return pieces::emit(&self, reach, &merge, cuts, emit);
+            }
+            let mut reservation = match is_large {
+                true => self
+                    .layout
+                    .memory
+                    .reservation("a window partition whose functions need all of its rows at once"),
+                false => self.layout.reserve(),
+            };
+            let table = merge.read([cuts[0], cuts[cuts.len() - 1]], &mut reservation)?;
+            let sorted = self.sort(table, &merge.layout().keys, self.layout.alone())?;
+            reservation.resize(sorted.table.bytes() + sorted.table.rows * size_of::<u64>())?;
+            for span in sorted.slabs() {
+                if self.emit(&sorted, span, emit)? == Flow::Enough {
+                    return Ok(Flow::Enough);
+                }
+            }
+            Ok(Flow::Continue)
+        };
+        Ok(stream_of(partitions.into_iter().zip(stretches), rows, Vec::new(), read))
+    }
+
+    fn emit(&self, sorted: &Sorted, span: Range<usize>, emit: Emit) -> Result<Flow> {
+        emit_chunks(&Slab::new(self, sorted, span, self.layout.alone()).output()?, emit)
+    }
+}
+
+enum Morsel {
+    Slab(Range<usize>),
+    Computed(Batch),
+}
+
+impl Sorted {
+    fn slabs(&self) -> Vec<Range<usize>> {
+        let (mut spans, mut start, rows) = (Vec::new(), 0, self.table.rows);
+        while start < rows {
+            let least = rows.min(start + BATCH_ROWS - BATCH_ROWS / 8);
+            let more = self.leads[least..].iter().take_while(|lead| **lead != Lead::Partition);
+            let end = least + more.count();
+            spans.push(start..end);
+            start = end;
+        }
+        spans
     }
 }

@@ -3,10 +3,10 @@
 use firesteel_types::{DataType, Result};
 use firesteel_vector::{Builder, Vector};
 
-use super::Slab;
 use super::frames::{Frame, Kept};
+use super::slab::Slab;
 
-const NO_ROW: u32 = u32::MAX;
+pub(super) const NO_ROW: u32 = u32::MAX;
 
 impl Slab<'_> {
     /// For each row, the one that is `offset` kept rows on in its partition.

@@ -6,7 +6,7 @@ use std::ops::Range;
 use firesteel_plan::window::Ranking;
 use firesteel_vector::Flat;
 
-use super::Slab;
+use super::slab::Slab;
 
 impl Slab<'_> {
     pub(super) fn rank(&self, ranking: Ranking) -> Flat {
