@@ -3,7 +3,7 @@
 use firesteel_plan::SortOrder;
 use firesteel_plan::unresolved::{Expression, SortItem, Syntax};
 use firesteel_plan::window::{Bound as Limit, Over, Specification, WrittenFrame};
-use firesteel_session::illegal_argument;
+use firesteel_session::{illegal_argument, too_complex};
 use firesteel_sql::{parse_column_name, parse_data_type, parse_expression};
 use firesteel_types::{DataType, Error, Value, quote_if_needed};
 use pyo3::prelude::*;
@@ -13,21 +13,37 @@ use crate::errors::{engine, guard, to_python};
 use crate::interchange::{literal_from_python, type_from_python};
 use crate::notation::notation;
 
+/// A loop that uses a column twice in each turn doubles it each time.
+const MOST_PARTS: usize = 2_000_000;
+
 #[pyclass(name = "Expression", module = "firesteel._native", frozen, from_py_object)]
 #[derive(Clone)]
 pub struct PyExpression {
     expression: Expression,
     /// Set by `asc` and `desc`, after which the expression serves only as a sort key.
     order: Option<SortOrder>,
+    /// Its parts, with each that it uses twice counted twice.
+    size: usize,
 }
 
 impl<T: Into<Expression>> From<T> for PyExpression {
     fn from(expression: T) -> Self {
-        Self { expression: expression.into(), order: None }
+        Self { expression: expression.into(), order: None, size: 1 }
     }
 }
 
 impl PyExpression {
+    fn made_of<'a>(syntax: Syntax, parts: impl IntoIterator<Item = &'a Self>) -> PyResult<Self> {
+        let size = parts.into_iter().fold(1, |size, part| size + part.size);
+        if size > MOST_PARTS {
+            return Err(to_python(too_complex(format!(
+                "A Column may have {MOST_PARTS} parts. Give one that it repeats a name with \
+                 `withColumn`, or join a long list of values."
+            ))));
+        }
+        Ok(Self { size, ..syntax.into() })
+    }
+
     /// The expression, for use anywhere but as a sort key.
     pub fn value(&self) -> PyResult<Expression> {
         match self.order {
@@ -86,33 +102,33 @@ impl PyExpression {
     #[staticmethod]
     #[pyo3(signature = (name, arguments, distinct = false))]
     fn call(name: &str, arguments: Vec<Self>, distinct: bool) -> PyResult<Self> {
-        let arguments = Self::values(&arguments)?;
-        Ok(Syntax::Call { name: name.into(), arguments, distinct, filter: None }.into())
+        let (parts, arguments) = (&arguments, Self::values(&arguments)?);
+        Self::made_of(Syntax::Call { name: name.into(), arguments, distinct, filter: None }, parts)
     }
 
     #[staticmethod]
     fn case(condition: &Self, value: &Self) -> PyResult<Self> {
         let branches = vec![(condition.value()?, value.value()?)];
-        Ok(Syntax::Case { branches, otherwise: None }.into())
+        Self::made_of(Syntax::Case { branches, otherwise: None }, [condition, value])
     }
 
     fn when(&self, condition: &Self, value: &Self) -> PyResult<Self> {
         let mut branches = self.open_branches("when")?;
         branches.push((condition.value()?, value.value()?));
-        Ok(Syntax::Case { branches, otherwise: None }.into())
+        Self::made_of(Syntax::Case { branches, otherwise: None }, [self, condition, value])
     }
 
     fn otherwise(&self, value: &Self) -> PyResult<Self> {
         let branches = self.open_branches("otherwise")?;
-        Ok(Syntax::Case { branches, otherwise: Some(value.value()?) }.into())
+        Self::made_of(Syntax::Case { branches, otherwise: Some(value.value()?) }, [self, value])
     }
 
     fn both(&self, other: &Self) -> PyResult<Self> {
-        Ok(Syntax::And(self.value()?, other.value()?).into())
+        Self::made_of(Syntax::And(self.value()?, other.value()?), [self, other])
     }
 
     fn either(&self, other: &Self) -> PyResult<Self> {
-        Ok(Syntax::Or(self.value()?, other.value()?).into())
+        Self::made_of(Syntax::Or(self.value()?, other.value()?), [self, other])
     }
 
     fn cast(&self, target: &Bound<'_, PyAny>, try_cast: bool) -> PyResult<Self> {
@@ -120,22 +136,22 @@ impl PyExpression {
             Ok(text) => parse_data_type(text.to_str()?).map_err(to_python),
             Err(_) => type_from_python(target),
         })?;
-        Ok(Syntax::Cast { input: self.value()?, target, try_cast }.into())
+        Self::made_of(Syntax::Cast { input: self.value()?, target, try_cast }, [self])
     }
 
     fn extract(&self, key: &Self) -> PyResult<Self> {
-        Ok(Syntax::Extract { base: self.value()?, key: key.value()? }.into())
+        Self::made_of(Syntax::Extract { base: self.value()?, key: key.value()? }, [self, key])
     }
 
     fn alias(&self, name: &str, metadata: Option<&str>) -> PyResult<Self> {
         let (name, metadata) = (name.into(), metadata.map(Into::into));
-        Ok(Syntax::Alias { input: self.value()?, name, metadata }.into())
+        Self::made_of(Syntax::Alias { input: self.value()?, name, metadata }, [self])
     }
 
     /// This as the body of a lambda.
     fn function_of(&self, parameters: Vec<String>) -> PyResult<Self> {
         let parameters = parameters.into_iter().map(Into::into).collect();
-        Ok(Syntax::Lambda { parameters, body: self.value()? }.into())
+        Self::made_of(Syntax::Lambda { parameters, body: self.value()? }, [self])
     }
 
     fn aliases(&self, names: Vec<String>) -> PyResult<Self> {
@@ -172,13 +188,13 @@ impl PyExpression {
             let (before, after) = (Limit::UnboundedPreceding, Limit::UnboundedFollowing);
             WrittenFrame { range, bounds: [bound(start, before), bound(end, after)] }
         });
-        let item = |Self { expression, order }| SortItem {
+        let item = |Self { expression, order, .. }| SortItem {
             expression,
             order: order.unwrap_or(SortOrder::ASCENDING),
         };
         let (partition, order) = (Self::values(&partition)?, order.into_iter().map(item).collect());
         let window = Over::Inline(Specification { partition, order, frame }.into());
-        Ok(Syntax::Over { function: self.value()?, window }.into())
+        Self::made_of(Syntax::Over { function: self.value()?, window }, [self])
     }
 
     fn ordered(&self, descending: bool, nulls_first: bool) -> Self {

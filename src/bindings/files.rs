@@ -55,7 +55,8 @@ impl Lines {
         as_text: bool,
         read_like_spark: bool,
     ) -> Self {
-        let file = DataFile { path: path.into(), bytes, partition_values: Vec::new() };
+        let file =
+            DataFile { path: path.into(), bytes, modified: None, partition_values: Vec::new() };
         Self { reader: LineReader::open(&file, start..end, whole, read_like_spark).into(), as_text }
     }
 

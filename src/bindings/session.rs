@@ -58,7 +58,7 @@ impl PySession {
     }
 
     fn stop(&self) {
-        self.0.stop();
+        firesteel_types::recurse(|| self.0.stop());
         crate::allocator::set_budget(usize::MAX);
     }
 

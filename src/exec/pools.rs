@@ -23,6 +23,9 @@ pub const POLL_INTERVAL: Duration = Duration::from_millis(30);
 /// So many pools have all the threads and are kept. Further ones are ever smaller.
 const FULL_POOLS: usize = 4;
 
+/// As much as a main thread has.
+const STACK_BYTES: usize = 8 << 20;
+
 pub(crate) struct Pools {
     threads: usize,
     stock: Mutex<Stock>,
@@ -102,6 +105,7 @@ impl Pool {
         let builder = ThreadPoolBuilder::new().num_threads(size).spawn_handler(|worker| {
             let cancelled = cancelled.clone();
             let named = thread::Builder::new().name(format!("firesteel-{}", worker.index()));
+            let named = named.stack_size(STACK_BYTES);
             named.spawn(|| watching(move || cancelled.load(Relaxed), || worker.run())).map(drop)
         });
         let threads = builder.build().map_err(|cause| {

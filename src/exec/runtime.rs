@@ -13,10 +13,9 @@ use parking_lot::Mutex;
 
 use crate::aggregate::observe::Observer;
 use crate::keys::KeyFilter;
-use crate::materialize::Materialized;
 use crate::pools::{POLL_INTERVAL, Pools};
 use crate::python::{PythonJob, start_job};
-use crate::spill::Disk;
+use crate::spill::{Disk, compact};
 use crate::spool::Spool;
 
 pub struct Runtime {
@@ -24,6 +23,8 @@ pub struct Runtime {
     pools: Pools,
     memory: Arc<MemoryPool>,
     spill_folder: Arc<Path>,
+    /// The most bytes that an action may collect.
+    pub largest_result: usize,
 }
 
 /// Tells a query's threads to stop, since it was cancelled or its Python job has failed.
@@ -77,7 +78,9 @@ impl Cancellation {
 
 impl Runtime {
     pub fn new(threads: usize, memory: Arc<MemoryPool>, spill_folder: Arc<Path>) -> Self {
-        Self { threads: threads.max(1), pools: Pools::new(threads.max(1)), memory, spill_folder }
+        firesteel_functions::limit_results(memory.limit() / threads.max(1));
+        let (threads, largest_result) = (threads.max(1), usize::MAX);
+        Self { threads, pools: Pools::new(threads), memory, spill_folder, largest_result }
     }
 
     pub fn memory(&self) -> &Arc<MemoryPool> {
@@ -96,10 +99,11 @@ impl Runtime {
         settings: &Settings,
         cancellation: &Cancellation,
     ) -> Result<Vec<Batch>> {
-        let query = self.query(settings, cancellation);
-        let rows = Materialized::of(&query, query.lower(plan)?, "a result")?;
-        query.publish_observations()?;
-        Ok(rows.chunks.into_iter().map(|chunk| chunk.batch).collect())
+        self.collect_as(plan, settings, cancellation, &|batch| {
+            let batch = compact(batch);
+            let bytes = batch.bytes();
+            Ok((batch, bytes))
+        })
     }
 
     /// Streams each partition of `plan` into `table`.

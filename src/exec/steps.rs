@@ -1,16 +1,18 @@
 //! The steps that keep no state between batches.
 
+use firesteel_functions::FUNCTION_RESULT_TOO_LARGE;
 use firesteel_plan::{Attribute, ColumnId};
 use firesteel_types::Result;
 use firesteel_vector::{BATCH_ROWS, Batch, Selection};
 
 use crate::expression::{Program, position};
-use crate::pipeline::{Stage, Step, emit_each};
+use crate::pipeline::{Flow, Stage, Step, emit_each};
 
 /// Keeps the rows for which every expression is true.
 pub(crate) struct Filter(pub Program);
 
-/// Emits each program's results in turn. A projection has one.
+/// Emits each program's results in turn. A projection has one. Where the results of a whole batch
+/// are too large, it takes fewer rows at a time.
 pub(crate) struct Expand(pub Vec<Program>);
 
 pub(crate) struct Replicate {
@@ -35,11 +37,30 @@ impl Step for Filter {
 impl Step for Expand {
     fn start(&self) -> Stage<'_> {
         let mut evaluators: Vec<_> = self.0.iter().map(Program::evaluator).collect();
+        // A second try would draw other random numbers.
+        let (may_retry, mut most_rows) = (!self.is_sequential(), usize::MAX);
         Box::new(move |batch, place, emit| {
-            emit_each(
-                evaluators.iter_mut().map(|each| each.evaluate(&batch, place.partition)),
-                emit,
-            )
+            for evaluator in &mut evaluators {
+                let mut done = 0;
+                while done < batch.rows {
+                    let rows = most_rows.min(batch.rows - done);
+                    let part = (rows < batch.rows).then(|| batch.slice(done, rows));
+                    match evaluator.evaluate(part.as_ref().unwrap_or(&batch), place.partition) {
+                        Err(error)
+                            if error.condition() == FUNCTION_RESULT_TOO_LARGE
+                                && may_retry
+                                && rows > 1 =>
+                        {
+                            most_rows = rows.div_ceil(32);
+                        }
+                        results => match emit(results?)? {
+                            Flow::Continue => done += rows,
+                            Flow::Enough => return Ok(Flow::Enough),
+                        },
+                    }
+                }
+            }
+            Ok(Flow::Continue)
         })
     }
 

@@ -2,6 +2,7 @@
 
 pub mod adapters;
 pub mod aggregate;
+mod blending;
 mod call_site;
 pub mod cast;
 pub mod coercion;
@@ -22,6 +23,7 @@ mod math;
 mod nested;
 mod operators;
 mod registry;
+mod size;
 mod sketches;
 mod spatial;
 mod strings;
@@ -29,6 +31,7 @@ mod user_types;
 mod variant;
 
 pub use aggregate::{Accumulator, BoundAggregate, Groups};
+pub use blending::blend;
 pub use function::{
     Argument, Body, BoundScalar, CallSite, CastMode, Function, Kernel, Notation, Rows, Signature,
     Template,
@@ -37,4 +40,5 @@ pub use generators::{BoundGenerator, Part};
 pub use math::{first_bucket, new_seed};
 pub use nested::has_map;
 pub use registry::{families, functions, lookup};
+pub use size::{FUNCTION_RESULT_TOO_LARGE, check_size, limit_results};
 pub use variant::encode_variant;

@@ -55,6 +55,16 @@ pub(crate) fn unreadable(path: &Path, cause: impl Display) -> Error {
         .with("path", path)
 }
 
+pub(crate) fn changed(path: &Path) -> Error {
+    let path = format!("file://{}", path.display());
+    Condition::new(ErrorClass::Spark, "FAILED_READ_FILE.FILE_CHANGED", "KD001")
+        .error(format!(
+            "The file {path} has changed since it was listed. Read the path again, or refresh the \
+             view, to see what it has now."
+        ))
+        .with("path", path)
+}
+
 pub(crate) fn unwritable(path: &Path, cause: impl Display) -> Error {
     Condition::new(ErrorClass::Spark, "TASK_WRITE_FAILED", "58030")
         .error(format!("Task failed while writing rows to {}. Cause: {cause}", url(path)))

@@ -6,7 +6,7 @@ use firesteel_plan::{ColumnStatistics, FileFormat, FileSource, Source, TableStat
 use firesteel_types::{Result, Settings};
 use rayon::prelude::*;
 
-use crate::files::{Split, Tolerance, known, splits};
+use crate::files::{Split, Tolerance, Version, known, splits};
 use crate::{Morsel, avro, binary, csv, json, lines, memory, orc, parquet, range, text, xml};
 
 /// A guess, since the rows of an RDD are counted only by computing them.
@@ -88,9 +88,16 @@ fn file_morsels(
     let (stored, splits) = (Vec::from_iter(stored), file_splits(files, settings)?);
     let list = |splits: &[Split]| stored_morsels(files, splits, &stored, settings);
     let by_split = match Tolerance::of(files.format, &files.options)? {
-        None => list(&splits)?,
-        Some(tolerance) => tolerance.morsels(&files.files, &splits, stored.len(), list)?,
+        None => list(&splits),
+        Some(tolerance) => tolerance.morsels(&files.files, &splits, stored.len(), list),
     };
+    // A change can also leave a file without morsels, or make them fail to be listed.
+    let versions = Vec::from_iter(files.files.iter().map(Version::of));
+    versions.par_iter().with_min_len(64).try_for_each(Version::check)?;
+    let guarded = |(morsels, split): (Vec<_>, &Split)| {
+        Vec::from_iter(morsels.into_iter().map(|morsel| versions[split.file].guard(morsel)))
+    };
+    let by_split = Vec::from_iter(by_split?.into_iter().zip(&splits).map(guarded));
     Ok(match stored.len() == columns.len() {
         true => by_split.into_iter().flatten().collect(),
         false => known::complete(files, columns, &splits, by_split),

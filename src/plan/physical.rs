@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use firesteel_types::recurse;
+use foldhash::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::generator::Generator;
@@ -67,9 +68,25 @@ pub enum Operator {
 
 impl PhysicalPlan {
     pub fn calls_python(&self) -> bool {
-        matches!(self.operator, Operator::Python(_))
-            || matches!(&self.operator, Operator::Scan(scan) if matches!(*scan.source, Source::Rdd(_)))
-            || recurse(|| self.inputs.iter().any(|input| input.calls_python()))
+        let (mut pending, mut shared) = (vec![self], HashSet::default());
+        while let Some(plan) = pending.pop() {
+            match &plan.operator {
+                Operator::Python(_) => return true,
+                Operator::Scan(scan) if matches!(*scan.source, Source::Rdd(_)) => return true,
+                Operator::Shared { id } if !shared.insert(*id) => {}
+                _ => pending.extend(plan.inputs.iter().map(Arc::as_ref)),
+            }
+        }
+        false
+    }
+}
+
+/// Frees a deep plan without overflowing the stack.
+impl Drop for PhysicalPlan {
+    fn drop(&mut self) {
+        if !self.inputs.is_empty() {
+            recurse(|| self.inputs.clear());
+        }
     }
 }
 

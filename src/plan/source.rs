@@ -66,6 +66,8 @@ pub struct Provenance {
 pub struct DataFile {
     pub path: Arc<std::path::Path>,
     pub bytes: u64,
+    /// With the length, what tells that the file has changed since it was listed.
+    pub modified: Option<std::time::SystemTime>,
     pub partition_values: Vec<Value>,
 }
 

@@ -15,6 +15,8 @@ mod frame;
 mod function_examples;
 mod keywords;
 mod python_tables;
+#[cfg(test)]
+mod round_trip;
 mod scripts;
 mod session;
 mod sql_functions;
@@ -29,6 +31,7 @@ pub use configuration::{Configuration, is_fixed, is_modifiable};
 pub use files::Destination;
 pub use firesteel_exec::POLL_INTERVAL;
 pub use firesteel_planner::analyzer::spell;
+pub use firesteel_planner::build::limits::too_complex;
 pub use frame::{Buckets, Frame, FrameCursor, FramePartitions, Layout, Metrics};
 pub use keywords::{explain_mode, join_kind, lateral_join_kind, nearest_join, partition_count};
 pub use session::Session;

@@ -127,6 +127,7 @@ impl Session {
             return Err(illegal_argument("The step of a range cannot be 0."));
         }
         let partitions = partitions.map_or(Ok(self.settings().parallelism), partition_count)?;
+        let partitions = firesteel_planner::build::limits::checked_partitions(partitions)?;
         Ok(self.scan(Source::Range(RangeSource { start, end, step, partitions })))
     }
 

@@ -19,7 +19,9 @@ pub use type_names::quote_if_needed;
 pub use value::{CalendarInterval, Value};
 
 /// Runs one level of a recursion whose depth the user controls, growing the stack when it is low.
+///
+/// What it leaves is enough for derived code, such as `Drop` and `Hash`, on the deepest type allowed.
 #[inline]
 pub fn recurse<R>(level: impl FnOnce() -> R) -> R {
-    stacker::maybe_grow(256 << 10, 4 << 20, level)
+    stacker::maybe_grow(1 << 20, 16 << 20, level)
 }

@@ -7,9 +7,9 @@ use std::sync::Arc;
 
 use arrow_array::{ArrayRef, UInt8Array};
 use firesteel_codecs::text::Zone;
-use firesteel_types::{DataType, Result};
+use firesteel_types::{DataType, Field, Result};
 use firesteel_vector::arrow::{Layout, arrow_type, rejoin, to_array};
-use firesteel_vector::{Native, Vector};
+use firesteel_vector::{Batch, Native, Vector};
 use numpy::{Element, IntoPyArray};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -17,7 +17,7 @@ use pyo3_arrow::PyChunkedArray;
 
 use super::zones::{shift, with_timestamps};
 use crate::frame::PyFrame;
-use crate::watch::engine_detached;
+use crate::watch::engine_job;
 
 /// NumPy's NaT.
 const NOT_A_TIME: i64 = i64::MIN;
@@ -35,49 +35,69 @@ pub fn pandas_columns(
     smallest_shared: Option<usize>,
 ) -> PyResult<(usize, Vec<Py<PyAny>>)> {
     let (py, frame) = (frame.py(), frame.get());
-    let (settings, (fields, batches)) = (frame.settings(), frame.batches(py)?);
-    let rows = batches.iter().map(|batch| batch.rows).sum();
-    let mut columns = vec![Vec::new(); fields.len()];
-    for batch in batches {
-        columns.iter_mut().zip(batch.columns).for_each(|(parts, part)| parts.push(part));
-    }
-    let pending: Vec<Pending> = engine_detached(py, || {
+    let (settings, fields) = (frame.settings(), frame.0.schema());
+    let local = |field: &Field| with_timestamps(&field.data_type, &DataType::TimestampNtz);
+    let types = Vec::from_iter(fields.iter().map(local));
+    let targets = Vec::from_iter(types.iter().map(arrow_target));
+    let (rows, pending) = engine_job(py, frame.0.session().id, || {
         let zone = Zone::parse(&settings.semantics.time_zone)?;
-        let columns = columns.into_iter().zip(fields.iter()).collect();
-        frame.0.convert_each(rows, columns, |(parts, field)| {
-            column(parts, &field.data_type, &zone, smallest_shared)
-        })
+        let convert = |batch: Batch| {
+            let part = |(at, mut values): (usize, Vector)| {
+                if types[at] != fields[at].data_type {
+                    values =
+                        shift(&values.flatten(), &fields[at].data_type, &types[at], &zone).into();
+                }
+                Ok(match &targets[at] {
+                    Some(target) => Part::Arrow(to_array(&values, target)?),
+                    None => Part::Numbers(Vector::Flat(values.flatten())),
+                })
+            };
+            let parts =
+                batch.columns.into_iter().enumerate().map(part).collect::<Result<Vec<_>>>()?;
+            let bytes = parts.iter().map(Part::bytes).sum();
+            Ok(((batch.rows, parts), bytes))
+        };
+        let (mut rows, mut columns) = (0, vec![(Vec::new(), Vec::new()); fields.len()]);
+        for (count, parts) in frame.0.collect_as(&convert)? {
+            rows += count;
+            for ((numbers, arrays), part) in columns.iter_mut().zip(parts) {
+                match part {
+                    Part::Numbers(values) => numbers.push(values),
+                    Part::Arrow(array) => arrays.push(array),
+                }
+            }
+        }
+        let columns = columns.into_iter().enumerate().collect();
+        let pending =
+            frame.0.convert_each(rows, columns, |(at, (parts, arrays))| match &targets[at] {
+                Some(target) => Ok(chunked(arrays, target.clone())),
+                None => Numbers { parts, smallest_shared }.column(&types[at]),
+            })?;
+        Ok((rows, pending))
     })?;
     Ok((rows, pending.into_iter().map(|column| column(py)).collect::<PyResult<_>>()?))
 }
 
-fn column(
-    mut parts: Vec<Vector>,
-    data_type: &DataType,
-    zone: &Zone,
-    smallest_shared: Option<usize>,
-) -> Result<Pending> {
-    let on_wall_clock = with_timestamps(data_type, &DataType::TimestampNtz);
-    if on_wall_clock != *data_type {
-        for part in &mut parts {
-            *part = shift(&part.flatten(), data_type, &on_wall_clock, zone).into();
+/// One batch of a column.
+enum Part {
+    Numbers(Vector),
+    Arrow(ArrayRef),
+}
+
+impl Part {
+    fn bytes(&self) -> usize {
+        match self {
+            Self::Numbers(values) => values.entries().bytes(),
+            Self::Arrow(array) => super::arrow::bytes_of(array),
         }
     }
-    let numbers = Numbers { parts, smallest_shared };
-    match on_wall_clock {
-        DataType::Byte => numbers.integers(|number: i8| number.into()),
-        DataType::Short => numbers.integers(|number: i16| number.into()),
-        DataType::Integer => numbers.integers(|number: i32| number.into()),
-        DataType::Long => numbers.integers(|number: i64| number as f64),
-        DataType::Float => numbers.unchanged(f32::NAN),
-        DataType::Double => numbers.unchanged(f64::NAN),
-        DataType::TimestampNtz | DataType::DayTimeInterval(..) => numbers.unchanged(NOT_A_TIME),
-        other => {
-            let target = arrow_type(&other.as_nullable(), Layout::LargeOffsets);
-            let chunks = numbers.parts.into_iter().map(|part| to_array(&part, &target));
-            Ok(chunked(chunks.collect::<Result<_>>()?, target))
-        }
-    }
+}
+
+/// The Arrow type of a column that NumPy does not hold.
+fn arrow_target(data_type: &DataType) -> Option<arrow_schema::DataType> {
+    let is_time = matches!(data_type, DataType::TimestampNtz | DataType::DayTimeInterval(..));
+    let is_number = is_time || data_type.is_integral() || data_type.is_floating();
+    (!is_number).then(|| arrow_type(&data_type.as_nullable(), Layout::LargeOffsets))
 }
 
 fn chunked(chunks: Vec<ArrayRef>, data_type: arrow_schema::DataType) -> Pending {
@@ -91,11 +111,21 @@ struct Numbers {
 }
 
 impl Numbers {
+    fn column(self, data_type: &DataType) -> Result<Pending> {
+        match data_type {
+            DataType::Byte => self.integers(|number: i8| number.into()),
+            DataType::Short => self.integers(|number: i16| number.into()),
+            DataType::Integer => self.integers(|number: i32| number.into()),
+            DataType::Long => self.integers(|number: i64| number as f64),
+            DataType::Float => self.unchanged(f32::NAN),
+            DataType::Double => self.unchanged(f64::NAN),
+            _ => self.unchanged(NOT_A_TIME),
+        }
+    }
+
     /// NumPy's integers have no null, so a column with one becomes floating point.
     fn integers<T: Native + Element>(self, widen: impl Fn(T) -> f64) -> Result<Pending> {
-        let has_null =
-            |part: &Vector| part.entries().nulls().is_some() && part.flatten().nulls().is_some();
-        match self.parts.iter().any(has_null) {
+        match self.parts.iter().any(|part| part.entries().nulls().is_some()) {
             true => self.gather(widen, f64::NAN),
             false => self.unchanged(T::default()),
         }

@@ -2,7 +2,8 @@
 //!
 //! Kernels see live rows only. The exception is an expression of one dictionary column, which is
 //! computed once for each entry when that has become the cheaper way; if an entry makes it raise,
-//! the attempt is dropped, since no row may use that entry.
+//! the attempt is dropped, since no row may use that entry. A numeric branch of a CASE is likewise
+//! tried on the whole batch.
 
 use std::sync::Arc;
 
@@ -20,6 +21,8 @@ pub(crate) struct Evaluator<'a> {
     /// The random values of this whole batch that several parents need.
     drawn: HashMap<NodeId, Vector>,
     batch_rows: usize,
+    /// Whether a branch has raised when it was tried on more rows than it serves.
+    pub(super) was_misled: bool,
 }
 
 /// A node's experience of the dictionary that it met last.
@@ -65,7 +68,7 @@ impl<'a> Frame<'a> {
 impl Program {
     pub(crate) fn evaluator(&self) -> Evaluator<'_> {
         let (dictionaries, drawn) = Default::default();
-        Evaluator { program: self, dictionaries, drawn, batch_rows: 0 }
+        Evaluator { program: self, dictionaries, drawn, batch_rows: 0, was_misled: false }
     }
 }
 
@@ -157,6 +160,7 @@ impl Evaluator<'_> {
     fn compute(&mut self, id: NodeId, frame: &mut Frame) -> Result<Vector> {
         let node = &self.program.nodes[id];
         let rows = frame.rows;
+        firesteel_types::check_cancelled()?;
         match &node.operation {
             Operation::Column(column) => Ok(frame.column(*column)),
             Operation::Literal(_) => self.value(id, frame),

@@ -5,6 +5,7 @@
 
 use std::collections::hash_map::Entry;
 
+use firesteel_functions::check_size;
 use firesteel_plan::{Expr, ExprKind};
 use firesteel_types::{DataType, Error, Result, recurse};
 use firesteel_vector::{BATCH_ROWS, Batch, Builder, Selection, Vector};
@@ -107,8 +108,13 @@ impl Closure<'_> {
     pub(super) fn apply(&mut self, arguments: Vec<Vector>, owners: &Selection) -> Result<Vector> {
         let mut items = self.captured.select(owners);
         items.columns.splice(..0, arguments);
+        let is_nested = self.lambda.returns.is_nested();
         let mut evaluate = |items: &Batch| {
             let results = self.evaluator.evaluate(items, self.partition)?.columns.pop();
+            if let (Some(Vector::Constant { value, rows }), true) = (&results, is_nested) {
+                // The caller makes a copy for each item.
+                check_size(value.bytes().saturating_mul(*rows))?;
+            }
             results.ok_or_else(|| Error::internal("A lambda has no body."))
         };
         if (1..=BATCH_ROWS).contains(&items.rows) {
@@ -116,7 +122,10 @@ impl Closure<'_> {
         }
         let mut results = Builder::new(&self.lambda.returns);
         results.reserve(items.rows);
-        items.chunks().try_for_each(|chunk| results.append(&evaluate(&chunk)?))?;
+        for chunk in items.chunks() {
+            results.append(&evaluate(&chunk)?)?;
+            check_size(results.bytes())?;
+        }
         Ok(results.finish().into())
     }
 }

@@ -17,12 +17,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use firesteel_types::Result;
-use firesteel_vector::{
-    BooleanBuffer, Flat, Native, NullBuffer, Strings, StringsBuilder, Values, Vector, simd,
-};
+use firesteel_vector::{BooleanBuffer, Flat, Native, NullBuffer, Strings, Values, Vector, simd};
 pub use input::{Input, List, Optional, Row, Unscaled};
 pub use output::{Outcome, Output};
 
+use crate::strings::check_length;
 use crate::{BoundScalar, Kernel, Rows, Signature};
 
 /// The arguments of one batch, each flat or constant.
@@ -131,14 +130,41 @@ impl<'a> Call<'a> {
         self,
         mut apply: impl FnMut(A, &mut Vec<u8>) -> R,
     ) -> Result<Flat> {
-        let (mut output, mut buffer) = (StringsBuilder::with_capacity(self.rows), Vec::new());
-        let nulls = self.for_each(|input| {
+        let mut buffer = Vec::new();
+        self.append(|input, out| {
             buffer.clear();
-            let valid = input.map_or(Ok(false), |input| apply(input, &mut buffer).validity())?;
-            output.push(&buffer);
+            let outcome = apply(input, &mut buffer);
+            out.extend_from_slice(&buffer);
+            outcome
+        })
+    }
+
+    /// The string that `apply` adds for each row to those of earlier rows, which spares a copy.
+    #[inline]
+    pub fn append<A: Input<'a>, R: Outcome>(
+        self,
+        mut apply: impl FnMut(A, &mut Vec<u8>) -> R,
+    ) -> Result<Flat> {
+        const LARGEST_BLOCK: usize = 1 << 30;
+        let (mut bytes, mut blocks) = (Vec::with_capacity(32 * self.rows), Vec::new());
+        let mut lengths = Vec::with_capacity(self.rows);
+        let nulls = self.for_each(|input| {
+            let start = bytes.len();
+            let valid = input.map_or(Ok(false), |input| apply(input, &mut bytes).validity())?;
+            lengths.push(bytes.len() - start);
+            crate::check_size(blocks.len() * LARGEST_BLOCK + bytes.len())?;
+            if bytes.len() > LARGEST_BLOCK {
+                check_length(bytes.len() - start)?;
+                blocks.push(Strings::unpacked(std::mem::take(&mut bytes), lengths.drain(..)));
+            }
             Ok(valid)
         })?;
-        Ok(Flat::new(output.finish(), nulls))
+        let last = Strings::unpacked(bytes, lengths.into_iter());
+        if blocks.is_empty() {
+            return Ok(Flat::new(last, nulls));
+        }
+        blocks.push(last);
+        Ok(Flat::new(Strings::chain(&blocks), nulls))
     }
 
     /// The bytes of argument `index` that `apply` picks in each row, without copying them.
@@ -168,6 +194,9 @@ impl<'a> Call<'a> {
         let (reader, nulls) = (A::reader(self.arguments)?, self.nulls());
         let mut rejected = Vec::new();
         for row in 0..self.rows {
+            if row % 512 == 511 {
+                firesteel_types::check_cancelled()?;
+            }
             let valid = nulls.as_ref().is_none_or(|nulls| nulls.is_valid(row));
             if !visit(valid.then(|| A::read(&reader, row)))? && valid {
                 rejected.push(row);

@@ -175,9 +175,11 @@ fn random_string(site: &CallSite) -> Result<BoundScalar> {
         return Err(invalid_parameter(NEGATIVE_LENGTH, "randstr", "length", "it is negative")
             .with("length", length));
     }
-    signature.sequence(xorshift(seed), move |generator, rows| {
+    signature.stateful(xorshift(seed), move |generator, call| {
+        crate::check_size(call.rows * length as usize)?;
         let mut letter = |_| ALPHABET[(generator.bits(32) as i32 % 62).unsigned_abs() as usize];
-        Strings::from_iter((0..rows).map(|_| Vec::from_iter((0..length).map(&mut letter)))).into()
+        let texts = (0..call.rows).map(|_| Vec::from_iter((0..length).map(&mut letter)));
+        Ok(firesteel_vector::Flat::new(Strings::from_iter(texts), None))
     })
 }
 

@@ -107,11 +107,17 @@ fn repeat(site: &CallSite) -> Result<BoundScalar> {
     let (value, count) = (&site.arguments[0], &site.arguments[1]);
     let returns = DataType::array(value.data_type.clone(), value.nullable);
     let signature = site.signature(&[value.data_type.clone(), Integer], returns)?;
-    signature.with_nullable(count.nullable).kernel(|call| {
+    let is_nested = value.data_type.is_nested();
+    signature.with_nullable(count.nullable).kernel(move |call| {
         let counts = Call { arguments: &call.arguments[1..], ..call };
+        // Only nested values are copied whole.
+        let values = call.flat(0);
+        let width = if is_nested { values.bytes() / values.len().max(1) } else { 16 };
         let fill = |(count, row): (i32, usize), out: &mut Vec<u32>| {
             let entry = call.arguments[0].entry_of(row) as u32;
-            out.extend(repeat_n(entry, checked_length(count.into(), "array_repeat")?));
+            let count = checked_length(count.into(), "array_repeat")?;
+            crate::check_size((out.len() + count).saturating_mul(width))?;
+            out.extend(repeat_n(entry, count));
             Ok::<_, Error>(())
         };
         lists(counts, fill, |entries| call.flat(0).take(&entries))

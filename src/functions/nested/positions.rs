@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use firesteel_types::{DataType, Error, Result};
-use firesteel_vector::{Builder, Cells, Flat, NullBuffer, OffsetBuffer, Values, Vector};
+use firesteel_vector::{Builder, Cells, Flat, NullBuffer, OffsetBuffer, Values, Vector, simd};
 
 use crate::adapters::{Call, Input, Outcome};
 
@@ -36,12 +36,13 @@ pub(crate) fn take_or_null(
     positions: impl Iterator<Item = Option<usize>>,
     data_type: &DataType,
 ) -> Flat {
-    let (rows, valid): (Vec<u32>, Vec<bool>) =
-        positions.map(|position| (position.unwrap_or(0) as u32, position.is_some())).unzip();
+    let rows = Vec::from_iter(positions.map(|position| position.map_or(u32::MAX, |at| at as u32)));
     if values.is_empty() {
         return Flat::clone(&Vector::nulls(data_type, rows.len()).flatten());
     }
-    values.take(&rows).with_more_nulls(Some(&NullBuffer::from(valid)))
+    let valid = NullBuffer::new(simd::mask(&rows, |row| row != u32::MAX));
+    let rows = simd::map(&rows, |row| if row == u32::MAX { 0 } else { row });
+    values.take(&rows).with_more_nulls(Some(&valid))
 }
 
 /// The one of `values` that `choose` picks for each row.
@@ -68,6 +69,7 @@ pub(crate) fn lists<'a, A: Input<'a>, T, R: Outcome>(
     let (mut offsets, mut items) = (vec![0], Vec::new());
     let nulls = call.for_each(|input| {
         let valid = input.map_or(Ok(false), |input| fill(input, &mut items).validity())?;
+        crate::check_size(size_of_val(&items[..]))?;
         offsets.push(i32::try_from(items.len()).map_err(|_| {
             Error::not_implemented("Making over 2,147,483,647 array elements in one batch")
         })?);

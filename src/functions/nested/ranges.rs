@@ -34,7 +34,8 @@ type Step = (i32, i32, i64);
 /// The length of an array that `function` is asked to make, if an array can be that long.
 pub(super) fn checked_length(length: i128, function: &str) -> Result<usize> {
     if length <= LONGEST_ARRAY {
-        return Ok(length.max(0) as usize);
+        let length = length.max(0) as usize;
+        return crate::check_size(length * size_of::<u64>()).map(|()| length);
     }
     Err(TOO_MANY_ELEMENTS
         .error(format!("`{function}` cannot make {length} elements: the limit is {LONGEST_ARRAY}."))

@@ -3,9 +3,9 @@
 use firesteel_types::DataType::{self, Binary, Integer, String};
 use firesteel_types::Result;
 use firesteel_vector::{Flat, Strings, Values};
-use memchr::memmem;
 
 use super::characters::{Unit, characters, check_length};
+use super::occurrences::Occurrences;
 use super::slicing::substring;
 use super::text_type;
 use crate::adapters::{Call, List, Optional};
@@ -44,11 +44,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
             site.signature_from(2, &parameters, String)?.kernel(|call| {
                 let items = List::parts(call.flat(0))?.1;
                 let strings = items.strings()?;
-                call.write(|(List(span), delimiter, Optional(replacement)), out| {
+                call.append(|(List(span), delimiter, Optional(replacement)), out| {
                     let part = |item| {
                         if items.is_null(item) { replacement } else { Some(strings.get(item)) }
                     };
-                    join(span.filter_map(part), delimiter, out);
+                    join(span.filter_map(part), delimiter, out)
                 })
             })
         })
@@ -116,15 +116,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         doc: "A string with characters of one list swapped for those of another, or removed.",
         example: ("translate('abc', 'ab', 'x')", "xc"),
         ..Function::scalar(|site| {
-            site.signature(&[String, String, String], String)?.kernel(|call| {
-                call.write(|(text, from, to): (&[u8], &[u8], &[u8]), out| {
-                    for character in characters(text) {
-                        let position = characters(from).position(|listed| listed == character);
-                        let swapped = position.map(|at| characters(to).nth(at).unwrap_or_default());
-                        out.extend_from_slice(swapped.unwrap_or(character));
-                    }
-                })
-            })
+            site.signature(&[String, String, String], String)?.kernel(translate)
         })
     },
     Function {
@@ -151,7 +143,7 @@ fn concat(site: &CallSite) -> Result<BoundScalar> {
     site.casting_to(vec![text.clone(); types.len()], text).kernel(|call| {
         let parts = (0..call.arguments.len()).map(|index| call.flat(index).strings());
         let parts = parts.collect::<Result<Vec<_>>>()?;
-        call.write(|row: usize, out| {
+        call.append(|row: usize, out| {
             for (strings, argument) in parts.iter().zip(call.arguments) {
                 out.extend_from_slice(strings.get(argument.entry_of(row)));
             }
@@ -169,10 +161,10 @@ fn concat_with_separator(site: &CallSite) -> Result<BoundScalar> {
     site.signature(&parameters, String)?.with_nullable(site.arguments[0].nullable).kernel(|call| {
         let sources = (1..call.arguments.len()).map(|index| Pieces::of(call.flat(index)));
         let (sources, separators) = (sources.collect::<Result<Vec<_>>>()?, call.flat(0).strings()?);
-        call.leading(1).write(|row: usize, out| {
+        call.leading(1).append(|row: usize, out| {
             let sources = sources.iter().zip(&call.arguments[1..]);
             let pieces = sources.flat_map(|(pieces, argument)| pieces.at(argument.entry_of(row)));
-            join(pieces, separators.get(call.arguments[0].entry_of(row)), out);
+            join(pieces, separators.get(call.arguments[0].entry_of(row)), out)
         })
     })
 }
@@ -205,19 +197,31 @@ impl<'a> Pieces<'a> {
     }
 }
 
-fn join<'a>(parts: impl Iterator<Item = &'a [u8]>, separator: &[u8], out: &mut Vec<u8>) {
-    for (position, part) in parts.enumerate() {
-        if position > 0 {
-            out.extend_from_slice(separator);
+fn join<'a>(
+    mut parts: impl Iterator<Item = &'a [u8]>,
+    separator: &[u8],
+    out: &mut Vec<u8>,
+) -> Result<()> {
+    let mut before = &[][..];
+    parts.try_for_each(|part| {
+        match std::mem::replace(&mut before, separator) {
+            [] => {}
+            &[byte] => out.push(byte),
+            separator => out.extend_from_slice(separator),
         }
         out.extend_from_slice(part);
-    }
+        crate::check_size(out.len())
+    })
 }
 
 fn repeat(text: &[u8], times: i32, out: &mut Vec<u8>) -> Result<()> {
     let length = text.len() * times.max(0) as usize;
     check_length(length)?;
-    out.extend(text.iter().cycle().take(length));
+    match text {
+        [] => {}
+        &[byte] => out.resize(out.len() + length, byte),
+        _ => (0..times).for_each(|_| out.extend_from_slice(text)),
+    }
     Ok(())
 }
 
@@ -226,16 +230,22 @@ fn pad(site: &CallSite, at_start: bool) -> Result<BoundScalar> {
     let text = if padded_with_text { String } else { text_type(site) };
     let (unit, blank) = (Unit::of(&text), if text == Binary { b"\0" } else { b" " });
     site.signature_from(2, &[text.clone(), Integer, text.clone()], text)?.kernel(move |call| {
-        call.write(|(text, length, Optional(pad)): (&[u8], i32, Optional<&[u8]>), out| {
+        call.append(|(text, length, Optional(pad)): (&[u8], i32, Optional<&[u8]>), out| {
             let (length, pad) = (length.max(0) as usize, pad.unwrap_or(blank));
             let text = &text[..unit.offset(text, length)];
             let (missing, width) =
                 (length.saturating_sub(unit.count(text)), unit.count(pad).max(1));
-            out.extend_from_slice(if at_start { &[] } else { text });
+            if !at_start {
+                out.extend_from_slice(text);
+            }
             repeat(pad, (missing / width) as i32, out)?;
-            out.extend_from_slice(&pad[..unit.offset(pad, missing % width)]);
-            out.extend_from_slice(if at_start { text } else { &[] });
-            check_length(out.len())
+            if width > 1 {
+                out.extend_from_slice(&pad[..unit.offset(pad, missing % width)]);
+            }
+            if at_start {
+                out.extend_from_slice(text);
+            }
+            Ok::<_, firesteel_types::Error>(())
         })
     })
 }
@@ -248,26 +258,57 @@ fn reverse(site: &CallSite) -> Result<BoundScalar> {
             .signature(&[Binary], Binary)?
             .kernel(|call| call.write(|bytes: &[u8], out| out.extend(bytes.iter().rev()))),
         _ => site.signature(&[String], String)?.kernel(|call| {
-            call.write(|text: &[u8], out| out.extend(characters(text).rev().flatten()))
+            call.append(|text: &[u8], out| match text.is_ascii() {
+                true => out.extend(text.iter().rev()),
+                false => {
+                    characters(text).rev().for_each(|character| out.extend_from_slice(character))
+                }
+            })
         }),
     }
 }
 
 fn replace(call: Call) -> Result<Flat> {
-    let mut finder = memmem::Finder::new(b"");
-    call.write(|(text, search, Optional(replacement)): (&[u8], &[u8], Optional<&[u8]>), out| {
-        if finder.needle() != search {
-            finder = memmem::Finder::new(search);
+    let found = Occurrences::of(call, 0, 1)?;
+    call.append(
+        |(text, search, Optional(new), row): (&[u8], &[u8], Optional<&[u8]>, usize), out| {
+            let (starts, new, mut copied) = (found.in_row(row), new.unwrap_or_default(), 0);
+            check_length(text.len() + starts.len() * new.len() - starts.len() * search.len())?;
+            for &start in starts {
+                out.extend_from_slice(&text[copied..start as usize]);
+                out.extend_from_slice(new);
+                copied = start as usize + search.len();
+            }
+            out.extend_from_slice(&text[copied..]);
+            Ok(())
+        },
+    )
+}
+
+fn translate(call: Call) -> Result<Flat> {
+    const REMOVED: u16 = 256;
+    let ascii = |index| {
+        call.constant(index)?.strings().ok().map(|own| own.get(0)).filter(|own| own.is_ascii())
+    };
+    if let (Some(from), Some(to)) = (ascii(1), ascii(2)) {
+        let mut table: [u16; 256] = std::array::from_fn(|byte| byte as u16);
+        for (at, &byte) in from.iter().enumerate().rev() {
+            table[usize::from(byte)] = to.get(at).map_or(REMOVED, |&new| new.into());
         }
-        let mut copied = 0;
-        for found in finder.find_iter(text).take_while(|_| !search.is_empty()) {
-            out.extend_from_slice(&text[copied..found]);
-            out.extend_from_slice(replacement.unwrap_or_default());
-            check_length(out.len())?;
-            copied = found + search.len();
+        return call.append(|text: &[u8], out| {
+            let swapped = text.iter().map(|&byte| table[usize::from(byte)]);
+            match to.len() < from.len() {
+                true => out.extend(swapped.filter_map(|new| u8::try_from(new).ok())),
+                false => out.extend(swapped.map(|new| new as u8)),
+            }
+        });
+    }
+    call.append(|(text, from, to): (&[u8], &[u8], &[u8]), out| {
+        for character in characters(text) {
+            let position = characters(from).position(|listed| listed == character);
+            let swapped = position.map(|at| characters(to).nth(at).unwrap_or_default());
+            out.extend_from_slice(swapped.unwrap_or(character));
         }
-        out.extend_from_slice(&text[copied..]);
-        Ok(())
     })
 }
 

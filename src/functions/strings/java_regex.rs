@@ -3,9 +3,10 @@
 use std::ops::Range;
 use std::sync::OnceLock;
 
-use fancy_regex::{Captures, Regex};
-use firesteel_types::{Condition, Error, ErrorClass, Result};
+use fancy_regex::{Captures, Regex, RegexBuilder};
+use firesteel_types::{Condition, Error, ErrorClass, Result, check_cancelled};
 
+use super::short_regex::{Groups, ShortRegex};
 use crate::conditions::invalid_parameter;
 
 const PATTERN: Condition =
@@ -18,15 +19,53 @@ pub struct JavaRegex {
     pub source: String,
     function: &'static str,
     regex: Regex,
+    /// Whether even a short text can take long, as with look-around or a back-reference.
+    may_backtrack: bool,
+    /// Made for the first search.
+    short: OnceLock<Option<ShortRegex>>,
     /// Java's `$` also matches before a final line break. That takes look-ahead, which is slow, so
     /// only text that ends in one pays for it.
     for_final_line_end: OnceLock<Result<Regex>>,
 }
 
+/// A match, with its groups if they were asked for.
+pub enum Found<'a> {
+    Short(Groups),
+    Whole(Range<usize>),
+    Captures(Captures<'a, str>),
+}
+
+impl Found<'_> {
+    #[inline]
+    pub fn group(&self, index: usize) -> Option<Range<usize>> {
+        match self {
+            Self::Short(groups) => groups.get(index),
+            Self::Whole(range) => (index == 0).then(|| range.clone()),
+            Self::Captures(captures) => captures.get(index).map(|group| group.range()),
+        }
+    }
+
+    #[inline]
+    pub fn range(&self) -> Range<usize> {
+        self.group(0).unwrap_or_default()
+    }
+}
+
 impl JavaRegex {
     pub fn new(source: &str, function: &'static str) -> Result<Self> {
         let regex = compile(source, r"\z", function)?;
-        Ok(Self { source: source.to_owned(), function, regex, for_final_line_end: OnceLock::new() })
+        let may_backtrack = source.as_bytes().windows(2).any(|pair| {
+            matches!(pair, b"(?" | [b'\\', b'1'..=b'9' | b'k'] | [b'+' | b'*' | b'?', b'+'])
+        });
+        let (short, for_final_line_end) = Default::default();
+        Ok(Self {
+            source: source.to_owned(),
+            function,
+            regex,
+            may_backtrack,
+            short,
+            for_final_line_end,
+        })
     }
 
     /// Not counting the whole match.
@@ -39,6 +78,9 @@ impl JavaRegex {
     }
 
     fn for_text(&self, text: &str) -> Result<&Regex> {
+        if self.may_backtrack || text.len() > 256 {
+            check_cancelled()?;
+        }
         if !text.ends_with(LINE_ENDS) {
             return Ok(&self.regex);
         }
@@ -50,15 +92,31 @@ impl JavaRegex {
         self.for_text(text)?.is_match(text).map_err(gave_up)
     }
 
-    /// The matches in order. As in Java, an empty match may directly follow one that is not.
     pub fn matches<'a>(&'a self, text: &'a str) -> impl Iterator<Item = Result<Range<usize>>> {
+        self.search(text, false).map(|found| found.map(|found| found.range()))
+    }
+
+    /// The matches in order. As in Java, an empty match may directly follow one that is not.
+    #[inline]
+    pub fn search<'a>(
+        &'a self,
+        text: &'a str,
+        with_groups: bool,
+    ) -> impl Iterator<Item = Result<Found<'a>>> {
+        let compile = || ShortRegex::new(&translate(&self.source, r"\z"));
+        let suits = ShortRegex::suits(text) && !text.ends_with(['\n', '\r']);
+        let mut short = suits.then(|| self.short.get_or_init(compile).as_ref()).flatten();
         let mut next = Some(0);
         std::iter::from_fn(move || {
             let from = next.take()?;
-            let search = |regex: &Regex| regex.find_from_pos(text, from).map_err(gave_up);
-            let found =
-                self.for_text(text).and_then(search).transpose()?.map(|found| found.range());
-            next = match &found {
+            let found = match short.map(|short| short.find(text.as_bytes(), from)) {
+                Some(Ok(groups)) => Ok(Found::Short(groups?)),
+                _ => {
+                    short = None;
+                    self.find(text, from, with_groups).transpose()?
+                }
+            };
+            next = match found.as_ref().map(Found::range) {
                 Ok(empty) if empty.is_empty() => {
                     text[empty.end..].chars().next().map(|letter| empty.end + letter.len_utf8())
                 }
@@ -69,9 +127,15 @@ impl JavaRegex {
         })
     }
 
-    /// The groups of the first match that starts at `from` or later.
-    pub fn captures<'a>(&self, text: &'a str, from: usize) -> Result<Option<Captures<'a, str>>> {
-        self.for_text(text)?.captures_from_pos(text, from).map_err(gave_up)
+    fn find<'a>(&self, text: &'a str, from: usize, with_groups: bool) -> Result<Option<Found<'a>>> {
+        let regex = self.for_text(text)?;
+        Ok(match with_groups {
+            true => regex.captures_from_pos(text, from).map_err(gave_up)?.map(Found::Captures),
+            false => {
+                let found = regex.find_from_pos(text, from).map_err(gave_up)?;
+                found.map(|found| Found::Whole(found.range()))
+            }
+        })
     }
 }
 
@@ -80,7 +144,8 @@ fn gave_up(error: fancy_regex::Error) -> Error {
 }
 
 fn compile(source: &str, end_of_text: &str, function: &str) -> Result<Regex> {
-    Regex::new(&translate(source, end_of_text)).map_err(|error| {
+    // Its rewrites change what some lazy patterns match, such as `a+b*?a*`.
+    RegexBuilder::new(&translate(source, end_of_text)).optimize(false).build().map_err(|error| {
         invalid_parameter(PATTERN, function, "regexp", &format!("'{source}' ({error})"))
             .with("value", format!("'{source}'"))
     })

@@ -7,9 +7,11 @@ use firesteel_types::{Condition, ErrorClass, Result, Value};
 use firesteel_vector::Flat;
 use memchr::memmem;
 
-use super::characters::{Unit, characters};
+use super::characters::Unit;
 use super::like::Pattern;
-use crate::adapters::{Optional, nulls_of};
+use super::occurrences::Occurrences;
+use super::similarity::Positions;
+use crate::adapters::{Call, Optional, nulls_of};
 use crate::conditions::invalid_parameter;
 use crate::{BoundScalar, CallSite, Function, Notation};
 
@@ -51,7 +53,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| {
             let signature = site.signature_from(2, &[String, String, Integer, Integer], Integer)?;
             if site.arguments.len() == 2 {
-                return signature.kernel(|call| call.map(|(text, part)| locate(part, text, 1)));
+                return signature.kernel(first_occurrence);
             }
             signature.fallible_kernel(true, |call| {
                 call.map(|(text, part, start, Optional(nth))| {
@@ -68,8 +70,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| {
             let signature = site.signature(&[String, String], Double)?;
             signature.always_nullable().kernel(|call| {
-                let mut similarity = super::similarity::JaroWinkler::default();
-                call.map(|(left, right): (Cow<str>, Cow<str>)| similarity.of(&left, &right))
+                let mut positions = Positions::default();
+                call.map(|(left, right): (Cow<str>, Cow<str>)| {
+                    positions.jaro_winkler(&left, &right)
+                })
             })
         })
     },
@@ -124,10 +128,13 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("levenshtein('kitten', 'sitting')", "3"),
         ..Function::scalar(|site| {
             site.signature_from(2, &[String, String, Integer], Integer)?.kernel(|call| {
-                call.map(|(left, right, Optional(threshold)): (_, _, Optional<i32>)| {
-                    let [left, right] = [left, right].map(|text| Vec::from_iter(characters(text)));
-                    let distance = strsim::generic_levenshtein(&left, &right) as i32;
-                    if distance > threshold.unwrap_or(i32::MAX) { -1 } else { distance }
+                let mut positions = Positions::default();
+                call.map(|(left, right, Optional(threshold)): (&[u8], &[u8], Optional<i32>)| {
+                    if left.len() * right.len() > 1 << 14 {
+                        firesteel_types::check_cancelled()?;
+                    }
+                    let distance = positions.edit_distance(left, right) as i32;
+                    Result::Ok(if distance > threshold.unwrap_or(i32::MAX) { -1 } else { distance })
                 })
             })
         })
@@ -150,6 +157,14 @@ fn test(
         }
         None => signature.kernel(move |call| call.map(|(text, part)| holds(text, part))),
     }
+}
+
+fn first_occurrence(call: Call) -> Result<Flat> {
+    let found = Occurrences::of(call, 0, 1)?;
+    call.map(|(text, part, row): (&[u8], &[u8], usize)| match found.in_row(row) {
+        [] => i32::from(part.is_empty()),
+        &[start, ..] => Unit::Character.count(&text[..start as usize]) as i32 + 1,
+    })
 }
 
 /// The `nth` match from `start` on, or backwards if that counts from the end. Matches may overlap.

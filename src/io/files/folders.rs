@@ -111,6 +111,7 @@ pub(super) fn discover(
     let data_file = |file: &Listed| DataFile {
         path: file.path.as_path().into(),
         bytes: file.bytes,
+        modified: file.time,
         partition_values: Vec::new(),
     };
     listing.bases.sort_unstable();

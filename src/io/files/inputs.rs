@@ -24,7 +24,12 @@ pub fn list_inputs(list: &str, skips_folders: bool) -> Result<Vec<DataFile>> {
                 let metadata = fs::metadata(&path).map_err(|cause| unreadable(&path, cause))?;
                 if !metadata.is_dir() {
                     let (path, bytes) = (path.into(), metadata.len());
-                    files.push(DataFile { path, bytes, partition_values: Vec::new() });
+                    files.push(DataFile {
+                        path,
+                        bytes,
+                        modified: None,
+                        partition_values: Vec::new(),
+                    });
                 } else if !skips_folders {
                     return Err(nested_input(&path));
                 }

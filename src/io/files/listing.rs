@@ -4,6 +4,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use firesteel_codecs::options::{OptionReader, invalid_option};
 use firesteel_codecs::text::{Zone, parse_timestamp};
@@ -26,6 +27,8 @@ pub(super) struct Listing {
 pub(super) struct Listed {
     pub path: PathBuf,
     pub bytes: u64,
+    pub time: Option<SystemTime>,
+    /// As Spark has it.
     modified: i64,
     /// Whether it lies deeper than directly in a folder that was named.
     pub nested: bool,
@@ -33,7 +36,13 @@ pub(super) struct Listed {
 
 impl Listed {
     fn new(path: PathBuf, metadata: &fs::Metadata, nested: bool) -> Self {
-        Self { path, bytes: metadata.len(), modified: modified_micros(metadata), nested }
+        Self {
+            path,
+            bytes: metadata.len(),
+            time: metadata.modified().ok(),
+            modified: modified_micros(metadata),
+            nested,
+        }
     }
 }
 

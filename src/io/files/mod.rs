@@ -1,5 +1,6 @@
 //! From the paths that a user names to a source: its files, its schema and its splits.
 
+mod changes;
 pub(crate) mod folders;
 mod inputs;
 pub(crate) mod known;
@@ -8,6 +9,7 @@ pub(crate) mod paths;
 mod splits;
 mod tolerance;
 
+pub(crate) use changes::Version;
 use firesteel_codecs::options::OptionReader;
 use firesteel_codecs::variant;
 use firesteel_plan::{DataFile, FileFormat, FileSource, Options};

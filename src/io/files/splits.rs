@@ -59,8 +59,12 @@ mod tests {
     use super::*;
 
     fn cut(sizes: &[u64], parallelism: usize) -> Vec<(usize, Range<u64>, u32)> {
-        let file =
-            |&bytes| DataFile { path: Path::new("f").into(), bytes, partition_values: Vec::new() };
+        let file = |&bytes| DataFile {
+            path: Path::new("f").into(),
+            bytes,
+            modified: None,
+            partition_values: Vec::new(),
+        };
         let files: Vec<_> = sizes.iter().map(file).collect();
         let splits = splits(&files, |_| true, &Settings { parallelism, ..Settings::default() });
         splits.into_iter().map(|split| (split.file, split.range, split.partition)).collect()

@@ -23,6 +23,7 @@ const UNREADABLE_FOOTER: Condition =
     Condition::new(ErrorClass::Spark, "FAILED_READ_FILE.CANNOT_READ_FILE_FOOTER", "KD001");
 
 fn footer(path: &Path) -> Result<(OrcFooter, Vec<Field>)> {
+    firesteel_types::check_cancelled()?;
     let footer = library()?.footer(path).map_err(|cause| {
         let error = unreadable(path, format!("It is not an ORC file, or is cut short. {cause}"));
         if path.exists() {

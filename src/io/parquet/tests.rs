@@ -83,7 +83,8 @@ fn sample(
     mut visit: impl FnMut(usize, usize, &DataType, Value),
 ) -> Result<()> {
     let (bytes, settings) = (path.metadata().unwrap().len(), Settings::default());
-    let files = vec![DataFile { path: path.into(), bytes, partition_values: Vec::new() }];
+    let files =
+        vec![DataFile { path: path.into(), bytes, modified: None, partition_values: Vec::new() }];
     let (format, options) = (FileFormat::Parquet, Options::new());
     let schema = super::infer_schema(&files, &options, &settings)?;
     let (partition_columns, folder_columns) = (0, Vec::new());

@@ -8,6 +8,11 @@ use firesteel_plan::{Attribute, ColumnId, Expr, ExprKind, Subquery};
 use firesteel_types::{Result, recurse};
 use foldhash::HashMap;
 
+use crate::build::limits::too_complex;
+
+/// A loop that uses a query twice in each turn doubles it each time.
+const MOST_OPERATORS: usize = 50_000;
+
 /// A copy of `original` under new ids, whose columns keep their identities.
 pub fn renumbered(original: &Arc<Analyzed>) -> Result<Analyzed> {
     let mut renumbering = Renumbering::default();
@@ -27,6 +32,7 @@ pub fn keeping_identity((attribute, label): (&Attribute, &Label)) -> Label {
 #[derive(Default)]
 pub struct Renumbering {
     ids: HashMap<ColumnId, ColumnId>,
+    operators: usize,
     /// The last expression made for each column, which a chain of projections goes on sharing.
     reads: HashMap<ColumnId, Expr>,
     /// So that two uses of one subquery stay equal.
@@ -40,6 +46,13 @@ impl Renumbering {
     }
 
     pub fn plan(&mut self, plan: &PlanRef) -> Result<PlanRef> {
+        self.operators += 1;
+        if self.operators > MOST_OPERATORS {
+            return Err(too_complex(format!(
+                "A query of over {MOST_OPERATORS} operators cannot be used twice in another. If a \
+                 loop builds it, call `localCheckpoint` every few turns."
+            )));
+        }
         let inputs = match plan.operator {
             Operator::Shared { .. } => plan.inputs.clone(),
             _ => recurse(|| plan.inputs.iter().map(|own| self.plan(own)).collect::<Result<_>>())?,

@@ -171,6 +171,7 @@ impl Context<'_> {
         keys: &[Expression],
     ) -> Result<Analyzed> {
         let partitions = partitions.unwrap_or(self.analyzer.settings.shuffle_partitions);
+        let partitions = build::limits::checked_partitions(partitions)?;
         let scope = Scope::new(self, input, Clause::Filter);
         let mut keys = scope.resolve_all(keys)?;
         scope.forbid_aggregates("RepartitionByExpression")?;
@@ -202,6 +203,7 @@ impl Context<'_> {
         }
         let first = Expr::literal(Value::Integer(0), DataType::Integer);
         let hash = build::coalesce(vec![number, first], self.semantics())?;
+        let partitions = build::limits::checked_partitions(partitions)?;
         let operator = Operator::Repartition(Partitioning::Hash { hash, partitions });
         Ok(same_columns(input, scope.supply_columns(&mut [])?, operator))
     }

@@ -186,7 +186,8 @@ impl Context<'_> {
         match i32::try_from(partitions) {
             _ if step == 0 => Err(invalid("a step other than zero")),
             Ok(partitions @ 1..) => {
-                Ok(RangeSource { start, end, step, partitions: partitions as usize })
+                let partitions = crate::build::limits::checked_partitions(partitions as usize)?;
+                Ok(RangeSource { start, end, step, partitions })
             }
             _ => Err(invalid("a positive \"INT\" as its number of partitions")),
         }

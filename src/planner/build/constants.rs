@@ -7,6 +7,9 @@ use firesteel_vector::Vector;
 
 use super::find;
 
+/// A larger value is left to execution, which does not box each of its parts.
+const LARGEST_CONSTANT: usize = 16 << 20;
+
 /// Whether `expr` has one value that can be computed while planning.
 pub fn is_constant(expr: &Expr) -> bool {
     !expr.any(&mut |node| !computes_from_arguments(node))
@@ -85,6 +88,10 @@ fn run_kernel(expr: &Expr) -> Result<Value> {
         _ => return Err(Error::internal("a cast must have one argument")),
     };
     let result = (bound.kernel)(&vectors, Rows { count: 1, partition: 0 })?;
+    if result.entries().bytes() > LARGEST_CONSTANT {
+        let message = format!("A constant of over {LARGEST_CONSTANT} bytes cannot be used here.");
+        return Err(super::limits::too_complex(message));
+    }
     Ok(result.value(0, &expr.data_type))
 }
 

@@ -3,6 +3,7 @@
 pub mod collations;
 mod constants;
 pub mod generators;
+pub mod limits;
 pub mod python;
 pub mod sharing;
 
@@ -68,6 +69,7 @@ fn bind(name: &str, mut arguments: Vec<Expr>, semantics: &Semantics) -> Result<E
         }
     };
     let Signature { parameters, returns, nullable } = signature;
+    limits::check_type(&returns)?;
     // In `try_add` and its like, a string that is no number gives null too.
     let tries = semantics.ansi && canonical.starts_with("try_") && ARITHMETIC.contains(&canonical);
     let (arguments, casts_make_nulls) = cast_arguments(folded, &parameters, tries, semantics)?;

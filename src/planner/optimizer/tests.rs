@@ -43,7 +43,12 @@ struct Tables;
 static SOURCES: LazyLock<Vec<Arc<Source>>> = LazyLock::new(|| {
     let source = |&(name, schema, ..): &(&str, &str, _, _)| {
         let Ok(DataType::Struct(schema)) = parse_schema(schema) else { panic!("not a schema") };
-        let file = DataFile { path: Path::new(name).into(), bytes: 0, partition_values: vec![] };
+        let file = DataFile {
+            path: Path::new(name).into(),
+            bytes: 0,
+            modified: None,
+            partition_values: vec![],
+        };
         Arc::new(Source::Files(FileSource {
             provenance: Default::default(),
             defaults: Vec::new(),

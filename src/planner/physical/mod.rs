@@ -5,6 +5,7 @@
 
 mod joins;
 mod runtime_filters;
+mod shared_scans;
 
 use std::sync::Arc;
 
@@ -26,17 +27,22 @@ type Physical = Arc<PhysicalPlan>;
 pub fn plan_physically(
     plan: &PlanRef,
     statistics: &dyn Statistics,
-    _: &Settings,
+    settings: &Settings,
 ) -> Result<Physical> {
     let mut planner = Planner {
         estimator: Estimator::new(statistics),
         needed: ColumnSet::default(),
         shared: HashMap::default(),
+        optimizes: settings.optimizes,
         filters_made: 0,
         filters_used: HashSet::default(),
     };
-    let root = Arc::unwrap_or_clone(planner.plan_exactly(plan, RuntimeFilters::default())?);
-    Ok(Arc::new(PhysicalPlan { output: plan.output.clone(), ..root }))
+    let mut root = planner.plan_exactly(plan, RuntimeFilters::default())?;
+    if !planner.filters_used.is_empty() {
+        root = shared_scans::rewrite(root, statistics)?;
+    }
+    Arc::make_mut(&mut root).output = plan.output.clone();
+    Ok(root)
 }
 
 struct Planner<'a> {
@@ -44,6 +50,8 @@ struct Planner<'a> {
     /// What the operators visited so far read. Ids are unique, so one set serves every branch.
     needed: ColumnSet,
     shared: HashMap<u64, Physical>,
+    /// Whether scans take runtime filters, and sorts their limits.
+    optimizes: bool,
     filters_made: u32,
     /// The runtime filters that reached a scan.
     filters_used: HashSet<RuntimeFilterId>,
@@ -154,7 +162,7 @@ impl Planner<'_> {
             (
                 &Operator::Limit { offset, count: Some(count) },
                 Logical::Sort { global: true, .. },
-            ) => {
+            ) if self.optimizes => {
                 let top = self.unary(source, Some(count.saturating_add(offset)), filters)?;
                 if offset == 0 {
                     return Ok(top);
@@ -206,6 +214,7 @@ impl Planner<'_> {
         let logical::Operator::Scan { source, columns } = &plan.operator else {
             return Err(Error::internal("only a scan reads a source"));
         };
+        let runtime_filters = if self.optimizes { runtime_filters } else { Default::default() };
         let runtime_filters = runtime_filters.into_scan(plan, &mut self.estimator)?;
         self.filters_used.extend(runtime_filters.iter().map(|(id, _)| *id));
         let columns = paired(columns, &plan.output).collect();
@@ -236,13 +245,14 @@ fn node(operator: Operator, inputs: Vec<Physical>, output: Arc<[Attribute]>) -> 
 }
 
 /// Just these of the plan's columns, in this order.
-fn select(plan: Physical, columns: &[Attribute]) -> Physical {
+fn select(mut plan: Physical, columns: &[Attribute]) -> Physical {
     if same_columns(&plan.output, columns) {
         return plan;
     }
     let repeats = ids(columns).len() < columns.len();
     if matches!(plan.operator, Operator::Scan(_) | Operator::Join(_)) && !repeats {
-        return Arc::new(PhysicalPlan { output: columns.into(), ..Arc::unwrap_or_clone(plan) });
+        Arc::make_mut(&mut plan).output = columns.into();
+        return plan;
     }
     node(Operator::Project(references(columns)), vec![plan], columns.into())
 }

@@ -135,6 +135,8 @@ fn most_rows(plan: &PhysicalPlan) -> u64 {
             Source::Cached(cached) => cached.statistics.rows as u64,
             Source::Files(_) | Source::Rdd(_) => u64::MAX,
         },
+        // Its input would be walked once for each use.
+        Operator::Shared { .. } => u64::MAX,
         Operator::Values(rows) => rows.len() as u64,
         Operator::Join(_) => inputs.map(|rows| rows.saturating_add(1)).fold(1, u64::saturating_mul),
         _ => inputs.fold(0, u64::saturating_add),

@@ -1,6 +1,7 @@
 //! A frame: an analyzed query, with the session that it belongs to.
 
 mod buckets;
+mod cursor;
 mod explain;
 mod job;
 mod missing;
@@ -19,8 +20,9 @@ use firesteel_sql::parse_table_name;
 use firesteel_types::{Error, Fields, Result};
 
 pub use self::buckets::Buckets;
-pub use self::job::Interrupted;
+pub use self::cursor::FrameCursor;
 pub(crate) use self::job::Job;
+pub(crate) use self::job::lock_unless_cancelled;
 pub use self::observe::Metrics;
 pub use self::partitions::FramePartitions;
 pub use self::show::Layout;
@@ -37,6 +39,13 @@ pub struct Frame {
     /// Why the query could not be analyzed, if it reads the columns of one that is yet to enclose
     /// it. It then has no columns, and can only be built on.
     awaiting: Option<Error>,
+}
+
+/// Frees a deep query without overflowing the stack.
+impl Drop for Frame {
+    fn drop(&mut self) {
+        firesteel_types::recurse(|| self.parsed = Relation::Analyzed(self.analyzed.clone()));
+    }
 }
 
 impl Frame {

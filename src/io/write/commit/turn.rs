@@ -9,14 +9,21 @@ use super::intent;
 
 /// Locks on folders, held until this is dropped. Whoever gets a turn finds no commit half done.
 pub(crate) struct Turn {
-    _locks: [Option<File>; 2],
+    locks: [Option<File>; 2],
+}
+
+/// Closing is not enough, since a child that was forked meanwhile has the files open too.
+impl Drop for Turn {
+    fn drop(&mut self) {
+        self.locks.iter().flatten().for_each(|folder| drop(folder.unlock()));
+    }
 }
 
 impl Turn {
     pub(super) fn to_write(target: &Path) -> io::Result<Self> {
         // The target may be a partition of a table that is being committed to as a whole.
         let parent = target.parent().and_then(|parent| lock(parent, File::lock_shared));
-        let turn = Self { _locks: [parent, lock(target, File::lock)] };
+        let turn = Self { locks: [parent, lock(target, File::lock)] };
         if intent::is_pending(target) {
             intent::carry_out(target)?;
         }
@@ -27,7 +34,7 @@ impl Turn {
         loop {
             let shared = lock(folder, File::lock_shared);
             if !intent::is_pending(folder) {
-                return Ok(Self { _locks: [shared, None] });
+                return Ok(Self { locks: [shared, None] });
             }
             drop(shared);
             Self::to_write(&fs::canonicalize(folder)?)?;

@@ -94,10 +94,14 @@ impl Store {
         let turn = File::open(&folder).map_err(inaccessible)?;
         turn.lock().map_err(inaccessible)?;
         // A connection must not cross a fork, so none outlives its turn.
-        let connection = self.prepared(Connection::open(folder.join(FILE)).map_err(failed)?)?;
-        let records = Records { connection: &connection, warehouse };
-        records.settle()?;
-        work(&records)
+        let opened = Connection::open(folder.join(FILE)).map_err(failed);
+        let outcome = opened.and_then(|connection| {
+            let records = Records { connection: &self.prepared(connection)?, warehouse };
+            records.settle().and_then(|()| work(&records))
+        });
+        // Closing is not enough, since a child that was forked meanwhile has the folder open too.
+        let _ = turn.unlock();
+        outcome
     }
 
     fn prepared(&self, connection: Connection) -> Result<Connection> {
