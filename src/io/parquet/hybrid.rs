@@ -1,10 +1,11 @@
 //! Parquet's mix of repeated and bit-packed runs, read forward.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use arrow_buffer::Buffer;
 use bytes::Bytes;
-use firesteel_vector::BooleanBuffer;
+use firesteel_vector::{BooleanBuffer, simd};
 
 use super::unpack::{Unpacker, extract, word_at};
 use super::{Decoded, corrupt};
@@ -126,29 +127,67 @@ impl Hybrid {
 
     /// One-bit numbers as a bitmap, or `None` if all are set.
     pub(super) fn validity(self) -> Decoded<Option<BooleanBuffer>> {
-        let (mut words, mut run) = (Vec::<u64>::new(), self.run);
-        while run.end < self.count {
-            run = self.run_at(run, run.end)?;
-            if matches!(run, Run { start: 0, content: Content::Repeated(1), .. })
-                && run.end == self.count
-            {
-                return Ok(None);
-            }
-            words.resize(self.count / 64 + 2, 0);
-            for start in (run.start..run.end).step_by(64) {
-                let bits = match run.content {
-                    Content::Repeated(bit) => u64::from(bit).wrapping_neg(),
-                    Content::Packed(at) => word_at(&self.bytes, at + (start - run.start) / 8),
-                };
-                let bits = bits & u64::MAX >> 64_usize.saturating_sub(run.end - start);
-                let shifted = u128::from(bits) << (start % 64);
-                words[start / 64] |= shifted as u64;
-                words[start / 64 + 1] = (shifted >> 64) as u64;
-            }
+        let is_full =
+            |run: Run| run.end == self.count && matches!(run.content, Content::Repeated(1));
+        if self.after(self.run).is_some_and(is_full) {
+            return Ok(None);
         }
-        words.iter_mut().for_each(|word| *word = word.to_le());
+        let mut words = vec![0; self.count / 64 + 2];
+        simd::dispatch(
+            #[inline(always)]
+            || self.fill(&mut words),
+        )
+        .ok_or_else(damaged)?;
         let bits = BooleanBuffer::new(Buffer::from_vec(words), 0, self.count);
         Ok(Some(bits).filter(BooleanBuffer::has_false))
+    }
+
+    #[inline(always)]
+    fn fill(&self, words: &mut [u64]) -> Option<()> {
+        let (bytes, mut next) = (&self.bytes[..], 0);
+        let mut bitmap = Bitmap { words, length: 0, last: 0 };
+        while bitmap.length < self.count {
+            // Around scattered nulls the runs are short, and a branch on their kind would miss.
+            let header = word_at(bytes, next);
+            let (is_packed, size) = (header & 1 == 1, (header as u8 >> 1) as usize);
+            let length = select_unpredictable(is_packed, 8 * size, size);
+            if length < 64 && next + 8 <= bytes.len() {
+                let repeated = (header >> 8 & 1).wrapping_neg();
+                bitmap.push(select_unpredictable(is_packed, header >> 8, repeated), length);
+                next += 1 + select_unpredictable(is_packed, size, 1);
+                continue;
+            }
+            let run = self.after(Run { end: bitmap.length, next, ..self.run })?;
+            for start in (run.start..run.end).step_by(56) {
+                let bits = match run.content {
+                    Content::Repeated(bit) => u64::from(bit).wrapping_neg(),
+                    Content::Packed(at) => word_at(bytes, at + (start - run.start) / 8),
+                };
+                bitmap.push(bits, (run.end - start).min(56));
+            }
+            next = run.next;
+        }
+        bitmap.push(0, 0);
+        Some(())
+    }
+}
+
+struct Bitmap<'a> {
+    words: &'a mut [u64],
+    length: usize,
+    /// The bits since the last whole word.
+    last: u64,
+}
+
+impl Bitmap<'_> {
+    /// Appends the lowest `count` bits, which are fewer than 64.
+    #[inline(always)]
+    fn push(&mut self, bits: u64, count: usize) {
+        let (bits, used) = (bits & ((1 << count) - 1), self.length % 64);
+        let word = self.last | bits << used;
+        self.words[self.length / 64] = word.to_le();
+        self.last = select_unpredictable(used + count < 64, word, bits >> 1 >> (63 - used));
+        self.length += count;
     }
 }
 
