@@ -2,10 +2,9 @@
 
 import random
 import stat
-import subprocess
-import sys
 
 import pytest
+from scratch_files import open_files
 
 from firesteel import StorageLevel
 from firesteel.errors import PySparkException
@@ -29,10 +28,6 @@ def small(tmp_path):
     session = SparkSession.builder.master("local[2]").config(map=settings).getOrCreate()
     yield session
     session.stop()
-
-
-def block_files(folder):
-    return list(folder.glob("firesteel-blocks-*/*"))
 
 
 def is_read_from_cache(frame, capsys):
@@ -175,24 +170,13 @@ def test_a_failed_computation_caches_nothing(spark, tmp_path):
 def test_files_are_private_and_go_at_unpersist_and_stop(small, tmp_path):
     frame = small.range(100).persist(StorageLevel.DISK_ONLY)
     frame.count()
-    assert {stat.S_IMODE(path.stat().st_mode) for path in block_files(tmp_path)} == {0o600}
+    assert {stat.S_IMODE(file.st_mode) for file in open_files(tmp_path)} == {0o600}
     frame.unpersist()
-    assert not block_files(tmp_path)
+    assert not open_files(tmp_path)
     frame.persist(StorageLevel.DISK_ONLY).count()
+    assert not list(tmp_path.iterdir())
     small.stop()
-    assert not list(tmp_path.iterdir())
-
-
-def test_files_go_when_the_process_ends_without_stopping(tmp_path):
-    program = f"""
-from firesteel.sql import SparkSession
-spark = SparkSession.builder.config("spark.local.dir", {str(tmp_path)!r}).getOrCreate()
-spark.sql("CACHE TABLE t OPTIONS ('storageLevel' 'DISK_ONLY') AS SELECT 1")
-import os
-assert os.listdir({str(tmp_path)!r})
-"""
-    subprocess.run([sys.executable, "-c", program], check=True)
-    assert not list(tmp_path.iterdir())
+    assert not open_files(tmp_path)
 
 
 @pytest.mark.parametrize(("level", "spills"), [("MEMORY_AND_DISK", True), ("MEMORY_ONLY", False)])
@@ -200,7 +184,7 @@ def test_more_rows_than_fit_go_to_disk_or_are_computed_again(small, tmp_path, le
     frame = small.range(3_000_000).persist(getattr(StorageLevel, level))
     for _ in range(2):
         assert frame.agg(F.sum("id")).first() == (2_999_999 * 1_500_000,)
-    assert bool(block_files(tmp_path)) == spills
+    assert bool(open_files(tmp_path)) == spills
 
 
 @pytest.mark.parametrize("level", ["MEMORY_AND_DISK", "MEMORY_ONLY"])

@@ -8,6 +8,7 @@ import subprocess
 import sys
 
 import pytest
+from scratch_files import open_files
 
 from firesteel import SparkConf, SparkContext, StorageLevel
 from firesteel.errors import PythonException, UnsupportedOperationException
@@ -102,14 +103,15 @@ def test_what_does_not_fit_is_spilled_or_computed_again_and_leaves_no_file(place
     with SparkContext("local[2]", conf=conf) as sc:
         calls, numbers = counting(sc, 8, 8)
         large = numbers.map(lambda n: (n, bytes([n]) * 200_000)).cache()
-        assert (large.count(), large.count(), files_in(tmp_path)) == (8, 8, [])
+        assert (large.count(), large.count(), open_files(tmp_path)) == (8, 8, [])
         assert 8 < calls.value <= 16
         shuffled = large.partitionBy(3).mapValues(sum)
         assert shuffled.collectAsMap() == {n: n * 200_000 for n in range(8)}
-        assert {path.stat().st_mode & 0o077 for path in files_in(tmp_path)} == {0}
+        assert {file.st_mode & 0o077 for file in open_files(tmp_path)} == {0}
         del shuffled
-        assert files_in(tmp_path) == []
-        assert numbers.persist(StorageLevel.DISK_ONLY).count() == len(files_in(tmp_path)) == 8
+        assert open_files(tmp_path) == []
+        assert numbers.persist(StorageLevel.DISK_ONLY).count() == 8
+        assert len(open_files(tmp_path)) == 1
     assert list(tmp_path.iterdir()) == []
 
 

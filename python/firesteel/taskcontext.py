@@ -37,6 +37,9 @@ def check_on_driver() -> None:
 class TaskContext:
     """The task that is running. Get it with `TaskContext.get()`."""
 
+    _room: tuple[int, str]
+    """How many bytes of objects an RDD's task may hold, and the folder to which it spills."""
+
     def __init__(self, facts: TaskFacts, ask: Callable[[bool, Any], Any]) -> None:
         (
             self._stage,

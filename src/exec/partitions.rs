@@ -1,41 +1,24 @@
 //! A query's rows a Spark partition at a time, for the RDD of a DataFrame.
 //!
 //! A query that only scans, filters and projects computes a partition whenever it is read, and holds
-//! nothing. Any other runs once, and its whole result is held.
+//! nothing. Any other runs once, and its result is held in a [`Spool`].
 
 use std::sync::Arc;
 
 use firesteel_plan::logical::Partitioning;
 use firesteel_plan::physical::{Operator, PhysicalPlan};
 use firesteel_types::{Result, Settings, recurse};
-use firesteel_vector::Batch;
 
-use crate::materialize::Materialized;
-use crate::pipeline::{Pipeline, Reader, Source, Stream};
+use crate::cursor::Cursor;
+use crate::pipeline::{Pipeline, Stream};
 use crate::runtime::{Cancellation, Query, Runtime};
+use crate::spool::Spool;
 
 pub struct Partitions {
     rows: Stream,
     count: u32,
     /// The plan, if reading `rows` uses up their random numbers, so that each read needs its own.
     sequential: Option<PhysicalPlan>,
-}
-
-/// A source's morsels from the `first` on.
-struct Later {
-    source: Arc<dyn Source>,
-    first: usize,
-}
-
-impl Source for Later {
-    fn start(&self) -> Reader<'_> {
-        let mut reader = self.source.start();
-        Box::new(move |morsel, place, emit| reader(self.first + morsel, place, emit))
-    }
-
-    fn is_sequential(&self) -> bool {
-        self.source.is_sequential()
-    }
 }
 
 /// How many partitions `plan` has, empty ones included, unless that depends on its rows.
@@ -89,7 +72,7 @@ impl Partitions {
         let query = runtime.query(settings, cancellation);
         let (mut rows, count) = query.lower_counted(plan)?;
         if !only_streams(plan) {
-            rows = Arc::new(Materialized::of(&query, rows, "the RDD of a DataFrame")?).stream();
+            rows = Arc::new(Spool::of(&query, rows)?).stream();
             query.publish_observations()?;
         }
         let sequential = rows.pipelines.iter().any(Pipeline::is_sequential).then(|| plan.clone());
@@ -106,23 +89,15 @@ impl Partitions {
         partition: u32,
         settings: &Settings,
         cancellation: &Cancellation,
-    ) -> Result<Vec<Batch>> {
+    ) -> Result<Cursor> {
         let narrow = |pipeline: &Pipeline| {
             let first = pipeline.partitions.partition_point(|&other| other < partition);
-            let morsels = pipeline.partitions[first..].partition_point(|&other| other == partition);
-            (morsels > 0).then(|| Pipeline {
-                source: Arc::new(Later { source: pipeline.source.clone(), first }),
-                steps: pipeline.steps.clone(),
-                partitions: vec![partition; morsels],
-                rows: pipeline.rows / pipeline.partitions.len() * morsels,
-                waits: false,
-            })
+            let end = pipeline.partitions.partition_point(|&other| other <= partition);
+            pipeline.narrow(first..end)
         };
         let query = runtime.query(settings, cancellation);
         let fresh = self.sequential.as_ref().map(|plan| query.lower(plan)).transpose()?;
-        let pipelines = fresh.as_ref().unwrap_or(&self.rows).pipelines.iter().filter_map(narrow);
-        let rows = Stream { pipelines: pipelines.collect() };
-        let rows = Materialized::of(&query, rows, "a partition")?;
-        Ok(rows.chunks.into_iter().map(|chunk| chunk.batch).collect())
+        let pipelines = fresh.as_ref().unwrap_or(&self.rows).pipelines.iter().map(narrow);
+        Ok(Cursor::over(Stream { pipelines: pipelines.collect() }))
     }
 }

@@ -1,6 +1,6 @@
 //! A recursive common table expression: runs its step on the last level's rows until none come.
 //!
-//! It holds the rows of every level.
+//! It holds the rows of every level, in memory or on disk.
 
 use std::sync::Arc;
 
@@ -8,11 +8,10 @@ use firesteel_plan::physical::PhysicalPlan;
 use firesteel_plan::recursion::{Recursion, RecursionLimits};
 use firesteel_types::{Condition, Error, ErrorClass, Result};
 
-use crate::materialize::Materialized;
 use crate::pipeline::Stream;
 use crate::runtime::Query;
+use crate::spool::Spool;
 
-const OWNER: &str = "a recursive common table expression";
 const TOO_MANY_LEVELS: Condition =
     Condition::new(ErrorClass::Spark, "RECURSION_LEVEL_LIMIT_EXCEEDED", "42836");
 const TOO_MANY_ROWS: Condition =
@@ -26,7 +25,7 @@ pub(crate) fn stream(query: &Query, recursion: Recursion, plan: &PhysicalPlan) -
             return Ok(rows.ok_or_else(|| Error::internal("a step is outside its loop"))?.stream());
         }
     };
-    let mut level = Arc::new(Materialized::of(query, query.lower(&plan.inputs[0])?, OWNER)?);
+    let mut level = Arc::new(Spool::of(query, query.lower(&plan.inputs[0])?)?);
     let (mut all, mut levels, mut rows) = (Stream::default(), 0, 0);
     while level.rows() > 0 {
         query.cancellation.check()?;
@@ -39,9 +38,10 @@ pub(crate) fn stream(query: &Query, recursion: Recursion, plan: &PhysicalPlan) -
         }
         // The runtime filters and shared rows of one level do not hold for the next.
         let mut next = query.runtime.query(query.settings, query.cancellation);
+        next.disk = query.disk.clone();
         next.previous_levels.clone_from(&query.previous_levels);
         next.previous_levels.insert(id, level);
-        level = Arc::new(Materialized::of(&next, next.lower(&plan.inputs[1])?, OWNER)?);
+        level = Arc::new(Spool::of(&next, next.lower(&plan.inputs[1])?)?);
     }
     Ok(all)
 }

@@ -6,19 +6,21 @@ use firesteel_io::{PartitionWriter, TableWriter};
 use firesteel_types::Result;
 use firesteel_vector::Batch;
 
-use crate::materialize::Materialized;
 use crate::pipeline::{Flow, Place, Stream};
 use crate::runtime::Query;
 use crate::scheduler::{INLINE_ROWS, Sink, Task};
+use crate::spool::Spool;
 
 struct Writer<'a> {
     table: &'a dyn TableWriter,
+    share: usize,
     open: Option<Box<dyn PartitionWriter + 'a>>,
 }
 
 impl Sink for Writer<'_> {
     fn push(&mut self, batch: Batch, place: Place) -> Result<Flow> {
-        let open = self.open.take().map_or_else(|| self.table.open(place.partition), Ok)?;
+        let open =
+            self.open.take().map_or_else(|| self.table.open(place.partition, self.share), Ok)?;
         self.open.insert(open).write(&batch)?;
         Ok(Flow::Continue)
     }
@@ -38,9 +40,11 @@ pub(crate) fn write(query: &Query, mut rows: Stream, table: &dyn TableWriter) ->
         continued
     });
     if interrupted {
-        rows = Arc::new(Materialized::of(query, rows, "a write")?).stream();
+        rows = Arc::new(Spool::of(query, rows)?).stream();
     }
-    let run = || query.run(&rows, Task::Partition, || Writer { table, open: None }).map(drop);
+    let share = query.share();
+    let run =
+        || query.run(&rows, Task::Partition, || Writer { table, share, open: None }).map(drop);
     // Inside the pool, encoders share their work with the threads that have no partition.
     let calls_python = rows.pipelines.iter().any(|pipeline| pipeline.source.calls_python());
     if rows.rows() < INLINE_ROWS || calls_python { run() } else { query.runtime.install(run) }

@@ -34,8 +34,9 @@ pub trait MorselReader {
 
 /// The destination of a write. What it was given is invisible until its owner commits it.
 pub trait TableWriter: Sync {
-    /// Called at most once for each partition, from any thread, and only if it has rows.
-    fn open(&self, partition: u32) -> Result<Box<dyn PartitionWriter + '_>>;
+    /// Called at most once for each partition, from any thread, and only if it has rows. The
+    /// writer should hold no more than about `share` bytes.
+    fn open(&self, partition: u32, share: usize) -> Result<Box<dyn PartitionWriter + '_>>;
 }
 
 /// Takes one partition's rows in order.

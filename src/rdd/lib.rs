@@ -15,7 +15,7 @@ mod store;
 mod tests;
 
 pub use job::Job;
-pub use lineage::{Checkpoint, Node, Origin, StorageLevel};
-pub use program::Instruction;
+pub use lineage::{Checkpoint, MapOutput, Node, Origin, StorageLevel};
+pub use program::{Input, Instruction};
 pub use stage::{Purpose, Stage, Task};
 pub use store::{Block, Retention, Store};

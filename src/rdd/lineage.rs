@@ -46,11 +46,12 @@ pub enum Checkpoint {
     Reliable(PathBuf),
 }
 
-/// One map task's buckets, end to end. Empty ones are left out, so that a shuffle between many
-/// partitions costs their sum and not their product.
-pub(crate) struct MapOutput {
-    pub block: Arc<Block>,
-    pub buckets: Vec<(usize, Range<usize>)>,
+/// Some of a map task's records as buckets, end to end. Empty ones are left out, so that a shuffle
+/// between many partitions costs their sum and not their product.
+#[derive(Clone)]
+pub struct MapOutput {
+    pub(crate) block: Arc<Block>,
+    pub(crate) buckets: Vec<(usize, Range<usize>)>,
 }
 
 /// A value for each partition, which arrive in any order. The first for a partition stays.
@@ -73,7 +74,7 @@ pub(crate) struct State<W> {
     pub level: Option<StorageLevel>,
     /// A slot for each partition, while there is a level.
     pub cached: Vec<Option<Arc<Block>>>,
-    pub map_outputs: Gathering<MapOutput>,
+    pub map_outputs: Gathering<Vec<MapOutput>>,
     pub checkpoint: Option<Checkpoint>,
     pub checkpointed: Gathering<Arc<Block>>,
 }

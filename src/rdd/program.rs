@@ -4,6 +4,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use firesteel_types::Result;
 use foldhash::{HashMap, HashSet};
 
 use crate::job::Goal;
@@ -39,8 +40,8 @@ pub enum Instruction<W> {
 
 /// Parts of blocks, to be read end to end.
 #[derive(Clone, Default)]
-pub(crate) struct Input {
-    pub pieces: Vec<(Arc<Block>, Range<usize>)>,
+pub struct Input {
+    pieces: Vec<(Arc<Block>, Range<usize>)>,
 }
 
 impl Input {
@@ -52,12 +53,37 @@ impl Input {
     pub fn length(&self) -> usize {
         self.pieces.iter().map(|(_, range)| range.len()).sum()
     }
+
+    /// Fills `target`, which is as long as this. Buckets come in the order of their map tasks.
+    pub fn read(&self, mut target: &mut [u8]) -> Result<()> {
+        for (block, range) in &self.pieces {
+            let (piece, rest) = target.split_at_mut(range.len());
+            block.read(range.clone(), piece)?;
+            target = rest;
+        }
+        Ok(())
+    }
+
+    /// The same bytes in at least one part. A part has about `bytes` at most, or just one piece.
+    pub fn split(&self, bytes: usize) -> Vec<Self> {
+        let (mut parts, mut part, mut length) = (Vec::new(), Self::default(), 0);
+        for piece in &self.pieces {
+            if length > 0 && length + piece.1.len() > bytes {
+                parts.push(std::mem::take(&mut part));
+                length = 0;
+            }
+            length += piece.1.len();
+            part.pieces.push(piece.clone());
+        }
+        parts.push(part);
+        parts
+    }
 }
 
 /// What each partition of a shuffle reads.
-fn by_bucket(outputs: &[MapOutput], buckets: usize) -> Vec<Input> {
+fn by_bucket(outputs: &[Vec<MapOutput>], buckets: usize) -> Vec<Input> {
     let mut inputs = vec![Input::default(); buckets];
-    for output in outputs {
+    for output in outputs.iter().flatten() {
         for (bucket, range) in &output.buckets {
             inputs[*bucket].pieces.push((output.block.clone(), range.clone()));
         }

@@ -26,7 +26,7 @@ pub struct Task<W> {
     /// About how many bytes it reads.
     pub size: usize,
     pub program: Vec<Instruction<W>>,
-    pub(crate) inputs: Vec<Input>,
+    pub inputs: Vec<Input>,
     /// The persisted partitions that it computes.
     pub(crate) slots: Vec<(Arc<Node<W>>, usize)>,
 }
@@ -38,22 +38,6 @@ pub struct Stage<W> {
     pub width: usize,
     pub(crate) node: Arc<Node<W>>,
     pub(crate) store: Arc<Store>,
-}
-
-impl<W> Task<W> {
-    pub fn input_length(&self, input: usize) -> usize {
-        self.inputs[input].length()
-    }
-
-    /// Fills `target`, which is as long as the input. Buckets come in the order of their map tasks.
-    pub fn read_input(&self, input: usize, mut target: &mut [u8]) -> Result<()> {
-        for (block, range) in &self.inputs[input].pieces {
-            let (piece, rest) = target.split_at_mut(range.len());
-            block.read(range.clone(), piece)?;
-            target = rest;
-        }
-        Ok(())
-    }
 }
 
 impl<W> Stage<W> {
@@ -68,19 +52,33 @@ impl<W> Stage<W> {
         Ok(())
     }
 
-    /// Stores a task's output for a shuffle or a checkpoint. Each part comes with its bucket.
-    pub fn finish(&self, task: usize, numbered: &[(usize, &[u8])]) -> Result<()> {
-        let (partition, width) = (self.tasks[task].partition, self.node.partitions());
+    /// Stores some of a map task's records, for [`Self::finish`]. Each part comes with its bucket.
+    pub fn store(&self, numbered: &[(usize, &[u8])]) -> Result<MapOutput> {
+        if numbered.iter().any(|(bucket, _)| *bucket >= self.node.partitions()) {
+            return Err(Error::internal("A task's output does not fit its stage."));
+        }
+        let parts = Vec::from_iter(numbered.iter().map(|(_, part)| *part));
+        let block = self.store.put(&parts, Retention::MemoryThenDisk)?;
+        let buckets = numbered.iter().scan(0, |end, (bucket, part)| {
+            *end += part.len();
+            Some((*bucket, *end - part.len()..*end))
+        });
+        Ok(MapOutput { block, buckets: buckets.collect() })
+    }
+
+    /// Stores a task's output for a checkpoint, or the last of it for a shuffle.
+    pub fn finish(
+        &self,
+        task: usize,
+        mut earlier: Vec<MapOutput>,
+        numbered: &[(usize, &[u8])],
+    ) -> Result<()> {
+        let partition = self.tasks[task].partition;
         let parts: &[&[u8]] = &Vec::from_iter(numbered.iter().map(|(_, part)| *part));
         match (self.purpose, self.node.checkpoint()) {
-            (Purpose::Shuffle, _) if numbered.iter().all(|(bucket, _)| *bucket < width) => {
-                let block = self.store.put(parts, Retention::MemoryThenDisk)?;
-                let buckets = numbered.iter().scan(0, |end, (bucket, part)| {
-                    *end += part.len();
-                    Some((*bucket, *end - part.len()..*end))
-                });
-                let arrival = Some((partition, MapOutput { block, buckets: buckets.collect() }));
-                self.node.state.lock().map_outputs.add(arrival, self.width);
+            (Purpose::Shuffle, _) => {
+                earlier.push(self.store(numbered)?);
+                self.node.state.lock().map_outputs.add(Some((partition, earlier)), self.width);
             }
             (Purpose::Checkpoint, Some((_, true))) => {}
             (Purpose::Checkpoint, Some((checkpoint, false))) => {

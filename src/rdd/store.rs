@@ -1,7 +1,7 @@
-//! The block store: bytes in memory while they fit, then in private files or nowhere.
+//! The block store: bytes in memory while they fit, then on disk or nowhere.
 //!
 //! The store owns no block. A block lasts as long as someone holds it, and gives back its memory
-//! or removes its file when it goes. To make room, the least recently used blocks leave memory,
+//! or its space on disk when it goes. To make room, the least recently used blocks leave memory,
 //! and they do the same for a query that is short of it.
 
 use std::collections::BTreeMap;
@@ -12,10 +12,11 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 
 use arrow_buffer::{Buffer, MutableBuffer};
+use firesteel_exec::spill::{Disk, Extent};
 use firesteel_types::{Condition, Error, ErrorClass, Result};
 use firesteel_vector::{MemoryPool, Reclaim, Reservation};
 use parking_lot::Mutex;
-use tempfile::{Builder, NamedTempFile, TempDir, TempPath};
+use tempfile::NamedTempFile;
 
 const BLOCK_FILE_FAILED: Condition =
     Condition::new(ErrorClass::Spark, "INTERNAL_ERROR_STORAGE", "XX000");
@@ -33,17 +34,8 @@ pub struct Store {
     pool: Arc<MemoryPool>,
     /// The most that blocks take of the pool, so that they never starve a query.
     capacity: usize,
-    root: PathBuf,
-    folder: Mutex<Folder>,
+    disk: Disk,
     residents: Mutex<Residents>,
-    /// A forked process has copies of the blocks, and must leave their files alone.
-    process: u32,
-}
-
-enum Folder {
-    Unmade,
-    Made(TempDir),
-    Removed,
 }
 
 /// The blocks in memory, by when they were last used.
@@ -69,7 +61,7 @@ enum Place {
         last_use: u64,
         _reservation: Reservation,
     },
-    Spilled(TempPath),
+    Spilled(Extent),
     /// A file that outlives the block.
     Saved(PathBuf),
     Lost,
@@ -88,11 +80,8 @@ impl Residents {
 }
 
 impl Store {
-    /// A store that makes a folder of its own under `root` when it first needs the disk.
-    pub fn new(pool: Arc<MemoryPool>, capacity: usize, root: PathBuf) -> Arc<Self> {
-        let (folder, process) = (Mutex::new(Folder::Unmade), std::process::id());
-        let residents = Mutex::default();
-        let store = Arc::new(Self { pool, capacity, root, folder, residents, process });
+    pub fn new(pool: Arc<MemoryPool>, capacity: usize, disk: Disk) -> Arc<Self> {
+        let store = Arc::new(Self { pool, capacity, disk, residents: Mutex::default() });
         store.pool.reclaim_from(Arc::<Self>::downgrade(&store));
         store
     }
@@ -108,7 +97,7 @@ impl Store {
             let last_use = self.residents.lock().enter(Arc::downgrade(&block));
             *place = Place::Memory { bytes: bytes.into(), last_use, _reservation };
         } else if retention != Retention::Memory {
-            *place = Place::Spilled(self.spill(parts)?);
+            *place = Place::Spilled(self.disk.write(parts)?);
         }
         drop(place);
         Ok(block)
@@ -122,22 +111,14 @@ impl Store {
         name: &str,
     ) -> Result<Arc<Block>> {
         let path = folder.join(name);
-        fs::create_dir_all(folder)
-            .and_then(|()| Ok(write_new(folder, parts)?.persist(&path)?))
-            .map_err(|error| failure(folder, error))?;
+        let write = || {
+            fs::create_dir_all(folder)?;
+            let mut file = NamedTempFile::with_prefix_in("block-", folder)?;
+            parts.iter().try_for_each(|part| file.write_all(part))?;
+            Ok(file.persist(&path)?)
+        };
+        write().map_err(|error| failure(folder, error))?;
         Ok(self.block(parts, Retention::Disk, Place::Saved(path)))
-    }
-
-    /// Removes every spilled file, and spills no more.
-    pub fn close(&self) {
-        let folder = std::mem::replace(&mut *self.folder.lock(), Folder::Removed);
-        self.remove(folder);
-    }
-
-    fn remove<T>(&self, files: T) {
-        if self.process != std::process::id() {
-            std::mem::forget(files);
-        }
     }
 
     fn block(self: &Arc<Self>, parts: &[&[u8]], retention: Retention, place: Place) -> Arc<Block> {
@@ -168,36 +149,12 @@ impl Store {
         }
     }
 
-    fn spill(&self, parts: &[&[u8]]) -> Result<TempPath> {
-        let write = || write_new(&self.folder()?, parts);
-        write().map_err(|error| failure(&self.root, error))
-    }
-
-    fn folder(&self) -> io::Result<PathBuf> {
-        let mut folder = self.folder.lock();
-        if let Folder::Unmade = *folder {
-            fs::create_dir_all(&self.root)?;
-            let mut builder = Builder::new();
-            #[cfg(unix)]
-            builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-            *folder = Folder::Made(builder.prefix("firesteel-blocks-").tempdir_in(&self.root)?);
-        }
-        match &*folder {
-            Folder::Made(made) => Ok(made.path().into()),
-            _ => Err(io::Error::other("the SparkContext has been stopped")),
-        }
-    }
-
     /// Moves a block, and gives up what its old place took.
     fn relocate(&self, place: &mut Place, new: Place) {
-        match std::mem::replace(place, new) {
-            Place::Memory { bytes, last_use, .. } => {
-                let mut residents = self.residents.lock();
-                residents.by_use.remove(&last_use);
-                residents.bytes -= bytes.len();
-            }
-            Place::Spilled(file) => self.remove(file),
-            Place::Saved(_) | Place::Lost => {}
+        if let Place::Memory { bytes, last_use, .. } = std::mem::replace(place, new) {
+            let mut residents = self.residents.lock();
+            residents.by_use.remove(&last_use);
+            residents.bytes -= bytes.len();
         }
     }
 }
@@ -208,18 +165,6 @@ impl Reclaim for Store {
         oldest.as_ref().and_then(Weak::upgrade).map_or(Ok(()), |block| block.evict(true))?;
         Ok(oldest.is_some())
     }
-}
-
-impl Drop for Store {
-    fn drop(&mut self) {
-        self.close();
-    }
-}
-
-fn write_new(folder: &Path, parts: &[&[u8]]) -> io::Result<TempPath> {
-    let mut file = NamedTempFile::with_prefix_in("block-", folder)?;
-    parts.iter().try_for_each(|part| file.write_all(part))?;
-    Ok(file.into_temp_path())
 }
 
 impl Block {
@@ -263,7 +208,7 @@ impl Block {
                 self.touch(last_use);
                 return Ok(());
             }
-            Place::Spilled(path) => path,
+            Place::Spilled(extent) => return extent.read(range.start, target),
             Place::Saved(path) => path,
             Place::Lost => return Err(Error::internal("A block was lost while a task held it.")),
         };
@@ -283,7 +228,7 @@ impl Block {
         let new = match self.retention {
             Retention::Memory if !is_in_use => Place::Lost,
             Retention::Memory if !urgent => return Ok(()),
-            _ => Place::Spilled(self.store.spill(&[bytes])?),
+            _ => Place::Spilled(self.store.disk.write(&[bytes])?),
         };
         self.store.relocate(&mut place, new);
         Ok(())

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use firesteel_exec::spill::Disk;
 use firesteel_vector::MemoryPool;
 use tempfile::TempDir;
 
@@ -31,7 +32,11 @@ type Run = (Vec<Vec<u8>>, Vec<(Purpose, usize)>);
 impl Application {
     fn new(capacity: usize) -> Self {
         let (pool, folder) = (MemoryPool::new(2 * capacity), TempDir::new().unwrap());
-        Self { store: Store::new(pool.clone(), capacity, folder.path().into()), pool, folder }
+        Self {
+            store: Store::new(pool.clone(), capacity, Disk::new(folder.path().into())),
+            pool,
+            folder,
+        }
     }
 
     fn put(&self, bytes: &[u8], retention: Retention) -> Arc<Block> {
@@ -52,7 +57,7 @@ impl Application {
                 let records = evaluate(&stage, task);
                 match stage.purpose {
                     Last => results.push(records),
-                    Checkpointing => stage.finish(task, &[(0, &records)]).unwrap(),
+                    Checkpointing => stage.finish(task, Vec::new(), &[(0, &records)]).unwrap(),
                     Shuffle => {
                         let mut buckets = vec![Vec::new(); stage.node.partitions()];
                         for record in records {
@@ -60,7 +65,7 @@ impl Application {
                         }
                         let buckets: Vec<_> =
                             buckets.iter().map(Vec::as_slice).enumerate().collect();
-                        stage.finish(task, &buckets).unwrap();
+                        stage.finish(task, vec![stage.store(&buckets).unwrap()], &[]).unwrap();
                     }
                     Cache => {}
                 }
@@ -76,8 +81,8 @@ fn evaluate(stage: &Stage<u8>, index: usize) -> Vec<u8> {
         let mut take = |count| streams.split_off(streams.len() - count).concat();
         let records = match *instruction {
             Instruction::Read { input } => {
-                let mut bytes = vec![0; task.input_length(input)];
-                task.read_input(input, &mut bytes).unwrap();
+                let mut bytes = vec![0; task.inputs[input].length()];
+                task.inputs[input].read(&mut bytes).unwrap();
                 bytes
             }
             Instruction::Source { work, partition } => {
@@ -144,7 +149,7 @@ fn a_shuffle_runs_once_and_is_freed_with_its_rdd() {
 fn a_failed_job_leaves_the_map_outputs_that_it_finished() {
     let (application, rdd) = (Application::new(100), shuffled(&numbers(3), 1));
     let stage = Job::new(application.store.clone(), rdd.clone(), &[0]).unwrap().next().unwrap();
-    stage.finish(1, &[(0, &evaluate(&stage, 1))]).unwrap();
+    stage.finish(1, Vec::new(), &[(0, &evaluate(&stage, 1))]).unwrap();
     assert_eq!(application.run(&rdd), (vec![(0..9).collect()], vec![(Shuffle, 2), (Last, 1)]));
 }
 
@@ -216,7 +221,7 @@ fn the_least_recently_used_block_leaves_memory_first() {
     contents(&blocks[0]);
     let _newest = application.put(&[4; 2], Retention::Memory);
     assert_eq!(blocks.each_ref().map(|block| block.is_in_memory()), [true, false, true]);
-    assert_eq!((contents(&blocks[1]), application.files()), (Some(vec![2; 2]), 1));
+    assert_eq!(contents(&blocks[1]), Some(vec![2; 2]));
 }
 
 #[test]
@@ -231,13 +236,12 @@ fn a_block_that_a_task_holds_is_not_lost() {
 }
 
 #[test]
-fn blocks_go_to_disk_while_a_query_has_the_memory_and_closing_removes_them() {
+fn blocks_go_to_disk_while_a_query_has_the_memory_and_have_no_name_there() {
     let application = Application::new(10);
     let mut query = application.pool.reservation("a query");
     query.grow(19).unwrap();
-    let _block = application.put(&[1; 2], Retention::MemoryThenDisk);
-    assert_eq!(application.files(), 1);
-    application.store.close();
+    let block = application.put(&[1; 2], Retention::MemoryThenDisk);
+    assert_eq!((block.is_in_memory(), contents(&block)), (false, Some(vec![1; 2])));
     assert_eq!(application.folder.path().read_dir().unwrap().count(), 0);
 }
 

@@ -61,8 +61,9 @@ impl Application {
         let memory = self.configuration.memory_limit()?.map_or_else(most_memory, Ok)?;
         let largest_share = self.configuration.spill_threshold()?.unwrap_or(u64::MAX);
         let memory = MemoryPool::shared_by(memory as usize, threads, largest_share as usize);
-        let runtime = Arc::new(Runtime::new(threads, memory, self.local_folder()?.into()));
-        Ok(current.insert(runtime).clone())
+        let mut runtime = Runtime::new(threads, memory, self.local_folder()?.into());
+        runtime.largest_result = self.configuration.largest_result()?;
+        Ok(current.insert(runtime.into()).clone())
     }
 
     /// Where RDDs and cached rows are kept. It may take half of the memory.

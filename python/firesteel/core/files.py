@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import contextlib
+import fcntl
 import filecmp
+import glob
 import importlib
 import os
 import shutil
@@ -18,6 +21,9 @@ from firesteel.errors import IllegalArgumentException, from_engine
 __all__ = ["SparkFiles"]
 
 _PACKAGES = (".zip", ".egg", ".jar", ".whl")
+_PREFIX = "firesteel-"
+_LOCK = "application.lock"
+"""A file in the folder, which is locked for as long as its application lives."""
 
 
 class SparkFiles:
@@ -53,13 +59,40 @@ def local_path(location: str) -> str:
     return os.path.abspath(location)
 
 
-def _remove(folder: str, process: int) -> None:
+def _make_folder(parent: str) -> tuple[str, int]:
+    """A new private folder, and the descriptor of its lock."""
+    os.makedirs(parent, exist_ok=True)
+    folder = os.path.abspath(tempfile.mkdtemp("", _PREFIX, parent))
+    lock, path = tempfile.mkstemp(dir=folder)
+    # It gets its name only once it is locked, and so never on a file system without locks.
+    with contextlib.suppress(OSError):
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        os.rename(path, os.path.join(folder, _LOCK))
+    return folder, lock
+
+
+def _remove_abandoned(parent: str) -> None:
+    """Removes the folders of this user's applications that were killed."""
+    for path in glob.glob(os.path.join(glob.escape(parent), f"{_PREFIX}*", _LOCK)):
+        folder = os.path.dirname(path)
+        with contextlib.suppress(OSError):
+            if os.lstat(folder).st_uid == os.getuid():
+                with open(path, "rb+") as lock:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    shutil.rmtree(folder)
+
+
+def _remove(folder: str, lock: int, process: int) -> None:
     if process == os.getpid():
         shutil.rmtree(folder, ignore_errors=True)
+        os.close(lock)
 
 
 class ApplicationFiles:
-    """The folder is made when it is first needed, and removed when the application ends."""
+    """The folder is made when it is first needed, and removed when the application ends.
+
+    If that is killed, the next application that makes a folder in the same place removes it.
+    """
 
     def __init__(self, parent: str | None) -> None:
         self.files: dict[str, str] = {}
@@ -75,10 +108,10 @@ class ApplicationFiles:
         """A folder for temporary files of one kind."""
         with self._lock:
             if self._folder is None:
-                if self._parent:
-                    os.makedirs(self._parent, exist_ok=True)
-                self._folder = os.path.abspath(tempfile.mkdtemp("", "firesteel-", self._parent))
-                self._remove = weakref.finalize(self, _remove, self._folder, os.getpid())
+                parent = self._parent or tempfile.gettempdir()
+                _remove_abandoned(parent)
+                self._folder, lock = _make_folder(parent)
+                self._remove = weakref.finalize(self, _remove, self._folder, lock, os.getpid())
         folder = os.path.join(self._folder, name)
         os.makedirs(folder, exist_ok=True)
         return folder

@@ -8,6 +8,7 @@ mod jobs;
 mod keys;
 mod lineage;
 mod partitioning;
+mod portions;
 mod records;
 mod sampling;
 mod sorting;
@@ -17,6 +18,8 @@ use pyo3::prelude::*;
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<jobs::PyBlockStore>()?;
     module.add_class::<lineage::PyLineage>()?;
+    module.add_class::<portions::Portions>()?;
+    module.add_class::<portions::Disk>()?;
     module.add_function(wrap_pyfunction!(codec::encode_records, module)?)?;
     module.add_function(wrap_pyfunction!(codec::decode_records, module)?)?;
     module.add_function(wrap_pyfunction!(combining::combine_by_key, module)?)?;

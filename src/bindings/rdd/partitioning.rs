@@ -106,14 +106,16 @@ pub fn partition_by_key<'py>(
 }
 
 /// Deals the records of a partition to the buckets in turn, as Spark's `repartition` does.
+/// `dealt` of its records came before these.
 #[pyfunction]
 pub fn partition_in_turn<'py>(
     records: &Object<'py>,
     count: NonZero<usize>,
     partition: i64,
+    dealt: usize,
 ) -> PyResult<Encoded<'py>> {
     let mut buckets = Buckets::new(records.py(), count);
-    let mut position = first_bucket(partition, count.get()) * RECORDS_PER_TURN;
+    let mut position = first_bucket(partition, count.get()) * RECORDS_PER_TURN + dealt;
     Source::of(records)?.for_each(|record| {
         position += 1;
         buckets.push(((position - 1) / RECORDS_PER_TURN) as i64, record)

@@ -28,7 +28,7 @@ pub enum Split {
     Index,
 }
 
-/// Records that take none of the user's functions to produce.
+/// Records that Rust produces.
 pub trait Stream: Send + Sync {
     fn next(&mut self, py: Python<'_>) -> PyResult<Option<Record>>;
 
@@ -42,6 +42,10 @@ pub trait Stream: Send + Sync {
         Ok(true)
     }
 
+    fn runs_user_code(&self) -> bool {
+        false
+    }
+
     /// The encoding of all that remains, if it is at hand.
     fn encoded(&self) -> Option<&[u8]> {
         None
@@ -50,7 +54,7 @@ pub trait Stream: Send + Sync {
 
 /// A stream as a Python iterator.
 #[pyclass(module = "firesteel._native")]
-pub struct Records(Box<dyn Stream>);
+pub struct Records(pub Box<dyn Stream>);
 
 /// What a loop reads.
 pub enum Source<'py> {
@@ -174,7 +178,8 @@ impl<'py> Source<'py> {
 
     /// For a loop that keeps all it reads. The user's code may make garbage, so it gets no pause.
     pub fn pause_collector(&self) -> Option<PausedCollector<'py>> {
-        matches!(self, Self::Native(..)).then(|| PausedCollector::new(self.py()))
+        matches!(self, Self::Native(_, stream) if !stream.runs_user_code())
+            .then(|| PausedCollector::new(self.py()))
     }
 
     #[inline]

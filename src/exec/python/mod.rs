@@ -28,11 +28,11 @@ pub use interpreter::{
     Chain, Port, PythonCode, PythonJob, PythonTask, PythonWork, use_interpreter,
 };
 
-use crate::materialize::Materialized;
 use crate::partitions::planned_partitions;
 use crate::pipeline::{Flow, Pipeline, Place, Source, Stream};
 use crate::runtime::{Cancellation, Query};
 use crate::scheduler::PATIENCE;
+use crate::spool::Spool;
 use batches::{Batcher, Batching, Deliver, Waiting};
 
 /// Small morsels of one partition are read together, up to about this many rows.
@@ -98,8 +98,7 @@ pub(crate) fn stream(
     let job = query.cancellation.python_job()?;
     let mut input = query.project(source, &exprs)?;
     if input.pipelines.iter().any(|pipeline| pipeline.waits) {
-        input =
-            Arc::new(Materialized::of(query, input, "the input of a Python function")?).stream();
+        input = Arc::new(Spool::of(query, input)?).stream();
     }
     let spans = match definition {
         _ if is_stateless => spans(&input, SPAN_ROWS),

@@ -6,7 +6,7 @@ use firesteel_types::recurse;
 use firesteel_vector::{Batch, Flat, OffsetBuffer, Values, Vector, View};
 
 /// The same rows, keeping little else alive. Small dictionaries and constants stay as they are.
-pub(crate) fn compact(batch: Batch) -> Batch {
+pub fn compact(batch: Batch) -> Batch {
     Batch::new(batch.columns.into_iter().map(compact_vector).collect(), batch.rows)
 }
 

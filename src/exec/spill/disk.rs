@@ -6,10 +6,10 @@
 //! when its end is free, and is closed with its last extent.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::{self, File};
+use std::fs::{self, File, Permissions};
 use std::io::{self, IoSlice, Seek, SeekFrom, Write};
 use std::ops::Range;
-use std::os::unix::fs::FileExt;
+use std::os::unix::fs::{FileExt, PermissionsExt};
 use std::path::Path;
 use std::process;
 use std::sync::{Arc, Weak};
@@ -93,6 +93,8 @@ impl Disk {
         let folder = self.0.folder.clone();
         fs::create_dir_all(&folder)?;
         let (file, (cursor, space)) = (tempfile::tempfile_in(&folder)?, Default::default());
+        // Some file systems have no modes, and the file has no name to be opened by.
+        file.set_permissions(Permissions::from_mode(0o600)).ok();
         let file = Arc::new(ScratchFile { file, folder, process, cursor, space });
         *slot = Arc::downgrade(&file);
         Ok(file)

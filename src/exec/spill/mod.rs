@@ -32,7 +32,7 @@ mod tests;
 use firesteel_types::Result;
 use firesteel_vector::{Batch, Reservation};
 
-pub(crate) use compact::compact;
+pub use compact::compact;
 pub use disk::{Disk, Extent};
 pub use packing::{Packer, unpack};
 

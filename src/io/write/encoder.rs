@@ -1,14 +1,20 @@
 //! Turns batches into the bytes of one file, in any format.
 
+use std::collections::VecDeque;
 use std::fs::{File, OpenOptions};
 use std::io::{self, Write};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver};
+use std::thread;
 
 use firesteel_codecs::options::OptionReader;
 use firesteel_codecs::{csv, json};
 use firesteel_plan::FileFormat;
-use firesteel_types::{Field, Fields, Result, Settings};
+use firesteel_types::{Error, Field, Fields, Result, Settings};
 use firesteel_vector::{BATCH_ROWS, Batch};
+use rayon::Yield;
 use rayon::prelude::*;
 
 use super::avro::AvroEncoding;
@@ -23,11 +29,13 @@ use crate::lines;
 const BUFFER_BYTES: usize = 256 << 10;
 /// Fewer rows than this are not worth handing to another thread.
 const LEAST_SHARED_ROWS: usize = BATCH_ROWS / 8;
+/// How many batches of one file may be on their way to text.
+const MOST_BEGUN: usize = 12;
 
 /// A format with its options, from which the files of a write are made.
 pub(super) enum Encoding {
     Parquet(Box<ParquetEncoding>),
-    Text { writer: TextWriter, codec: Codec, charset: Option<Charset> },
+    Text { writer: Arc<TextWriter>, codec: Codec, charset: Option<Charset> },
     Other(Box<dyn FileEncoding>),
 }
 
@@ -48,6 +56,11 @@ pub(super) trait Encoder: Send {
 
     /// The memory taken by what is not in the file yet.
     fn held_bytes(&self) -> usize;
+
+    /// Writes out what it can of that.
+    fn release(&mut self) -> Result<()> {
+        Ok(())
+    }
 
     fn close(self: Box<Self>) -> Result<()>;
 }
@@ -102,7 +115,11 @@ impl Encoding {
         };
         options.refuse(&["extension"])?;
         let codec = options.text("compression").or(options.text("codec")).unwrap_or("none");
-        Ok(Self::Text { writer, codec: Codec::named(codec)?, charset: Charset::of(options)? })
+        Ok(Self::Text {
+            writer: writer.into(),
+            codec: Codec::named(codec)?,
+            charset: Charset::of(options)?,
+        })
     }
 
     pub fn extension(&self) -> String {
@@ -110,7 +127,7 @@ impl Encoding {
             Self::Other(other) => other.extension(),
             Self::Parquet(parquet) => format!("{}.parquet", parquet.codec_extension),
             Self::Text { writer, codec, .. } => {
-                let format = match writer {
+                let format = match **writer {
                     TextWriter::Csv(_) => ".csv",
                     TextWriter::Json(_) => ".json",
                     TextWriter::Lines(_) => ".txt",
@@ -128,20 +145,18 @@ impl Encoding {
             Self::Parquet(parquet) => parquet.create(output),
             Self::Text { writer, codec, charset } => {
                 let mut text = Vec::new();
-                if let TextWriter::Csv(csv) = writer {
+                if let TextWriter::Csv(csv) = &**writer {
                     csv.header(&mut text);
                 }
                 let path = output.path.clone();
                 let failed = |cause| unwritable(&path, cause);
                 let mut output = codec.compressor(output).map_err(failed)?;
                 output.write_all(charset.map_or(&[], Charset::mark)).map_err(failed)?;
-                Ok(Box::new(TextEncoder {
-                    writer,
-                    charset: *charset,
-                    texts: vec![text],
-                    path,
-                    output,
-                }))
+                let (charset, begun) = (*charset, VecDeque::new());
+                let mut encoder =
+                    TextEncoder { writer, charset, begun, last_size: 0, path, output };
+                encoder.pass_on(&text)?;
+                Ok(Box::new(encoder))
             }
         }
     }
@@ -181,22 +196,42 @@ impl Write for Output {
     }
 }
 
+/// Other threads make the text of the latest batches, while this one reads rows and writes bytes.
 struct TextEncoder<'a> {
-    writer: &'a TextWriter,
+    writer: &'a Arc<TextWriter>,
     charset: Option<Charset>,
-    /// Text that waits for the file, to be written while the next is made.
-    texts: Vec<Vec<u8>>,
+    /// The texts that are being made, oldest first.
+    begun: VecDeque<Receiver<thread::Result<Result<Vec<u8>>>>>,
+    last_size: usize,
     path: PathBuf,
     output: Compressor<Output>,
 }
 
 impl TextEncoder<'_> {
-    fn pass_on(&mut self) -> Result<()> {
-        let written = self.texts.drain(..).try_for_each(|text| match self.charset {
-            Some(charset) => self.output.write_all(&charset.encode(&text)),
-            None => self.output.write_all(&text),
-        });
+    fn pass_on(&mut self, text: &[u8]) -> Result<()> {
+        self.last_size = text.len();
+        let written = match self.charset {
+            Some(charset) => self.output.write_all(&charset.encode(text)),
+            None => self.output.write_all(text),
+        };
         written.map_err(|cause| unwritable(&self.path, cause))
+    }
+
+    /// Writes all but the `kept` latest texts, and helps to make them rather than wait.
+    fn catch_up(&mut self, kept: usize) -> Result<()> {
+        while self.begun.len() > kept
+            && let Some(oldest) = self.begun.pop_front()
+        {
+            let made = loop {
+                match oldest.try_recv() {
+                    Ok(made) => break made,
+                    Err(_) if rayon::yield_local() == Some(Yield::Executed) => {}
+                    Err(_) => break oldest.recv().map_err(Error::internal)?,
+                }
+            };
+            self.pass_on(&made.unwrap_or_else(|panic| resume_unwind(panic))?)?;
+        }
+        Ok(())
     }
 }
 
@@ -214,25 +249,27 @@ impl TextWriter {
 
 impl Encoder for TextEncoder<'_> {
     fn write(&mut self, batch: &Batch) -> Result<()> {
-        let (writer, shares) = (self.writer, spare_threads().min(batch.rows / LEAST_SHARED_ROWS));
-        if shares <= 1 {
-            self.texts.push(writer.text_of(batch)?);
-            return self.pass_on();
+        if spare_threads() == 1 || batch.rows < LEAST_SHARED_ROWS {
+            self.catch_up(0)?;
+            return self.pass_on(&self.writer.text_of(batch)?);
         }
-        let edge = |share: usize| batch.rows * share / shares;
-        let text = |share| writer.text_of(&batch.slice(edge(share), edge(share + 1) - edge(share)));
-        let make = || (0..shares).into_par_iter().map(text).collect::<Result<_>>();
-        let (made, written) = rayon::join(make, || self.pass_on());
-        self.texts = made?;
-        written
+        let (writer, batch, (sender, made)) = (self.writer.clone(), batch.clone(), mpsc::channel());
+        let make = AssertUnwindSafe(move || writer.text_of(&batch));
+        rayon::spawn_fifo(move || drop(sender.send(catch_unwind(make))));
+        self.begun.push_back(made);
+        self.catch_up((spare_threads() + 1).min(MOST_BEGUN))
     }
 
     fn held_bytes(&self) -> usize {
-        self.texts.iter().map(Vec::capacity).sum::<usize>() + self.output.output().held_bytes()
+        self.begun.len() * self.last_size + self.output.output().held_bytes()
+    }
+
+    fn release(&mut self) -> Result<()> {
+        self.catch_up(0)
     }
 
     fn close(mut self: Box<Self>) -> Result<()> {
-        self.pass_on()?;
+        self.catch_up(0)?;
         self.output.finish().map_err(|cause| unwritable(&self.path, cause))
     }
 }

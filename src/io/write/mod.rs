@@ -189,8 +189,8 @@ impl Write {
 }
 
 impl TableWriter for Write {
-    fn open(&self, partition: u32) -> Result<Box<dyn PartitionWriter + '_>> {
-        Ok(Box::new(Task::new(self, partition)))
+    fn open(&self, partition: u32, share: usize) -> Result<Box<dyn PartitionWriter + '_>> {
+        Ok(Box::new(Task::new(self, partition, share)))
     }
 }
 

@@ -16,6 +16,7 @@ use super::encoder::Encoder;
 use crate::PartitionWriter;
 use crate::files::folders::{NULL_NAME, folder_name};
 
+const LEAST_HELD_BYTES: usize = 4 << 20;
 const MOST_HELD_BYTES: usize = 256 << 20;
 
 pub(super) struct Task<'a> {
@@ -25,6 +26,7 @@ pub(super) struct Task<'a> {
     /// The position of a folder, by its bucket and the text of its keys with their lengths.
     positions: HashMap<Vec<u8>, usize>,
     held_bytes: usize,
+    most_held_bytes: usize,
 }
 
 /// The rows of one folder, or of one bucket in it.
@@ -51,8 +53,10 @@ pub(super) fn key_texts(column: &Vector, data_type: &DataType, time_zone: &str) 
 }
 
 impl<'a> Task<'a> {
-    pub fn new(write: &'a Write, partition: u32) -> Self {
-        Self { write, partition, folders: Vec::new(), positions: HashMap::default(), held_bytes: 0 }
+    pub fn new(write: &'a Write, partition: u32, share: usize) -> Self {
+        let (folders, positions, held_bytes) = Default::default();
+        let most_held_bytes = (share / 2).clamp(LEAST_HELD_BYTES, MOST_HELD_BYTES);
+        Self { write, partition, folders, positions, held_bytes, most_held_bytes }
     }
 
     /// Each row's folder, which is made if it is new.
@@ -119,7 +123,7 @@ impl<'a> Task<'a> {
     fn release_memory(&mut self) -> Result<()> {
         let mut largest_last: Vec<_> = self.folders.iter_mut().collect();
         largest_last.sort_by_key(|folder| folder.held_bytes);
-        while self.held_bytes > MOST_HELD_BYTES / 2
+        while self.held_bytes > self.most_held_bytes / 2
             && let Some(folder) = largest_last.pop()
         {
             self.held_bytes -= folder.held_bytes;
@@ -135,7 +139,10 @@ impl PartitionWriter for Task<'_> {
             if self.folders.is_empty() {
                 self.folder_at(PathBuf::new(), None)?;
             }
-            return self.add(0, batch);
+            self.add(0, batch)?;
+            let file = self.folders[0].file.as_mut();
+            let full = file.filter(|_| self.held_bytes > self.most_held_bytes);
+            return full.map_or(Ok(()), |file| file.release());
         }
         let folders = self.folders_of(batch)?;
         let mut rows: Vec<u32> = (0..batch.rows as u32).collect();
@@ -146,7 +153,7 @@ impl PartitionWriter for Task<'_> {
             let selected = Batch::select_columns(stored, &Selection::from(run.to_vec()));
             self.add(folders[run[0] as usize], &selected)?;
         }
-        if self.held_bytes > MOST_HELD_BYTES { self.release_memory() } else { Ok(()) }
+        if self.held_bytes > self.most_held_bytes { self.release_memory() } else { Ok(()) }
     }
 
     fn close(mut self: Box<Self>) -> Result<()> {

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from firesteel import _native
 from firesteel._tasks import Closure, Job, Task, may_draw_random_numbers
 from firesteel.core.rdd.partitioner import call_in_pool
-from firesteel.core.rdd.program import run_task
+from firesteel.core.rdd.program import Flowing, run_task
 
 if TYPE_CHECKING:
     from firesteel.context import SparkContext
@@ -19,6 +19,9 @@ _LARGE_STAGE = 1 << 18
 
 _WIDE_STAGE = 64
 """From this many tasks, those that would do nothing are left out."""
+
+_ROOM_PER_PART = 8
+"""A task reads its input in parts of about this fraction of the memory that it may hold."""
 
 
 class Work(NamedTuple):
@@ -32,11 +35,11 @@ class Work(NamedTuple):
     is_by_record: bool = False
     """Whether it does nothing without records."""
     arguments: Sequence[Any] = ()
-    """A source's, for each partition."""
+    """A source's, for each partition. An iterator stays in the driver, and hands over its items."""
 
 
 def block_store(context: SparkContext) -> _native.BlockStore:
-    """The context's store, whose files go when the context stops or the process ends."""
+    """The context's store."""
     context._assert_on_driver()
     return _native.BlockStore(context._engine)
 
@@ -49,8 +52,10 @@ def _runner() -> Closure:
 class _PlannedTask:
     """A task's program in the form that travels, and the answers to its requests."""
 
-    def __init__(self, stage: _native.Stage, index: int, plan: list[tuple[Any, ...]]) -> None:
-        self._stage, self._index = stage, index
+    def __init__(
+        self, stage: _native.Stage, index: int, plan: list[tuple[Any, ...]], room: int
+    ) -> None:
+        self._stage, self._index, self._room = stage, index, room
         self._sources: list[tuple[Work, int]] = []
         self.needs_pool = self.is_barrier = self.is_random = False
         self.program = [self._translate(instruction) for instruction in plan]
@@ -73,19 +78,35 @@ class _PlannedTask:
         return name, streams, 1
 
     def handler(self) -> Callable[[Any], Any]:
-        return self._answer
+        return functools.partial(self._answer, [], [])
 
-    def _answer(self, message: tuple[Any, ...]) -> Any:
+    def _answer(
+        self, flows: list[Iterator[Any]], stored: list[_native.MapOutput], message: tuple[Any, ...]
+    ) -> Any:
+        """`flows` and `stored` are what this attempt is reading, and what it has written."""
+
+        def lazily(reply: Any) -> Any:
+            if not isinstance(reply, Iterator):
+                return reply
+            flows.append(reply)
+            return Flowing(len(flows) - 1)
+
         match message:
             case "read", index:
-                return self._stage.read(self._index, index)
+                parts = self._stage.input(self._index, index, self._room // _ROOM_PER_PART)
+                return lazily(part.read() for part in parts) if parts[1:] else parts[0].read()
             case "argument", position:
                 work, partition = self._sources[position]
-                return work.arguments[partition]
+                return lazily(work.arguments[partition])
+            case "next", number:
+                return next(flows[number], None)
+            case "store", parts:
+                stored.append(self._stage.store(parts))
             case "keep", slot, encoded:
                 self._stage.keep(self._index, slot, encoded)
             case "finish", parts:
-                self._stage.finish(self._index, parts)
+                self._stage.finish(self._index, stored, parts)
+                stored.clear()
             case "call in pool", function, argument:
                 return call_in_pool(function, argument)
         return None
@@ -100,11 +121,11 @@ def _finish_if_idle(stage: _native.Stage, index: int, plan: list[tuple[Any, ...]
         if name == "keep":
             stage.keep(index, details[0], b"")
     if stage.purpose() in ("shuffle", "checkpoint"):
-        stage.finish(index, [])
+        stage.finish(index, [], [])
     return True
 
 
-def _run_stage(job: Job, stage: _native.Stage, name: str) -> list[Any]:
+def _run_stage(job: Job, stage: _native.Stage, name: str, room: tuple[int, str]) -> list[Any]:
     purpose, plans = stage.purpose(), stage.tasks()
     # One task gains nothing from a worker, and neither does handing over stored bytes.
     computes = any(len(plan) > 1 or plan[0][0] != "read" for _, _, plan in plans)
@@ -113,10 +134,10 @@ def _run_stage(job: Job, stage: _native.Stage, name: str) -> list[Any]:
     for index, (partition, size, plan) in enumerate(plans):
         if not size and len(plans) >= _WIDE_STAGE and _finish_if_idle(stage, index, plan):
             continue
-        planned = _PlannedTask(stage, index, plan)
+        planned = _PlannedTask(stage, index, plan, room[0])
         is_barrier |= planned.is_barrier
         large |= planned.is_random
-        arguments, pool = (planned.program, purpose), planned.needs_pool
+        arguments, pool = (planned.program, purpose, room), planned.needs_pool
         tasks.append(
             Task(_runner(), arguments, partition, large=large, pool=pool, handler=planned.handler)
         )
@@ -129,7 +150,7 @@ def run_job(
     """The records of some of a node's partitions."""
     with Job(context) as job:
         for stage in block_store(context).stages(node, partitions):
-            results = _run_stage(job, stage, name)
+            results = _run_stage(job, stage, name, context._engine.task_room())
     records: list[Any] = []
     results.reverse()
     while results:

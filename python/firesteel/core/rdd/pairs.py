@@ -1,6 +1,7 @@
 """The operations on one RDD of `(key, value)` pairs.
 
-Within a partition of a result, keys are in the order that they first appear, as in PySpark.
+Within a partition of a result, keys are in the order that they first appear, as in PySpark, unless
+it was spilled.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from firesteel import _native
-from firesteel.core.rdd import steps
+from firesteel.core.rdd import spilling, steps
 from firesteel.core.rdd.base import RDDBase, T_co
 from firesteel.core.rdd.partitioner import Partitioner, call_in_pool, portable_hash
 
@@ -29,8 +30,13 @@ Merge = Callable[[Any, Any], Any]
 
 
 @steps.by_record
-def _combined(functions: tuple[Any, Any], pairs: Iterable[Any]) -> Iterator[Any]:
-    return _native.combine_by_key(pairs, *functions)
+def _combined(folding: spilling.Folding, pairs: Iterable[Any]) -> Iterator[Any]:
+    return folding.wholly(pairs)
+
+
+@steps.by_record
+def _partly_combined(folding: spilling.Folding, pairs: Iterable[Any]) -> Iterator[Any]:
+    return folding.partly(pairs)
 
 
 def _from_zero(zero: U, merge: Callable[[U, V], U], value: V) -> U:
@@ -88,11 +94,12 @@ class Pairs(RDDBase[T_co]):
         partitions: int | None,
         choose: Callable[[Any], int] = portable_hash,
     ) -> RDD[Any]:
-        local = self._transform(_combined, (create, merge_value), True)
-        shuffled = local._partitioned(Partitioner(self._reduce_partitions(partitions), choose))
-        if shuffled is local:
-            return local
-        return shuffled._transform(_combined, (None, merge_folds), True)
+        folding = spilling.Folding(create, merge_value, merge_folds)
+        partitioner = Partitioner(self._reduce_partitions(partitions), choose)
+        if self.partitioner == partitioner:
+            return self._transform(_combined, folding, True)
+        shuffled = self._transform(_partly_combined, folding)._partitioned(partitioner)
+        return shuffled._transform(_combined, folding.of_folds(), True)
 
     def combineByKey(
         self: RDD[tuple[K, V]],
@@ -149,7 +156,7 @@ class Pairs(RDDBase[T_co]):
     ) -> RDD[tuple[K, ResultIterable[V]]]:
         """Pairs each key with all its values, in their order."""
         shuffled = self.partitionBy(numPartitions, partitionFunc)
-        return shuffled._transform(steps.call, _native.group_by_key, True)
+        return shuffled._transform(steps.call, spilling.group, True)
 
     def groupBy(
         self: RDD[V],
@@ -182,5 +189,5 @@ class Pairs(RDDBase[T_co]):
 
     def reduceByKeyLocally(self: RDD[tuple[K, V]], func: Callable[[V, V], V]) -> dict[K, V]:
         """`reduceByKey` without a shuffle, as a dict."""
-        combine = partial(_combined, (None, steps.required(func)))
+        combine = partial(_native.combine_by_key, create=None, merge=steps.required(func))
         return dict(combine(self._run(combine)))

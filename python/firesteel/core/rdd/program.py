@@ -5,23 +5,37 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, NamedTuple
 
 from firesteel import _native
 from firesteel._tasks import loads, request, within_task
 from firesteel.core.rdd.steps import DEEPEST
+from firesteel.taskcontext import running
 
 Stream = Callable[[], Iterable[Any]]
 """Opens the records. Nothing is fetched or computed until then."""
 
 
+class Flowing(NamedTuple):
+    """A reply that stands for an iterator in the driver, whose items come one for each request."""
+
+    number: int
+
+    def fetch(self) -> Iterable[Any]:
+        return iter(partial(within_task(request), ("next", self.number)), None)
+
+
 def _read(index: int) -> Iterable[Any]:
-    return _native.decode_records(request(("read", index)))
+    reply = request(("read", index))
+    if isinstance(reply, Flowing):
+        return chain.from_iterable(map(_native.decode_records, reply.fetch()))
+    return _native.decode_records(reply)
 
 
 def _source(work: bytes, position: int) -> Iterable[Any]:
     read: Callable[[Any], Iterable[Any]] = loads(work)
-    return iter(read(request(("argument", position))))
+    reply = request(("argument", position))
+    return iter(read(reply.fetch() if isinstance(reply, Flowing) else reply))
 
 
 def _apply(work: bytes, partition: int, inputs: Sequence[Stream]) -> Iterable[Any]:
@@ -64,13 +78,22 @@ def _build(program: Sequence[tuple[Any, ...]]) -> Stream:
     return streams.pop()
 
 
-def run_task(program: Sequence[tuple[Any, ...]], purpose: str) -> bytes | None:
+def run_task(
+    program: Sequence[tuple[Any, ...]], purpose: str, room: tuple[int, str]
+) -> bytes | None:
     """Runs instructions of the form `(name, streams taken, depth added, *details)`."""
+    assert running.task
+    running.task._room = room
     records = _build(program)()
     if purpose == "result":
         return _native.encode_records(records)
     if purpose == "shuffle":
-        request(("finish", list(records)))
+        last: list[tuple[int, bytes]] = []
+        for buckets in records:
+            if last:
+                request(("store", last))
+            last = buckets
+        request(("finish", last))
     elif purpose == "checkpoint":
         request(("finish", [(0, _native.encode_records(records))]))
     return None

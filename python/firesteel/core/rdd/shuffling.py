@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from firesteel import _native
 from firesteel.core.rdd.base import RDDBase, T_co, labelled
 from firesteel.core.rdd.partitioner import Partitioner, hash_keys, portable_hash
+from firesteel.core.rdd.spilling import portions
 from firesteel.core.rdd.steps import Step, by_record
 
 if TYPE_CHECKING:
@@ -17,17 +18,23 @@ if TYPE_CHECKING:
 
 _MOST_PARTITIONS = 2**31 - 1
 
+Buckets = list[tuple[int, bytes]]
+
 
 @by_record
 def _bucket_by_key(
     count: int, by_index: bool, choose: Callable[[Any], int], records: Iterable[Any]
-) -> list[tuple[int, bytes]]:
+) -> Iterator[Buckets]:
     chosen = None if choose is portable_hash else choose
-    return _native.partition_by_key(records, count, chosen, hash_keys, by_index)
+    for portion in portions(records):
+        yield _native.partition_by_key(portion, count, chosen, hash_keys, by_index)
 
 
-def _bucket_in_turn(count: int, partition: int, records: Iterable[Any]) -> list[tuple[int, bytes]]:
-    return _native.partition_in_turn(records, count, partition)
+def _bucket_in_turn(count: int, partition: int, records: Iterable[Any]) -> Iterator[Buckets]:
+    dealt = 0
+    for portion in portions(records):
+        yield (buckets := _native.partition_in_turn(portion, count, partition, dealt))
+        dealt += sum(_native.count_records(_native.decode_records(part)) for _, part in buckets)
 
 
 class Shuffling(RDDBase[T_co]):
@@ -40,7 +47,7 @@ class Shuffling(RDDBase[T_co]):
         return self.getNumPartitions() if inherited is None else inherited
 
     def _shuffle(self, step: Step, count: int, partitioner: Partitioner | None) -> RDD[Any]:
-        """`step` encodes each partition as numbered buckets, of which there may be `count`."""
+        """`step` encodes each portion as numbered buckets, of which there may be `count`."""
         if not min(self.getNumPartitions(), 1) <= count <= _MOST_PARTITIONS:
             raise ValueError(f"Number of partitions must be positive and 32-bit, not {count}.")
         buckets = self._extend(step, False)._node

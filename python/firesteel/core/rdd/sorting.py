@@ -7,8 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from firesteel import _native
-from firesteel.core.rdd import steps
+from firesteel.core.rdd import spilling, steps
 from firesteel.core.rdd.base import RDDBase, T_co
 from firesteel.core.rdd.partitioner import RangePartitioner, portable_hash
 from firesteel.storagelevel import StorageLevel
@@ -30,7 +29,7 @@ def _itself(key: T) -> T:
 
 
 def _sorted(ascending: bool, keyfunc: KeyFunction, records: Iterable[Any]) -> Iterator[Any]:
-    return _native.sort_by_key(records, None if keyfunc is _itself else keyfunc, ascending)
+    return spilling.sort(records, None if keyfunc is _itself else keyfunc, ascending)
 
 
 def _range_of(bounds: list[Any], keyfunc: KeyFunction, ascending: bool, key: Any) -> int:

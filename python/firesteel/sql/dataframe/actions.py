@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING, overload
 
+from firesteel import _native
 from firesteel.sql import interchange
 from firesteel.sql.arguments import checked
 from firesteel.sql.dataframe.base import Base
@@ -57,8 +59,8 @@ class Actions(Base):
         return interchange.collect(self._frame)
 
     def toLocalIterator(self, prefetchPartitions: bool = False) -> Iterator[Row]:
-        """All rows, one by one. The whole result is computed first."""
-        return iter(self.collect())
+        """All rows, one by one, computed as they are read."""
+        return chain.from_iterable(iter(_native.Cursor(self._frame).rows, []))
 
     def take(self, num: int) -> list[Row]:
         """The first `num` rows."""

@@ -22,8 +22,12 @@ _VALUE_BYTES = 8
 _INFERENCE_ROWS = 100
 
 
-def _rows(schema: StructType, batches: list[bytes]) -> Iterator[Row]:
+def _rows(schema: StructType, batches: Iterable[bytes]) -> Iterator[Row]:
     return chain.from_iterable(map(partial(_native.decode_rows, schema), batches))
+
+
+def _read(read: Callable[..., Iterator[Any]], cursor: Iterable[list[bytes]]) -> Iterator[Any]:
+    return read(chain.from_iterable(cursor))
 
 
 def rdd_of_frame(frame: Base, read: Callable[..., Iterator[Any]] | None = None) -> RDD[Any]:
@@ -36,10 +40,12 @@ def rdd_of_frame(frame: Base, read: Callable[..., Iterator[Any]] | None = None) 
         return partitions, [total // count for _ in range(count)]
 
     context, read = frame.sparkSession.sparkContext, read or partial(_rows, frame.schema)
-    return RDD._source(context, read, plan, "MapPartitionsRDD")
+    return RDD._source(context, partial(_read, read), plan, "MapPartitionsRDD")
 
 
-def _texts(write: Callable[[bytes], bytes], as_text: bool, batches: list[bytes]) -> Iterator[Any]:
+def _texts(
+    write: Callable[[bytes], bytes], as_text: bool, batches: Iterable[bytes]
+) -> Iterator[Any]:
     for batch in batches:
         lines = write(batch).splitlines()
         yield from map(bytes.decode, lines) if as_text else lines

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import chain
 from typing import TYPE_CHECKING
 
 import pyarrow as pa
@@ -14,7 +15,7 @@ from firesteel.sql.evaluation.operator import Operator
 from firesteel.sql.mapping.tables import arrow_schema, batch_in_zone, retyped
 
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from firesteel.sql.dataframe.base import Base
     from firesteel.sql.mapping.mappers import PartitionMapper
@@ -29,14 +30,14 @@ def operator_for(frame: Base, output: StructType) -> Operator:
     return Operator(b"", frame.schema, output, zone, max(rows, 0), engine.get_all(), False)
 
 
-def _batches(operator: Operator, partition: list[bytes]) -> Iterator[pa.RecordBatch]:
+def _batches(operator: Operator, partition: Iterable[bytes]) -> Iterator[pa.RecordBatch]:
     schema = arrow_schema(operator.input)
     for batch in map(read_batch, partition):
         table = pa.table(retyped(batch.columns, schema), schema=schema)
         yield from table.to_batches(operator.batch_rows or None)
 
 
-def read_batches(operator: Operator, partition: list[bytes]) -> Iterator[pa.RecordBatch]:
+def read_batches(operator: Operator, partition: Iterable[bytes]) -> Iterator[pa.RecordBatch]:
     """The batches of one of a frame's `Partitions`, as user code gets them."""
     return (batch_in_zone(batch, operator.time_zone) for batch in _batches(operator, partition))
 
@@ -59,8 +60,8 @@ def map_at_barrier(frame: Base, mapper: PartitionMapper, output: StructType) -> 
 
     def compute(limit: int | None) -> list[list[bytes]]:
         partitions, copy = _native.Partitions(frame._frame), pickled.load()
-        numbers = range(len(partitions))
-        tasks = [Task(function, (copy, operator, partitions[at]), at) for at in numbers]
+        held = [list(chain.from_iterable(partitions[at])) for at in range(len(partitions))]
+        tasks = [Task(function, (copy, operator, batches), at) for at, batches in enumerate(held)]
         with Job(session.sparkContext, query=True) as job:
             return job.run(tasks, "mapPartitions", barrier=True)
 

@@ -149,6 +149,10 @@ impl Encoder for ParquetFile<'_> {
             + self.file.inner().held_bytes()
     }
 
+    fn release(&mut self) -> Result<()> {
+        self.end_row_group().map_err(|cause| unwritable(&self.file.inner().path, cause))
+    }
+
     fn close(mut self: Box<Self>) -> Result<()> {
         let (path, has_int96) = (self.file.inner().path.clone(), self.encoding.has_int96);
         let closed = self.end_row_group().and_then(|()| Ok(self.file.into_inner()?.flush()?));
