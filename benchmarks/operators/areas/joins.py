@@ -47,7 +47,7 @@ CASES = [
     ),
     Case(
         "exists by inequality",
-        "select count(*) from spells a where exists (select 1 from shops b where b.shop > a.last_id)",
+        "select count(*) from spells where exists (select 1 from shops where shop > last_id)",
         polars=False,
     ),
     Case("small inputs", "select count(*) from spells a join shops b on a.spell = b.shop"),

@@ -64,11 +64,10 @@ impl BuildSide {
         let (index, numbers) = keys.index(needs_rows, &mut memory)?;
         let filters = if makes_filters { keys.filters(&index, &mut memory)? } else { Vec::new() };
         drop(keys);
-        let mut matches = match needs_rows {
-            true => Matches::new(team, &numbers, index.count(), valid.as_deref(), rows as u32)?,
-            false => Matches::Same,
-        };
-        drop(numbers);
+        let (count, lists_all) = (index.count(), join.comparisons.is_some());
+        let (numbers, valid) =
+            if needs_rows { (numbers, valid.as_deref()) } else { (Vec::new(), None) };
+        let mut matches = Matches::new(team, numbers, count, valid, rows as u32, lists_all)?;
         let ranges = match (&join.comparisons, &mut matches) {
             (Some(comparisons), Matches::Many(lists)) => {
                 let unpadded = columns.iter().map(|column| column.slice(0, rows)).collect();

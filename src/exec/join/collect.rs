@@ -72,7 +72,9 @@ impl Sink for Collector<'_> {
         if split.get().is_none() {
             let (kept, bytes) = self.shrink(&batch);
             let (cost, mut memory) = (join.cost(batch.rows, bytes), memory.lock());
-            if memory.try_grow(cost) {
+            // A small side is not worth sending the whole probe side to disk.
+            let is_small = memory.bytes() + cost <= query.share() / 4;
+            if memory.try_grow(cost) || (is_small && memory.grow(cost).is_ok()) {
                 self.chunks.push((place, kept, cost));
                 return Ok(Flow::Continue);
             }

@@ -14,7 +14,7 @@ use foldhash::{HashMap, HashMapExt};
 use crate::team::{Team, slices};
 
 /// The rows of `parts`, as a dictionary if that is allowed and much smaller.
-pub(super) fn concatenate(
+pub(crate) fn concatenate(
     team: Team,
     parts: Vec<Vector>,
     data_type: &DataType,
@@ -45,7 +45,7 @@ pub(super) fn concatenate(
     })
 }
 
-pub(crate) fn flat(team: Team, parts: Vec<Vector>, data_type: &DataType) -> Result<Arc<Flat>> {
+fn flat(team: Team, parts: Vec<Vector>, data_type: &DataType) -> Result<Arc<Flat>> {
     let storage = |part: &Vector| discriminant(part.entries().values());
     let first = match &parts[..] {
         [only] => return Ok(only.flatten()),

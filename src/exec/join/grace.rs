@@ -157,7 +157,8 @@ impl Grace {
 
     /// How many of `pieces` fit in memory, which is at least one, and that memory.
     fn block(&self, pieces: &[Spilled]) -> Result<(usize, Reservation)> {
-        let cost = |piece: &Spilled| self.join.cost(piece.rows(), piece.bytes());
+        // A piece is one allocation, which outlives the copying of its columns.
+        let cost = |piece: &Spilled| self.join.cost(piece.rows(), 2 * piece.bytes());
         let (mut memory, mut rows) = (self.memory.reservation("a join"), 0);
         let Some((first, rest)) = pieces.split_first() else { return Ok((0, memory)) };
         memory.grow(cost(first))?;

@@ -1,10 +1,11 @@
 //! Giving each key of a build side a number, in the way that suits the keys.
 //!
-//! | Keys                               | Index                       | A key's number    |
-//! | ---------------------------------- | --------------------------- | ----------------- |
-//! | integers that lie close together   | a bitmap with ranks         | its rank          |
-//! | integers whose ranges fit in a tag | a table of the keys         | a row that has it |
-//! | any others                         | a table of hashes, checked  | a row that has it |
+//! | Keys                               | Index                      | A key's number    |
+//! | ---------------------------------- | -------------------------- | ----------------- |
+//! | integers that lie close together   | a bitmap with ranks        | its rank          |
+//! | such, if unique and out of order   | an array of rows           | its row           |
+//! | integers whose ranges fit in a tag | a table of the keys        | a row that has it |
+//! | any others                         | a table of hashes, checked | a row that has it |
 //!
 //! Several integers are first packed into one, as the digits of a number of mixed base.
 
@@ -16,6 +17,7 @@ use firesteel_types::{Result, recurse};
 use firesteel_vector::hash::{hash_rows, mix};
 use firesteel_vector::{Batch, Flat, NullBuffer, Reservation, Selection, Vector, View, simd};
 
+use super::matches::invert;
 use super::table::{Table, tag_bits};
 use crate::keys::{ABSENT, Bitmap, DenseKeys, Extent, KeyFilter, is_integer};
 use crate::team::Team;
@@ -25,6 +27,7 @@ pub(super) enum Index {
     Keyless(u32),
     /// The extents are those of several keys to pack, if there are several.
     Dense(Vec<Extent>, DenseKeys),
+    Direct(Arc<Bitmap>, Vec<u32>),
     Packed(Vec<Extent>, Table),
     Hashed(Batch, Table),
 }
@@ -48,7 +51,7 @@ impl<'a> Keys<'a> {
         Ok(Self { team, definitions, extents: extents.collect::<Result<_>>()?, values })
     }
 
-    /// The index, and each row's number unless `numbered` is false.
+    /// The index, and each row's number, unless `numbered` is false or that is the row itself.
     pub(super) fn index(
         &self,
         numbered: bool,
@@ -75,24 +78,34 @@ impl<'a> Keys<'a> {
                 (Arc::new(Flat::new(words, None)), extent, extents.clone())
             };
             if let Some(bitmap) = self.bitmap(&keys, extent, memory)? {
+                let has_few_gaps = (rows + 1..4 * rows).contains(&(range as usize));
+                let is_sorted =
+                    || keys.slice(0, rows.min(1024)).integers().is_some_and(|own| own.is_sorted());
+                if packed.is_empty() && wanted == bitmap.len() && has_few_gaps && !is_sorted() {
+                    let offsets =
+                        |rows: Range<usize>| bitmap.offsets(&keys.slice(rows.start, rows.len()));
+                    let row_of = invert(team, &team.collect(rows, offsets)?, range as usize, None)?;
+                    return Ok((Index::Direct(bitmap, row_of), Vec::new()));
+                }
                 let dense = DenseKeys::new(bitmap);
                 let find = |rows: Range<usize>| dense.find(&keys.slice(rows.start, rows.len()));
                 let numbers = team.collect(wanted, find)?;
                 return Ok((Index::Dense(packed, dense), numbers));
             }
         }
-        let table = Table::new(rows);
+        let mut table = Table::new(rows);
+        let lines = table.open();
         let numbers = team.collect(rows, |rows| {
             let (keys, own) = (slice(&rows), Vec::from_iter(rows.start as u32..rows.end as u32));
             if range.is_some() {
-                return table.insert(&pack(&extents, &keys), &own);
+                return lines.insert(&pack(&extents, &keys), &own);
             }
             let hashes = hash_rows(&keys.columns, keys.rows);
-            checked(&self.values, &keys, &hashes, &own, &|hashes, own| table.insert(hashes, own))
+            checked(&self.values, &keys, &hashes, &own, &|hashes, own| lines.insert(hashes, own))
         })?;
         let index = match range {
-            Some(_) => Index::Packed(extents, table.finish()),
-            None => Index::Hashed(self.values.clone(), table.finish()),
+            Some(_) => Index::Packed(extents, table),
+            None => Index::Hashed(self.values.clone(), table),
         };
         Ok((index, numbers))
     }
@@ -109,6 +122,7 @@ impl<'a> Keys<'a> {
             let (values, extent) = (self.values.columns[at].entries(), self.extents[at]);
             let bitmap = match (index, extent) {
                 (Index::Dense(packed, dense), _) if packed.is_empty() => Some(dense.bitmap.clone()),
+                (Index::Direct(bitmap, _), _) => Some(bitmap.clone()),
                 (_, Some(extent)) => self.bitmap(values, extent, memory)?,
                 _ => None,
             };
@@ -152,6 +166,10 @@ impl Index {
             Self::Dense(packed, dense) => {
                 dense.find(&Flat::new(simd::map(&pack(packed, &keys), u64::cast_signed), None))
             }
+            Self::Direct(bitmap, row_of) => {
+                let (offsets, last) = (bitmap.offsets(keys.columns[0].entries()), row_of.len() - 1);
+                offsets.iter().map(|&offset| row_of[last.min(offset as usize)]).collect()
+            }
             Self::Packed(extents, table) => table.find(&pack(extents, &keys)),
             Self::Hashed(stored, table) => {
                 let hashes = hash_rows(&keys.columns, keys.rows);
@@ -168,8 +186,8 @@ impl Index {
     pub(super) fn count(&self) -> Option<usize> {
         match self {
             Self::Keyless(number) => Some(usize::from(*number != ABSENT)),
-            Self::Dense(_, dense) => Some(dense.len()),
-            Self::Packed(..) | Self::Hashed(..) => None,
+            Self::Dense(_, dense) => Some(dense.bitmap.len()),
+            Self::Direct(..) | Self::Packed(..) | Self::Hashed(..) => None,
         }
     }
 
@@ -177,6 +195,7 @@ impl Index {
         match self {
             Self::Keyless(_) => 0,
             Self::Dense(_, dense) => dense.bytes(),
+            Self::Direct(bitmap, row_of) => bitmap.bytes() + 4 * row_of.len(),
             Self::Packed(_, table) => table.bytes(),
             Self::Hashed(stored, table) => stored.bytes() + table.bytes(),
         }
@@ -249,10 +268,10 @@ mod tests {
     fn keys_whose_hashes_collide_stay_apart() {
         let batch =
             |keys: &[i64]| Batch::new(vec![Flat::new(keys.to_vec(), None).into()], keys.len());
-        let (stored, table) = (batch(&[7, 8, 7, 9, 8]), Table::new(5));
-        let insert = |hashes: &[u64], own: &[u32]| table.insert(hashes, own);
+        let (stored, mut table) = (batch(&[7, 8, 7, 9, 8]), Table::new(5));
+        let lines = table.open();
+        let insert = |hashes: &[u64], own: &[u32]| lines.insert(hashes, own);
         assert_eq!(checked(&stored, &stored, &[0; 5], &[0, 1, 2, 3, 4], &insert), [0, 1, 0, 3, 1]);
-        let table = table.finish();
         let found =
             checked(&stored, &batch(&[9, 5, 7, 8]), &[0; 4], &[], &|own, _| table.find(own));
         assert_eq!(found, [3, ABSENT, 0, 1]);

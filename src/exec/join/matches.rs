@@ -6,6 +6,7 @@ use firesteel_types::Result;
 use firesteel_vector::{BATCH_ROWS, Selection, simd};
 
 use super::ranges::Sieve;
+use crate::keys::{ABSENT, Bitmap, DenseKeys};
 use crate::team::{Team, slices};
 
 /// Short lists are copied this many rows at a time, which spares a branch on their length.
@@ -27,6 +28,15 @@ pub(super) struct Lists {
     pub offsets: Vec<u32>,
     /// Ends with a stride of null rows.
     pub rows: Vec<u32>,
+    repeats: Option<Repeats>,
+}
+
+/// Where keys are numbered by one of their rows, only those with several rows need a list.
+struct Repeats {
+    lists: DenseKeys,
+    null_number: u32,
+    /// The row of each number, unless that is the number itself.
+    row_of: Option<Vec<u32>>,
 }
 
 /// A probe row, and the part of [`Lists::rows`] that it has yet to meet.
@@ -35,6 +45,8 @@ pub(super) struct Span {
     pub row: u32,
     pub start: u32,
     pub end: u32,
+    /// The one row of a key that has no list, whose span is the null row's. Otherwise [`ABSENT`].
+    pub only: u32,
 }
 
 /// Rows of the batch, never falling, each beside a row of the build side.
@@ -49,65 +61,48 @@ pub(super) struct Candidates<'a> {
     rows: &'a [u32],
     spans: Vec<Span>,
     /// If the spans have rows to skip: the sieve, and each probe row's limit for it.
-    sieve: Option<(&'a Sieve, Vec<i64>)>,
+    sieve: Option<(&'a Sieve, Vec<u64>)>,
     position: usize,
     capacity: usize,
 }
 
 impl Matches {
     /// `numbers` are those of the build side's `rows`, or of all its rows. Without a `count` of
-    /// the keys, each is numbered by the position of one of its rows.
+    /// the keys, each is numbered by the position of one of its rows, and has a list only if it
+    /// needs one or `lists_all` is set.
     pub(super) fn new(
         team: Team,
-        numbers: &[u32],
+        numbers: Vec<u32>,
         count: Option<usize>,
         rows: Option<&[u32]>,
         null_row: u32,
+        lists_all: bool,
     ) -> Result<Self> {
-        let mut chunks = numbers.chunks(BATCH_ROWS).zip((0..).step_by(BATCH_ROWS));
-        if chunks
-            .all(|(own, start)| own.iter().zip(start..).fold(true, |all, (a, b)| all & (*a == b)))
-        {
-            return Ok(rows.map_or(Self::Same, |rows| Self::One([rows, &[null_row]].concat())));
+        let row_of = || rows.map(|rows| [rows, &[null_row]].concat());
+        let in_place = |(own, start): (&[u32], u32)| {
+            own.iter().zip(start..).fold(true, |all, (&number, row)| all & (number == row))
+        };
+        if numbers.chunks(BATCH_ROWS).zip((0..).step_by(BATCH_ROWS)).all(in_place) {
+            return Ok(row_of().map_or(Self::Same, Self::One));
         }
-        let original = |position: usize| rows.map_or(position as u32, |rows| rows[position]);
-        let keys = count.unwrap_or(numbers.len());
-        let step = keys.div_ceil(team.size().min(MOST_SORTERS));
-        let firsts = || (0..keys).step_by(step);
-        if count == Some(numbers.len()) {
-            let mut row_of = vec![0; keys + 1];
-            team.each(row_of[..keys].chunks_mut(step).zip(firsts()), |(own, first)| {
-                among(numbers, first..first + own.len(), |key, at| own[key] = original(at));
-            })?;
-            row_of[keys] = null_row;
+        let length = numbers.len();
+        if count == Some(length) {
+            let mut row_of = invert(team, &numbers, length, rows)?;
+            row_of[length] = null_row;
             return Ok(Self::One(row_of));
         }
-
-        // A counting sort, in which each thread has a range of the keys.
-        let mut offsets = vec![0_u32; keys + 2];
-        team.each(offsets[1..=keys].chunks_mut(step).zip(firsts()), |(own, first)| {
-            among(numbers, first..first + own.len(), |key, _| own[key] += 1);
-        })?;
-        let mut total = 0;
-        for offset in &mut offsets[1..] {
-            (*offset, total) = (total, total + *offset);
+        if count.is_some() || lists_all {
+            return Lists::new(team, &numbers, count.unwrap_or(length), rows, null_row)
+                .map(Self::Many);
         }
-        let length = |first: usize| offsets[keys.min(first + step) + 1] - offsets[first + 1];
-        let lengths: Vec<usize> = firsts().map(|first| length(first) as usize).collect();
-        let mut sorted = vec![0; numbers.len() + STRIDE];
-        let parts =
-            offsets[1..=keys].chunks_mut(step).zip(slices(&mut sorted, lengths.into_iter()));
-        // Filling a list moves its start to its end, which is where the next one starts.
-        team.each(parts.zip(firsts()), |((next, sorted), first)| {
-            let start = next[0];
-            among(numbers, first..first + next.len(), |key, at| {
-                sorted[(next[key] - start) as usize] = original(at);
-                next[key] += 1;
-            });
+        let bitmap = Bitmap::of_displaced(team, &numbers)?;
+        let (count, lists, mut numbers) = (bitmap.len(), DenseKeys::new(bitmap), numbers);
+        team.each(numbers.chunks_mut(BATCH_ROWS), |own| {
+            let renumbered = lists.find_each(own);
+            own.copy_from_slice(&renumbered);
         })?;
-        offsets[keys + 1] += 1;
-        sorted[numbers.len()..].fill(null_row);
-        Ok(Self::Many(Lists { offsets, rows: sorted }))
+        let repeats = Some(Repeats { lists, null_number: length as u32, row_of: row_of() });
+        Ok(Self::Many(Lists { repeats, ..Lists::new(team, &numbers, count, rows, null_row)? }))
     }
 
     /// The number whose one match is the null row.
@@ -115,6 +110,7 @@ impl Matches {
         match self {
             Self::Same => null_row,
             Self::One(rows) => rows.len() as u32 - 1,
+            Self::Many(Lists { repeats: Some(repeats), .. }) => repeats.null_number,
             Self::Many(lists) => lists.offsets.len() as u32 - 2,
         }
     }
@@ -123,25 +119,109 @@ impl Matches {
         4 * match self {
             Self::Same => 0,
             Self::One(rows) => rows.len(),
-            Self::Many(lists) => lists.offsets.len() + lists.rows.len(),
+            Self::Many(Lists { offsets, rows, repeats }) => {
+                let words =
+                    |own: &Repeats| own.lists.bytes() / 4 + own.row_of.as_ref().map_or(0, Vec::len);
+                offsets.len() + rows.len() + repeats.as_ref().map_or(0, words)
+            }
         }
     }
 }
 
-/// Visits each of `numbers` that is within `range`, with its place there and its position.
-fn among(numbers: &[u32], range: Range<usize>, mut visit: impl FnMut(usize, usize)) {
+/// For each number up to `count` and one more, the row that has it or [`ABSENT`]. `numbers` are
+/// distinct, and are those of `rows` or of all rows.
+pub(super) fn invert(
+    team: Team,
+    numbers: &[u32],
+    count: usize,
+    rows: Option<&[u32]>,
+) -> Result<Vec<u32>> {
+    let (mut row_of, step) = (vec![0; count + 1], count / team.size().min(MOST_SORTERS) + 1);
+    team.each(row_of.chunks_mut(step).zip((0..).step_by(step)), |(own, first)| {
+        own.fill(ABSENT);
+        among(team, numbers, rows, first..first + own.len(), |number, row| own[number] = row);
+    })?;
+    Ok(row_of)
+}
+
+/// Visits each of `numbers` that is within `range`, with its place there and its row.
+fn among(
+    team: Team,
+    numbers: &[u32],
+    rows: Option<&[u32]>,
+    range: Range<usize>,
+    mut visit: impl FnMut(usize, u32),
+) {
     let (first, count) = (range.start as u32, range.len() as u32);
-    for (numbers, start) in numbers.chunks(BATCH_ROWS).zip((0..).step_by(BATCH_ROWS)) {
+    for batch in team.batches(0..numbers.len()) {
+        let (start, numbers) = (batch.start as u32, &numbers[batch]);
         let own = simd::mask(numbers, move |number| number.wrapping_sub(first) < count);
         for at in simd::set_positions(&own) {
-            visit((numbers[at as usize] - first) as usize, start + at as usize);
+            let row = rows.map_or(start + at, |rows| rows[(start + at) as usize]);
+            visit((numbers[at as usize] - first) as usize, row);
         }
     }
 }
 
 impl Lists {
-    pub(super) fn span(&self, row: u32, number: u32) -> Span {
-        Span { row, start: self.offsets[number as usize], end: self.offsets[number as usize + 1] }
+    /// A counting sort, in which each thread has a range of the `keys`.
+    fn new(
+        team: Team,
+        numbers: &[u32],
+        keys: usize,
+        rows: Option<&[u32]>,
+        null_row: u32,
+    ) -> Result<Self> {
+        let step = keys.div_ceil(team.size().min(MOST_SORTERS));
+        let firsts = || (0..keys).step_by(step);
+        let mut offsets = vec![0_u32; keys + 2];
+        team.each(offsets[1..=keys].chunks_mut(step).zip(firsts()), |(own, first)| {
+            among(team, numbers, None, first..first + own.len(), |key, _| own[key] += 1);
+        })?;
+        let mut total = 0;
+        for offset in &mut offsets[1..] {
+            (*offset, total) = (total, total + *offset);
+        }
+        let length = |first: usize| offsets[keys.min(first + step) + 1] - offsets[first + 1];
+        let lengths: Vec<usize> = firsts().map(|first| length(first) as usize).collect();
+        let mut sorted = vec![0; total as usize + STRIDE];
+        let parts =
+            offsets[1..=keys].chunks_mut(step).zip(slices(&mut sorted, lengths.into_iter()));
+        // Filling a list moves its start to its end, which is where the next one starts.
+        team.each(parts.zip(firsts()), |((next, sorted), first)| {
+            let start = next[0];
+            among(team, numbers, rows, first..first + next.len(), |key, row| {
+                sorted[(next[key] - start) as usize] = row;
+                next[key] += 1;
+            });
+        })?;
+        offsets[keys + 1] += 1;
+        sorted[total as usize..].fill(null_row);
+        Ok(Self { offsets, rows: sorted, repeats: None })
+    }
+
+    /// The span of each of the probe's `rows`, whose keys have `numbers`.
+    pub(super) fn spans(&self, rows: &[u32], numbers: &[u32]) -> Vec<Span> {
+        let span = |row: u32, list: u32, only: u32| {
+            let list = (list as usize).min(self.offsets.len() - 2);
+            Span { row, start: self.offsets[list], end: self.offsets[list + 1], only }
+        };
+        let Some(Repeats { lists, row_of, .. }) = &self.repeats else {
+            return rows.iter().zip(numbers).map(|(&row, &list)| span(row, list, ABSENT)).collect();
+        };
+        let own_rows = row_of.as_ref().map(|row_of| simd::gather(row_of, numbers));
+        let lists = lists.find_each(numbers);
+        let only = |own: u32, list: u32| if list == ABSENT { own } else { ABSENT };
+        let only = simd::zip(own_rows.as_deref().unwrap_or(numbers), &lists, only);
+        rows.iter().zip(lists).zip(only).map(|((&row, list), only)| span(row, list, only)).collect()
+    }
+
+    /// The rows of a span that is not empty.
+    pub(super) fn get<'a>(&'a self, span: &'a Span) -> &'a [u32] {
+        match span.only {
+            ABSENT => &self.rows[span.start as usize..span.end as usize],
+            _ => std::slice::from_ref(&span.only),
+        }
     }
 }
 
@@ -149,7 +229,7 @@ impl<'a> Candidates<'a> {
     pub(super) fn new(
         lists: &'a Lists,
         spans: Vec<Span>,
-        sieve: Option<(&'a Sieve, Vec<i64>)>,
+        sieve: Option<(&'a Sieve, Vec<u64>)>,
     ) -> Self {
         let pairs: usize = spans.iter().map(|span| (span.end - span.start) as usize).sum();
         Self { rows: &lists.rows, spans, sieve, position: 0, capacity: pairs.clamp(1, BATCH_ROWS) }
@@ -191,6 +271,9 @@ impl<'a> Candidates<'a> {
                     probe[filled + taken..][..STRIDE].fill(span.row);
                     taken += STRIDE;
                 }
+                let first = rows[span.start as usize];
+                build[filled] =
+                    std::hint::select_unpredictable(span.only == ABSENT, first, span.only);
                 (taken, span.start) = (length, span.start + length as u32);
             }
             filled += taken;

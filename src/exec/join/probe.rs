@@ -20,7 +20,7 @@ const TOO_MANY_ROWS: Condition =
 pub(super) struct Probe<'a> {
     join: &'a Join,
     build: &'a BuildSide,
-    known: ByEntry<u32>,
+    known: ByEntry<Vec<u32>>,
     residual: Option<(Evaluator<'a>, &'a [Origin])>,
     bounds: Option<Evaluator<'a>>,
 }
@@ -113,8 +113,7 @@ impl<'a> Probe<'a> {
             Matches::One(row_of) => simd::gather(row_of, &numbers),
             Matches::Many(lists) => {
                 let found = Pairs { probe, build: numbers.into() };
-                let spans =
-                    simd::zip(&found.probe_rows(), &found.build, |row, own| lists.span(row, own));
+                let spans = lists.spans(&found.probe_rows(), &found.build);
                 return self.expand(lists, spans, pass, emit);
             }
         };
@@ -132,8 +131,7 @@ impl<'a> Probe<'a> {
         if matches!(join.kind, JoinKind::BuildSemi | JoinKind::BuildAnti) && self.residual.is_none()
         {
             // Each key's rows are marked once, however often it is probed.
-            let lists =
-                spans.iter().map(|span| &lists.rows[span.start as usize..span.end as usize]);
+            let lists = spans.iter().map(|span| lists.get(span));
             let fresh = lists.filter(|rows| !build.matched[rows[0] as usize].load(Relaxed));
             fresh.for_each(|rows| build.mark(rows));
             return Ok(Flow::Continue);

@@ -12,12 +12,13 @@
 //! Words may tie where values do not, so the residual still judges every pair that is left. If an
 //! expression raises, the lists are left whole: the residual may never have reached that row.
 
-use firesteel_plan::{Attribute, ColumnSet, Expr};
+use firesteel_plan::{Attribute, ColumnSet, Expr, SortOrder};
 use firesteel_types::{DataType, Result};
-use firesteel_vector::{BATCH_ROWS, Batch, Flat, Native, Values, simd};
+use firesteel_vector::{BATCH_ROWS, Batch, Vector, simd};
 
 use super::matches::{Lists, Span};
 use crate::expression::{Evaluator, Program};
+use crate::sort::words::leading_words;
 use crate::team::{Team, slices};
 
 /// Lists shorter than this are quicker to try in full, as are build sides of few rows.
@@ -45,7 +46,7 @@ struct Bound {
 
 pub(super) struct Ranges {
     /// The sorted expression, beside [`Lists::rows`].
-    words: Vec<i64>,
+    words: Vec<u64>,
     sieve: Option<Sieve>,
 }
 
@@ -54,7 +55,7 @@ pub(super) struct Sieve(Vec<Node>);
 
 /// Its links are one past a position, and zero for none.
 struct Node {
-    word: i64,
+    word: u64,
     /// The nearest earlier node with a smaller word.
     parent: u32,
     /// A further ancestor, as in a Fenwick tree.
@@ -89,34 +90,17 @@ impl Bound {
     }
 
     /// Words that never fall as the values rise, or never rise if inverted.
-    fn words(&self, values: &Flat, for_null: i64) -> Vec<i64> {
-        let flip = -i64::from(self.inverted);
-        let float = |bits: u64| bits as i64 ^ ((bits as i64 >> 63) & i64::MAX) ^ flip;
-        let mut words = match values.values() {
-            Values::F32(numbers) => simd::map(numbers, |number| float(number.word())),
-            Values::F64(numbers) => simd::map(numbers, |number| float(number.word())),
-            Values::I128(wide) => {
-                simd::map(wide, |wide| wide.clamp(i64::MIN.into(), i64::MAX.into()) as i64 ^ flip)
-            }
-            Values::Strings(text) => Vec::from_iter(text.iter().map(|bytes| {
-                let mut prefix = [0; 8];
-                prefix.iter_mut().zip(bytes).for_each(|(target, byte)| *target = *byte);
-                i64::from_be_bytes(prefix) ^ i64::MIN ^ flip
-            })),
-            _ => simd::map(&values.integers().unwrap_or_default(), |number| number ^ flip),
-        };
-        if let Some(nulls) = values.nulls() {
-            (!nulls.inner()).set_indices().for_each(|row| words[row] = for_null);
-        }
-        words
+    fn words(&self, values: &Vector, nulls_first: bool) -> Vec<u64> {
+        let order = SortOrder { descending: self.inverted, nulls_first };
+        leading_words(values, order, &self.build.data_type)
     }
 
     /// The greatest build word that may pass, for each of the probe side's values.
-    fn limits(&self, values: &Flat) -> Vec<i64> {
+    fn limits(&self, values: &Vector) -> Vec<u64> {
         let strict = self.strict;
         // The greatest word also stands for decimals that are too wide for one.
-        let lower = move |word: i64| word.saturating_sub(i64::from(strict && word < i64::MAX));
-        simd::map(&self.words(values, i64::MIN), lower)
+        let lower = move |word: u64| word.saturating_sub(u64::from(strict && word < u64::MAX));
+        simd::map(&self.words(values, true), lower)
     }
 }
 
@@ -165,12 +149,12 @@ impl Comparisons {
         let (mut evaluator, mut sorted, mut sieved) = (self.build.evaluator(), vec![], vec![]);
         for chunk in build.chunks() {
             let Ok(values) = evaluator.evaluate(&chunk, 0) else { return Ok(None) };
-            let words = |at: usize| self.bounds[at].words(&values.columns[at].flatten(), i64::MAX);
+            let words = |at: usize| self.bounds[at].words(&values.columns[at], false);
             sorted.extend(words(0));
             sieved.extend(self.has_sieve.then(|| words(self.bounds.len() - 1)).unwrap_or_default());
         }
         let mut entries =
-            simd::map(rows, |row| i128::from(sorted[row as usize]) << 32 | i128::from(row));
+            simd::map(rows, |row| u128::from(sorted[row as usize]) << 32 | u128::from(row));
         drop(sorted);
         let mut unsorted: Vec<_> =
             slices(&mut entries, lengths()).filter(|list| list.len() > 1).collect();
@@ -180,7 +164,7 @@ impl Comparisons {
         })?;
         rows.iter_mut().zip(&entries).for_each(|(row, entry)| *row = *entry as u32);
         // A search of the last list may look one past its end.
-        let words = entries.into_iter().map(|entry| (entry >> 32) as i64).chain([0]).collect();
+        let words = entries.into_iter().map(|entry| (entry >> 32) as u64).chain([0]).collect();
         let sieve =
             self.has_sieve.then(|| Sieve::new(rows.iter().map(|&row| sieved[row as usize])));
         Ok(Some(Ranges { words, sieve }))
@@ -195,9 +179,9 @@ impl Ranges {
         evaluator: &mut Evaluator,
         batch: &Batch,
         spans: &mut [Span],
-    ) -> Option<(&Sieve, Vec<i64>)> {
+    ) -> Option<(&Sieve, Vec<u64>)> {
         let values = evaluator.evaluate(batch, 0).ok()?;
-        let limits = |at: usize| comparisons.bounds[at].limits(&values.columns[at].flatten());
+        let limits = |at: usize| comparisons.bounds[at].limits(&values.columns[at]);
         let ends = self.search(spans, &limits(0), |word, limit| word <= limit);
         spans.iter_mut().zip(ends).for_each(|(span, end)| span.end = end);
         if comparisons.has_lower {
@@ -212,8 +196,8 @@ impl Ranges {
     fn search(
         &self,
         spans: &[Span],
-        limits: &[i64],
-        before: impl Fn(i64, i64) -> bool,
+        limits: &[u64],
+        before: impl Fn(u64, u64) -> bool,
     ) -> Vec<u32> {
         let begin = |span: &Span| (span.start, span.end - span.start, limits[span.row as usize]);
         let mut searches: Vec<_> = spans.iter().map(begin).collect();
@@ -235,8 +219,8 @@ impl Ranges {
 }
 
 impl Sieve {
-    fn new(words: impl Iterator<Item = i64>) -> Self {
-        let mut ancestors: Vec<(i64, u32)> = Vec::new();
+    fn new(words: impl Iterator<Item = u64>) -> Self {
+        let mut ancestors: Vec<(u64, u32)> = Vec::new();
         let nodes = words.zip(1..).map(|(word, link)| {
             while ancestors.pop_if(|(earlier, _)| *earlier >= word).is_some() {}
             let (depth, above) = (ancestors.len(), ancestors.len().wrapping_sub(1));
@@ -250,7 +234,7 @@ impl Sieve {
 
     /// The last position of `span` with a word of at most `limit`. The span then ends before it.
     #[inline]
-    pub(super) fn take_last(&self, span: &mut Span, limit: i64) -> Option<usize> {
+    pub(super) fn take_last(&self, span: &mut Span, limit: u64) -> Option<usize> {
         let node = |link: u32| &self.0[link as usize - 1];
         while span.end > span.start {
             let Node { word, parent, jump } = *node(span.end);

@@ -100,20 +100,19 @@ impl<'a> Scatter<'a> {
 
     pub(super) fn add(&mut self, batch: &Batch) -> Result<()> {
         let buckets = Buckets::new(&self.split.targets(batch), self.split.count);
-        let rows = buckets.rows.into();
-        let sorted: Vec<_> = batch.select(&rows).columns.iter().map(Vector::flatten).collect();
+        let columns: Vec<_> = batch.columns.iter().map(Vector::flatten).collect();
         let mut held = 0;
-        for (partition, ends) in buckets.offsets.windows(2).enumerate() {
-            let (start, count) = (ends[0] as usize, (ends[1] - ends[0]) as usize);
-            if self.waiting[partition].1 + count > BATCH_ROWS {
+        for partition in 0..self.split.count {
+            let own = buckets.get(partition as u32);
+            if self.waiting[partition].1 + own.len() > BATCH_ROWS {
                 self.write(partition)?;
             }
             let (builders, rows) = &mut self.waiting[partition];
-            if count > 0 {
-                for (builder, column) in builders.iter_mut().zip(&sorted) {
-                    builder.append_flat(&column.slice(start, count))?;
+            if !own.is_empty() {
+                for (builder, column) in builders.iter_mut().zip(&columns) {
+                    builder.append_rows(column, own)?;
                 }
-                *rows += count;
+                *rows += own.len();
             }
             match builders.iter().map(Builder::bytes).sum::<usize>() {
                 bytes if bytes < self.piece_bytes => held += bytes,

@@ -16,13 +16,15 @@ use firesteel_vector::simd;
 const SLOTS: usize = 8;
 const PREFETCH_DISTANCE: usize = 24;
 
-#[derive(Default)]
-#[repr(align(64))]
-struct Line<Slot>([Slot; SLOTS]);
+pub(super) struct Table {
+    /// Has a line to spare, so that the lines can start where the cache's do.
+    slots: Vec<u64>,
+    row_bits: u32,
+}
 
-/// Its slots are atomic while it is filled, and plain afterwards.
-pub(super) struct Table<Slot = u64> {
-    lines: Vec<Line<Slot>>,
+/// A table's slots: atomic while it is filled, and plain afterwards.
+pub(super) struct Lines<'a, Slot> {
+    lines: &'a [[Slot; SLOTS]],
     row_bits: u32,
 }
 
@@ -31,9 +33,34 @@ pub(super) fn tag_bits(rows: usize) -> u32 {
     (rows as u64 | 1).leading_zeros()
 }
 
-impl<Slot> Table<Slot> {
+impl Table {
+    pub(super) fn new(rows: usize) -> Self {
+        // A table that fits the cache can afford to have fewer full lines.
+        let lines = rows / if rows < 1 << 14 { 2 } else { 4 } + 1;
+        Self { slots: vec![0; (lines + 1) * SLOTS - 1], row_bits: u64::BITS - tag_bits(rows) }
+    }
+
     pub(super) fn bytes(&self) -> usize {
-        self.lines.len() * size_of::<Line<Slot>>()
+        self.slots.len() * 8
+    }
+
+    pub(super) fn open(&mut self) -> Lines<'_, AtomicU64> {
+        const { assert!(align_of::<AtomicU64>() == align_of::<u64>()) };
+        let slots: *mut [u64] = &mut self.slots[..];
+        // SAFETY: the two types are laid out alike, and the borrow keeps any other access away.
+        Lines::new(unsafe { &*(slots as *const [AtomicU64]) }, self.row_bits)
+    }
+
+    /// For each word, the row that holds its tag, or `ABSENT`.
+    pub(super) fn find(&self, words: &[u64]) -> Vec<u32> {
+        Lines::new(&self.slots, self.row_bits).visit(words, |slot| *slot, |_, _, slot| Some(*slot))
+    }
+}
+
+impl<'a, Slot> Lines<'a, Slot> {
+    fn new(slots: &'a [Slot], row_bits: u32) -> Self {
+        let skipped = (slots.as_ptr().addr() / size_of::<Slot>()).wrapping_neg() % SLOTS;
+        Self { lines: slots[skipped..].as_chunks().0, row_bits }
     }
 
     /// For each word, the row in the slot that `settle` gives. That is shown the word's position
@@ -45,7 +72,7 @@ impl<Slot> Table<Slot> {
         load: impl Fn(&Slot) -> u64,
         settle: impl Fn(usize, u64, &Slot) -> Option<u64>,
     ) -> Vec<u32> {
-        let (lines, row_bits) = (&self.lines[..], self.row_bits);
+        let (lines, row_bits) = (self.lines, self.row_bits);
         let (count, row_mask) = (lines.len() as u64, (1_u64 << row_bits) - 1);
         let homes = simd::map(words, move |word| (((mix(word) >> 32) * count) >> 32) as u32);
         let mut rows = vec![0; words.len()];
@@ -60,7 +87,7 @@ impl<Slot> Table<Slot> {
                     }
                     let (tag, mut at) = (word << row_bits, home as usize);
                     *row = loop {
-                        let (line, mut stops) = (&lines[at].0, 0_u8);
+                        let (line, mut stops) = (&lines[at], 0_u8);
                         for (lane, slot) in line.iter().enumerate() {
                             let slot = load(slot);
                             stops |= u8::from((slot & !row_mask == tag) | (slot == 0)) << lane;
@@ -81,14 +108,7 @@ impl<Slot> Table<Slot> {
     }
 }
 
-impl Table<AtomicU64> {
-    pub(super) fn new(rows: usize) -> Self {
-        // A table that fits the cache can afford to have fewer full lines.
-        let lines = rows / if rows < 1 << 14 { 2 } else { 4 } + 1;
-        let lines = (0..lines).map(|_| Line::default()).collect();
-        Self { lines, row_bits: u64::BITS - tag_bits(rows) }
-    }
-
+impl Lines<'_, AtomicU64> {
     /// For each word, the row that holds its tag: its own among `rows`, unless one came before it.
     pub(super) fn insert(&self, words: &[u64], rows: &[u32]) -> Vec<u32> {
         let row_bits = self.row_bits;
@@ -100,17 +120,5 @@ impl Table<AtomicU64> {
             ((held ^ tag) >> row_bits == 0).then_some(held)
         };
         self.visit(words, |slot| slot.load(Relaxed), claim)
-    }
-
-    pub(super) fn finish(self) -> Table {
-        let lines = self.lines.into_iter().map(|line| Line(line.0.map(AtomicU64::into_inner)));
-        Table { lines: lines.collect(), row_bits: self.row_bits }
-    }
-}
-
-impl Table {
-    /// For each word, the row that holds its tag, or `ABSENT`.
-    pub(super) fn find(&self, words: &[u64]) -> Vec<u32> {
-        self.visit(words, |slot| *slot, |_, _, slot| Some(*slot))
     }
 }

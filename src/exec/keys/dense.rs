@@ -8,7 +8,7 @@ use std::ops::{BitOrAssign, Range};
 use std::sync::Arc;
 
 use firesteel_types::Result;
-use firesteel_vector::{BATCH_ROWS, BooleanBuffer, Flat, Values, simd};
+use firesteel_vector::{BooleanBuffer, Flat, Values, simd};
 
 use super::ABSENT;
 use crate::team::Team;
@@ -72,7 +72,10 @@ impl Extent {
 
     /// The bytes of a bitmap with ranks, if `rows` keys deserve one.
     pub(crate) fn dense_bytes(self, rows: usize) -> Option<usize> {
-        let allowed = (rows as u128 * 4096).min(1 << 23).max(rows as u128 * 256).min(1 << 31);
+        // The less of it fits the cache, the fewer bits a key deserves.
+        let bits = [(4096, 1 << 23), (256, 1 << 27), (64, 1 << 31)];
+        let allowed =
+            bits.iter().fold(0, |all, (each, most)| (rows as u128 * each).min(*most).max(all));
         (self.range() <= allowed).then(|| self.range() as usize / 4)
     }
 }
@@ -88,9 +91,7 @@ pub(super) fn set_bits<Word: Copy + Default + Send + BitOrAssign>(
     let copies = team.size().min(rows * 8 / (length * size_of::<Word>()));
     let mut copies = team.split(rows, copies, |rows| {
         let mut words = vec![Word::default(); length];
-        for start in rows.clone().step_by(BATCH_ROWS) {
-            set(&mut words, start..rows.end.min(start + BATCH_ROWS));
-        }
+        team.batches(rows).for_each(|rows| set(&mut words, rows));
         words
     })?;
     let mut words = copies.pop().unwrap_or_else(|| vec![Word::default(); length]);
@@ -111,15 +112,47 @@ impl Bitmap {
                     words[offset / 32] |= 1 << (offset % 32);
                 })
             })?;
+        Ok(Self::around(least, range, words))
+    }
+
+    /// Those of `numbers` that stand anywhere but at their own position. Each is a position.
+    pub(crate) fn of_displaced(team: Team, numbers: &[u32]) -> Result<Arc<Self>> {
+        let range = numbers.len();
+        let words = set_bits(team, range, range.div_ceil(32) + 1, |words: &mut [u32], rows| {
+            for (&number, row) in numbers[rows.clone()].iter().zip(rows.start as u32..) {
+                words[number as usize / 32] |= u32::from(number != row) << (number % 32);
+            }
+        })?;
+        Ok(Self::around(0, range, words))
+    }
+
+    fn around(least: i64, range: usize, words: Vec<u32>) -> Arc<Self> {
         let count = simd::dispatch(
             #[inline(always)]
             || words.iter().map(|word| word.count_ones() as usize).sum(),
         );
-        Ok(Arc::new(Self { least, range, count, words }))
+        Arc::new(Self { least, range, count, words })
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.count
     }
 
     pub(crate) fn bytes(&self) -> usize {
         self.words.len() * 4
+    }
+
+    /// How far each value is above the least key, or [`ABSENT`] if it is out of range.
+    pub(crate) fn offsets(&self, values: &Flat) -> Vec<u32> {
+        with_integers!(values, values => self.offset_of_each(values))
+    }
+
+    fn offset_of_each<T: Copy + Into<i64>>(&self, values: &[T]) -> Vec<u32> {
+        let (least, range) = (self.least, self.range as u64);
+        simd::map(values, move |value| {
+            let offset = offset(value, least);
+            if offset < range { offset as u32 } else { ABSENT }
+        })
     }
 
     /// Which values are keys. What it says of nulls is arbitrary.
@@ -150,10 +183,6 @@ impl DenseKeys {
         Self { bitmap, ranks }
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.bitmap.count
-    }
-
     pub(crate) fn bytes(&self) -> usize {
         self.bitmap.bytes() + self.ranks.len() * 4
     }
@@ -163,14 +192,11 @@ impl DenseKeys {
         with_integers!(keys, keys => self.find_each(keys))
     }
 
-    fn find_each<T: Copy + Into<i64>>(&self, keys: &[T]) -> Vec<u32> {
-        let (least, range, ranks) = (self.bitmap.least, self.bitmap.range as u64, &self.ranks[..]);
+    pub(crate) fn find_each<T: Copy + Into<i64>>(&self, keys: &[T]) -> Vec<u32> {
+        let (least, ranks) = (self.bitmap.least, &self.ranks[..]);
         let words = &self.bitmap.words[..ranks.len()];
         let Some(last) = ranks.len().checked_sub(1) else {
-            return simd::map(keys, move |key| {
-                let offset = offset(key, least);
-                if offset < range { offset as u32 } else { ABSENT }
-            });
+            return self.bitmap.offset_of_each(keys);
         };
         simd::map(keys, move |key| {
             let offset = offset(key, least);

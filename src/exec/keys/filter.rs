@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use firesteel_types::{Result, Value};
+use firesteel_vector::bits::take_bits;
 use firesteel_vector::hash::hash_rows;
 use firesteel_vector::{BooleanBuffer, Flat, Vector, simd};
 
@@ -58,12 +59,13 @@ impl KeyFilter {
     }
 
     /// Which values may be keys. What it says of nulls is arbitrary.
-    pub(crate) fn test(&self, values: &Vector, known: &mut ByEntry<bool>) -> BooleanBuffer {
-        match known.get(values, |entries| self.test_rows(&entries).iter().collect()) {
-            Some((passes, indices)) => {
-                let last = passes.len() - 1;
-                simd::mask(indices, move |entry| passes[last.min(entry as usize)])
-            }
+    pub(crate) fn test(
+        &self,
+        values: &Vector,
+        known: &mut ByEntry<BooleanBuffer>,
+    ) -> BooleanBuffer {
+        match known.get(values, |entries| self.test_rows(&entries)) {
+            Some((passes, indices)) => take_bits(passes, indices),
             None => self.test_rows(values),
         }
     }
