@@ -47,17 +47,19 @@ impl Generate {
     }
 
     fn batch(&self, input: &Batch, items: &Arc<Flat>, runs: &[Run]) -> Result<Batch> {
-        let rows =
-            Selection::from(flatten(runs, |run| run.items.clone().map(|_| run.row), |run| run.row));
+        let rows = Selection::from(flatten(runs, |run, _| run.row));
         let passed = self.passed.iter().map(|&column| &input.columns[column]);
         let mut batch = Batch::select_columns(passed, &rows);
-        let padding = runs.iter().any(|run| run.items.is_empty()).then(|| {
-            NullBuffer::from(flatten(runs, |run| run.items.clone().map(|_| true), |_| false))
-        });
+        let padding = runs
+            .iter()
+            .any(|run| run.items.is_empty())
+            .then(|| NullBuffer::from(flatten(runs, |run, _| !run.items.is_empty())));
         let stretch = stretch(runs).filter(|_| padding.is_none());
         let picked = match stretch {
             Some(_) => Vec::new(),
-            None => flatten(runs, |run| run.items.clone(), |_| 0),
+            None => {
+                flatten(runs, |run, at| if run.items.is_empty() { 0 } else { run.items.start + at })
+            }
         };
         let picked = Selection::from(picked);
         let pick = |values: Arc<Flat>, data_type: &DataType| match (&stretch, &padding) {
@@ -69,8 +71,8 @@ impl Generate {
         for (part, data_type) in &self.parts {
             batch.columns.push(match (part, items.values()) {
                 (Part::Position, _) => {
-                    let counted = |run: &Run| run.position..run.position + run.items.len() as i32;
-                    Flat::new(flatten(runs, counted, |_| 0), padding.clone()).into()
+                    let counted = |run: &Run, at| run.position.wrapping_add_unsigned(at);
+                    Flat::new(flatten(runs, counted), padding.clone()).into()
                 }
                 (Part::Element, _) => pick(items.clone(), data_type),
                 (&Part::Field(ordinal), Values::Struct { fields, .. }) => {
@@ -128,15 +130,18 @@ fn in_batches(mut runs: impl Iterator<Item = Run>) -> impl Iterator<Item = Vec<R
     })
 }
 
-/// A value for each row of output: `each` of a run's elements, or `pad` if it has none.
-fn flatten<'a, T, Each: Iterator<Item = T>>(
-    runs: &'a [Run],
-    each: impl Fn(&'a Run) -> Each,
-    pad: impl Fn(&Run) -> T,
-) -> Vec<T> {
-    let mut values = Vec::with_capacity(runs.iter().map(|run| run.items.len().max(1)).sum());
+/// A value for each row of output, from its run and its place in that.
+fn flatten<T>(runs: &[Run], value: impl Fn(&Run, u32) -> T) -> Vec<T> {
+    // Writing too many and dropping the rest spares a short list a branch on its length.
+    const STRIDE: usize = 8;
+    let mut values = Vec::with_capacity(BATCH_ROWS.min(runs.len() * STRIDE) + STRIDE);
     for run in runs {
-        if run.items.is_empty() { values.push(pad(run)) } else { values.extend(each(run)) }
+        let (start, end) = (values.len(), values.len() + run.items.len().max(1));
+        while values.len() < end {
+            let first = (values.len() - start) as u32;
+            values.extend(std::array::from_fn::<_, STRIDE, _>(|at| value(run, first + at as u32)));
+        }
+        values.truncate(end);
     }
     values
 }

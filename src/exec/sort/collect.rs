@@ -8,7 +8,7 @@ use firesteel_types::{DataType, Result};
 use firesteel_vector::{Batch, Flat, MemoryPool, Reservation, Selection};
 
 use super::merge::Merge;
-use super::order::{Key, sorted_rows};
+use super::order::Key;
 use super::runs::{Run, Sizes};
 use super::table::{Table, flat_bytes};
 use crate::pipeline::{Flow, Place};
@@ -104,7 +104,7 @@ impl Layout {
 
     /// The wanted rows of `table`, in order.
     pub(crate) fn sort(&self, table: &Table, team: Team) -> Result<Selection> {
-        let mut order = sorted_rows(&table.columns, &self.keys, table.rows, team)?;
+        let (mut order, _) = table.sort(&self.keys, team, |_| ())?;
         order.truncate(self.limit);
         Ok(order.into())
     }

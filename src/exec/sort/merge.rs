@@ -13,7 +13,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use firesteel_types::Result;
+use firesteel_types::{Error, Result};
 use firesteel_vector::{Builder, Cells, Flat, Reservation};
 
 use super::collect::Layout;
@@ -147,6 +147,9 @@ impl Merge {
         let spans: Vec<&[Spilled]> = self.runs.iter().map(overlapping).collect();
         let blocks = || spans.iter().copied().flatten();
         let most_rows: usize = blocks().map(Spilled::rows).sum();
+        if most_rows > i32::MAX as usize {
+            return Err(Error::not_implemented("Holding over 2,147,483,647 rows of one partition"));
+        }
         let bytes: usize = blocks().map(Spilled::bytes).sum();
         reservation.grow(bytes + most_rows * layout.working_bytes)?;
         let mut builders: Vec<Builder> = layout.types.iter().map(Builder::new).collect();
@@ -164,10 +167,7 @@ impl Merge {
             builders.iter_mut().zip(&batch.columns).try_for_each(|(own, new)| own.append(new))?;
         }
         let rows = builders.last().map_or(0, Builder::len);
-        Ok(Table {
-            columns: builders.into_iter().map(|own| Arc::new(own.finish())).collect(),
-            rows,
-        })
+        Ok(Table { columns: builders.into_iter().map(|own| own.finish().into()).collect(), rows })
     }
 }
 

@@ -16,7 +16,7 @@ use collect::{Collected, Collector, Layout};
 use firesteel_plan::physical::PhysicalPlan;
 use firesteel_plan::{Expr, SortKey};
 use firesteel_types::Result;
-use firesteel_vector::Reservation;
+use firesteel_vector::{BATCH_ROWS, Reservation};
 use merge::Merge;
 use table::Table;
 
@@ -110,18 +110,23 @@ fn from_memory(
     let sorted = team.map(tables, |(partition, mut table)| {
         let order = layout.sort(&table, team)?;
         table.columns.truncate(width);
-        Ok((partition, table.select(&order)))
+        Ok((partition, Arc::new(table), order))
     })?;
     drop(held);
     let mut reservation = layout.reserve();
     reservation.grow(bytes)?;
-    let batches = sorted.iter().map(|(partition, all)| all.chunks().map(|own| (*partition, own)));
-    let mut batches: Vec<_> = batches.flatten().collect();
-    if layout.global {
-        spread(&mut batches, bytes + rows * order::BYTES_PER_ROW);
+    let (mut morsels, mut wanted) = (Vec::new(), 0);
+    for (partition, table, order) in sorted {
+        wanted += order.len();
+        for start in (0..order.len()).step_by(BATCH_ROWS) {
+            let own = order.slice(start, BATCH_ROWS.min(order.len() - start));
+            morsels.push((partition, (table.clone(), own)));
+        }
     }
-    let rows = sorted.iter().map(|(_, all)| all.rows).sum();
-    Ok(stream_of(batches, rows, vec![reservation], |batch, emit| emit(batch.clone())))
+    if layout.global {
+        spread(&mut morsels, bytes + rows * order::BYTES_PER_ROW);
+    }
+    Ok(stream_of(morsels, wanted, vec![reservation], |(table, own), emit| emit(table.select(own))))
 }
 
 fn from_disk(merges: Vec<(u32, Merge)>, global: bool, width: usize) -> Result<Stream> {

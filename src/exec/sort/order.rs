@@ -17,7 +17,7 @@ use firesteel_types::{Result, recurse};
 use firesteel_vector::{BATCH_ROWS, Cells, Flat, Values, simd};
 
 use super::radix;
-use super::words::{CONTINUES, STRING_STEP, Spread, common_prefix, flip, load};
+use super::words::{CONTINUES, STRING_STEP, Spread, common_prefix, flip, load, prefetch};
 use crate::team::Team;
 
 /// An entry, room to move it, and the result.
@@ -25,6 +25,9 @@ pub(crate) const BYTES_PER_ROW: usize = 8 + 8 + 4;
 
 /// How many entries a thread takes at a time.
 const PIECE: usize = 4 * BATCH_ROWS;
+/// How many rows' values are asked for at a time.
+const AHEAD: usize = 256;
+const SHORT_RUN: usize = AHEAD / 4;
 
 /// A column's position, and its order.
 pub(crate) type Key = (usize, SortOrder);
@@ -53,18 +56,9 @@ struct Packed {
     next: Level,
 }
 
-/// The rows in order. Those that tie keep theirs.
-pub(crate) fn sorted_rows(
-    columns: &[Arc<Flat>],
-    keys: &[Key],
-    rows: usize,
-    team: Team,
-) -> Result<Vec<u32>> {
-    Ok(sorted_and_marked(columns, keys, rows, team, |_| ())?.0)
-}
-
-/// With the rows, the `mark` of how many leading keys each shares with the one before it.
-pub(crate) fn sorted_and_marked<Mark: Copy + Send>(
+/// The rows in order, where those that tie keep theirs, and the `mark` of how many leading keys each
+/// shares with the one before it.
+pub(super) fn sorted_and_marked<Mark: Copy + Send>(
     columns: &[Arc<Flat>],
     keys: &[Key],
     rows: usize,
@@ -126,7 +120,7 @@ impl Level {
 }
 
 impl Sorter<'_> {
-    fn rows<'e>(&self, entries: &'e [u64]) -> impl Iterator<Item = usize> + use<'e> {
+    fn rows<'e>(&self, entries: &'e [u64]) -> impl Iterator<Item = usize> + Clone + use<'e> {
         let mask = (1 << self.row_bits) - 1;
         entries.iter().map(move |entry| (entry & mask) as usize)
     }
@@ -209,14 +203,23 @@ impl Sorter<'_> {
                 return Ok(None);
             }
         }
+        // Short runs of ties were asked for together.
+        let is_scattered = (SHORT_RUN..column.len()).contains(&entries.len());
         let spreads = self.in_pieces(entries, words, |entries, words| {
-            let rows = self.rows(entries);
-            match column.nulls() {
-                None => load(column.values(), depth, flip, rows, words),
-                Some(_) if !is_flag => load(column.values(), depth, flip, rows.map(valid), words),
-                Some(nulls) => words.iter_mut().zip(rows).for_each(|(word, row)| {
-                    *word = u64::from(nulls.is_null(row) != order.nulls_first);
-                }),
+            for (entries, words) in entries.chunks(AHEAD).zip(words.chunks_mut(AHEAD)) {
+                let rows = self.rows(entries);
+                if is_scattered && !is_flag {
+                    prefetch(column.values(), depth, rows.clone());
+                }
+                match column.nulls() {
+                    None => load(column.values(), depth, flip, rows, words),
+                    Some(_) if !is_flag => {
+                        load(column.values(), depth, flip, rows.map(valid), words)
+                    }
+                    Some(nulls) => words.iter_mut().zip(rows).for_each(|(word, row)| {
+                        *word = u64::from(nulls.is_null(row) != order.nulls_first);
+                    }),
+                }
             }
             simd::dispatch(
                 #[inline(always)]
@@ -266,19 +269,39 @@ impl Sorter<'_> {
             spare[split] = mark;
             return Ok(());
         }
-        let (mut start, mut mark) = (0, 0);
+        let (mut start, mut mark, mut asked) = (0, 0, 0);
         for end in 1..=length {
             if end < length && (entries[end - 1] ^ entries[end]) >> low == 0 {
                 continue;
             }
             let next_mark = entries.get(end).map_or(0, |&next| shared(entries[end - 1], next));
             if end - start > 1 {
+                if end > asked && end - start < SHORT_RUN && packed.next.key < self.keys.len() {
+                    asked = length.min(start + AHEAD);
+                    self.prefetch_ties(&entries[start..asked], packed.next);
+                }
                 self.sort(&mut entries[start..end], &mut spare[start..end], packed.next)?;
             }
             spare[start] = mark;
             (start, mark) = (end, next_mark);
         }
         Ok(())
+    }
+
+    /// Asks for what the entries that tie will be sorted by. Those that are equal in the key of
+    /// `level`, as most are, need the next one too.
+    fn prefetch_ties(&self, entries: &[u64], level: Level) {
+        let (mut tied, mut count, mut ties_before) = ([0; AHEAD], 0, false);
+        for (at, &entry) in entries.iter().enumerate() {
+            let ties = entries.get(at + 1).is_some_and(|next| (entry ^ next) >> self.row_bits == 0);
+            tied[count] = entry;
+            count += usize::from(ties | ties_before);
+            ties_before = ties;
+        }
+        let depths = [level.depth.unwrap_or(0), 0];
+        for (&(column, _), depth) in self.keys[level.key..].iter().zip(depths) {
+            prefetch(self.columns[column].values(), depth, self.rows(&tied[..count]));
+        }
     }
 
     fn sort_nested(&self, entries: &mut [u64], spare: &mut [u64], level: Level) -> Result<()> {

@@ -1,10 +1,10 @@
 //! Sorted rows on disk, in blocks whose first keys stay in memory.
 
 use firesteel_types::Result;
-use firesteel_vector::{Builder, Reservation, Selection};
+use firesteel_vector::{Batch, Builder, Reservation, Selection};
 
 use super::collect::Layout;
-use super::table::Table;
+use super::table::{Table, flat_bytes};
 use crate::spill::Spilled;
 
 /// How a thread's share of memory is divided.
@@ -45,7 +45,9 @@ impl Run {
         table: &Table,
         order: &Selection,
     ) -> Result<()> {
-        let row_bytes = table.bytes() / table.rows.max(1) + layout.working_bytes;
+        let row_bytes = flat_bytes(&Batch::new(table.columns.clone(), table.rows))
+            / table.rows.max(1)
+            + layout.working_bytes;
         let block_rows = layout.sizes.block_bytes.div_ceil(row_bytes);
         let starts = (0..order.len()).step_by(block_rows);
         for start in starts.clone() {
@@ -53,9 +55,9 @@ impl Run {
             let rows = order.slice(start, block_rows.min(order.len() - start));
             self.blocks.push(layout.disk.spill(&table.select(&rows))?);
         }
-        let first_rows: Vec<u32> = starts.map(|start| order[start]).collect();
+        let first_rows: Selection = starts.map(|start| order[start]).collect();
         for (firsts, &(column, _)) in self.firsts.iter_mut().zip(&layout.keys) {
-            firsts.append_flat(&table.columns[column].take(&first_rows))?;
+            firsts.append(&table.columns[column].select(&first_rows))?;
         }
         let firsts: usize = self.firsts.iter().map(Builder::bytes).sum();
         self.reservation.resize(firsts + self.blocks.len() * size_of::<Spilled>())

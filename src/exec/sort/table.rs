@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
+use firesteel_plan::SortOrder;
 use firesteel_types::{DataType, Result};
-use firesteel_vector::{Batch, Flat, Selection, Vector};
+use firesteel_vector::{Batch, Flat, Selection, Vector, simd};
 
-use crate::join::columns::flat;
+use super::order::{Key, sorted_and_marked};
+use crate::join::columns::concatenate;
 use crate::team::Team;
 
-#[derive(Clone)]
 pub(crate) struct Table {
-    pub columns: Vec<Arc<Flat>>,
+    /// Each is flat, or a dictionary of far fewer strings than rows.
+    pub columns: Vec<Vector>,
     pub rows: usize,
 }
 
@@ -22,18 +24,47 @@ impl Table {
         for batch in batches {
             columns.iter_mut().zip(batch.columns).for_each(|(parts, part)| parts.push(part));
         }
-        let columns = columns.into_iter().zip(types).map(|(parts, own)| flat(team, parts, own));
+        let columns =
+            columns.into_iter().zip(types).map(|(parts, own)| concatenate(team, parts, own, true));
         Ok(Self { columns: columns.collect::<Result<_>>()?, rows })
     }
 
+    /// The rows in the order of `keys`, and the `mark` of how many each shares with the one before.
+    pub(crate) fn sort<Mark: Copy + Send>(
+        &self,
+        keys: &[Key],
+        team: Team,
+        mark: impl Fn(usize) -> Mark + Sync,
+    ) -> Result<(Vec<u32>, Vec<Mark>)> {
+        let columns = keys.iter().map(|&(column, _)| sortable(&self.columns[column], team));
+        let keys: Vec<Key> = keys.iter().map(|key| key.1).enumerate().collect();
+        sorted_and_marked(&columns.collect::<Result<Vec<_>>>()?, &keys, self.rows, team, mark)
+    }
+
     pub(crate) fn select(&self, rows: &Selection) -> Batch {
-        let columns = self.columns.iter().map(|column| Vector::Flat(column.clone()).select(rows));
-        Batch::new(columns.collect(), rows.len())
+        Batch::select_columns(&self.columns, rows)
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        self.columns.iter().map(|column| column.bytes()).sum()
+        let indices =
+            |column: &Vector| if let Vector::Flat(_) = column { 0 } else { 4 * self.rows };
+        self.columns.iter().map(|column| column.entries().bytes() + indices(column)).sum()
     }
+}
+
+/// What orders as `column` does. For a dictionary, that is the ranks of its entries.
+fn sortable(column: &Vector, team: Team) -> Result<Arc<Flat>> {
+    let Vector::Dictionary { indices, entries } = column else { return Ok(column.flatten()) };
+    let (columns, keys) = (std::slice::from_ref(entries), [(0, SortOrder::ASCENDING)]);
+    let (order, steps) =
+        sorted_and_marked(columns, &keys, entries.len(), team, |shared| i32::from(shared == 0))?;
+    let (mut ranks, mut rank) = (vec![0; entries.len()], 0);
+    for (entry, step) in order.into_iter().zip(steps) {
+        rank += step;
+        ranks[entry as usize] = rank;
+    }
+    let ranks = team.collect(indices.len(), |rows| simd::gather(&ranks, &indices[rows]))?;
+    Ok(Arc::new(Flat::new(ranks, column.validity())))
 }
 
 /// About what the rows of `batch` will take in a table, where dictionaries are spelt out.

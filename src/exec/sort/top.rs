@@ -7,16 +7,19 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use firesteel_plan::physical::{Operator, PhysicalPlan};
 use firesteel_plan::{Expr, SortOrder};
 use firesteel_types::{DataType, Result, recurse};
-use firesteel_vector::{BATCH_ROWS, Batch, BooleanBuffer, Flat, Selection, Vector, simd};
+use firesteel_vector::{Batch, BooleanBuffer, Flat, Selection, Vector, simd};
 
 use super::collect::{Collected, Collector, Layout, Positions, number};
-use super::order::{Key, compare_rows};
+use super::order::compare_rows;
 use super::words::leading_words;
 use crate::expression::{Program, position};
 use crate::pipeline::{Flow, Place, Stream};
 use crate::runtime::Query;
 use crate::scheduler::{Sink, Task};
 use crate::steps::Expand;
+
+/// So few rows are sorted again whenever one joins them, which spares the scan the most pages.
+const SMALL_LIMIT: usize = 256;
 
 /// A bound on the first key, which tightens as the sort goes on.
 pub(crate) struct Cutoff {
@@ -33,7 +36,7 @@ struct Top<'a> {
     positions: Positions,
     cutoff: &'a Cutoff,
     /// The leading word and the keys of the last row that this thread kept.
-    last: Option<(u64, Vec<Flat>)>,
+    last: Option<(u64, Vec<Arc<Flat>>)>,
 }
 
 impl Cutoff {
@@ -115,7 +118,7 @@ impl Sink for Top<'_> {
             );
             let own: Vec<_> = own.columns.iter().map(Vector::flatten).collect();
             let own: Vec<_> = own.iter().map(|column| column.cells()).collect();
-            let last: Vec<_> = last.iter().map(Flat::cells).collect();
+            let last: Vec<_> = last.iter().map(|column| column.cells()).collect();
             let better = |&at: &usize| compare_rows(keys, (&own, at), (&last, 0)).is_lt();
             rows = (0..rows.len()).filter(better).map(|at| rows[at]).collect();
         }
@@ -126,7 +129,7 @@ impl Sink for Top<'_> {
         let batch =
             if rows.len() < batch.rows { batch.select(&Selection::from(rows)) } else { batch };
         self.rows.push(number(batch, first), place)?;
-        if self.rows.rows() >= 2 * limit.max(BATCH_ROWS / 16) {
+        if self.rows.rows() > if limit <= SMALL_LIMIT { limit } else { 2 * limit } {
             self.shrink(place)?;
         }
         Ok(Flow::Continue)
@@ -137,9 +140,10 @@ impl Top<'_> {
     fn shrink(&mut self, place: Place) -> Result<()> {
         let table = self.rows.take()?;
         let best = self.layout.sort(&table, self.layout.alone())?;
-        let last = |&(column, _): &Key| table.columns[column].take(&best[best.len() - 1..]);
-        let last: Vec<Flat> = self.layout.keys.iter().map(last).collect();
-        let word = self.cutoff.words(&last[0].clone().into())[0];
+        let row = table.select(&best.slice(best.len() - 1, 1));
+        let last: Vec<_> =
+            self.layout.keys.iter().map(|key| row.columns[key.0].flatten()).collect();
+        let word = self.cutoff.words(&Vector::Flat(last[0].clone()))[0];
         self.cutoff.word.fetch_min(word, Relaxed);
         self.last = Some((word, last));
         self.rows.push(table.select(&best), place).map(drop)

@@ -99,6 +99,19 @@ fn string_word(strings: &Strings, row: usize, depth: usize) -> u64 {
     bytes.swap_bytes() & !0xff | CONTINUES.min((length - depth) as u64)
 }
 
+/// Asks for the values of `rows` all at once, which a loop that branches on them would not.
+pub(super) fn prefetch(values: &Values, depth: usize, rows: impl Iterator<Item = usize> + Clone) {
+    match_numbers!(Values, values, numbers => rows.for_each(|row| simd::prefetch(numbers, row)),
+        Values::Strings(strings) => {
+            rows.clone().for_each(|row| simd::prefetch(strings.views(), row));
+            if !strings.blocks().is_empty() {
+                rows.for_each(|row| simd::prefetch(strings.get(row), depth));
+            }
+        }
+        _ => {}
+    );
+}
+
 /// How many bytes from `depth` on all of `rows` share with the row `model`.
 pub(super) fn common_prefix(
     strings: &Strings,

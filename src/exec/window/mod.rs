@@ -33,7 +33,7 @@ use crate::runtime::Query;
 use crate::scheduler::{INLINE_ROWS, Task};
 use crate::sort::collect::{Collected, Collector, Layout};
 use crate::sort::merge::{Cut, Merge};
-use crate::sort::order::{BYTES_PER_ROW, Key, sorted_and_marked};
+use crate::sort::order::{BYTES_PER_ROW, Key};
 use crate::sort::stream_of;
 use crate::sort::table::Table;
 use crate::team::Team;
@@ -134,7 +134,7 @@ impl Definition {
             _ if shared < self.layout.keys.len() => Lead::Peers,
             _ => Lead::Nothing,
         };
-        let (order, mut leads) = sorted_and_marked(&table.columns, keys, table.rows, team, lead)?;
+        let (order, mut leads) = table.sort(keys, team, lead)?;
         leads.iter_mut().take(1).for_each(|first| *first = Lead::Partition);
         Ok(Sorted { table, order: order.into(), leads })
     }

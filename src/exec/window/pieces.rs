@@ -118,7 +118,7 @@ pub(super) fn emit(
         let mut reservation = layout.reserve();
         reservation.grow(rest.iter().map(Batch::bytes).sum())?;
         let read = merge.read([range[0], range[1]], &mut reservation)?;
-        rest.push(Batch::new(read.columns.into_iter().map(Vector::Flat).collect(), read.rows));
+        rest.push(Batch::new(read.columns, read.rows));
         let table = Table::concatenate(rest, &layout.types, team)?;
         let sorted: Sorted = definition.sort(table, &layout.keys, team)?;
         let (rows, is_last) = (sorted.table.rows, at + 2 == cuts.len());

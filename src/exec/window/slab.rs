@@ -2,7 +2,7 @@
 //! partitions cost no call each.
 
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use firesteel_functions::Body;
 use firesteel_plan::Expr;
@@ -31,7 +31,7 @@ pub(super) enum Lead {
 pub(super) struct Slab<'a> {
     pub definition: &'a Definition,
     pub team: Team<'a>,
-    columns: &'a [Arc<Flat>],
+    columns: &'a [Vector],
     /// Where each row is in `columns`.
     order: Selection,
     /// The columns that a function has read, in order.
@@ -80,7 +80,9 @@ impl<'a> Slab<'a> {
             return Vector::constant(value, &expr.data_type, self.len());
         }
         let at = position(&self.definition.input, expr)?;
-        Ok(self.gathered[at].get_or_init(|| self.columns[at].take(&self.order).into()).clone())
+        Ok(self.gathered[at]
+            .get_or_init(|| Vector::Flat(self.columns[at].select(&self.order).flatten()))
+            .clone())
     }
 
     /// The input's columns, then the results.
@@ -93,10 +95,7 @@ impl<'a> Slab<'a> {
 
     pub(super) fn beside(&self, results: Vec<Vector>) -> Batch {
         let passed = self.columns.iter().zip(&self.gathered).map(|(column, gathered)| {
-            gathered
-                .get()
-                .cloned()
-                .unwrap_or_else(|| Vector::Flat(column.clone()).select(&self.order))
+            gathered.get().cloned().unwrap_or_else(|| column.select(&self.order))
         });
         Batch::new(passed.chain(results).collect(), self.len())
     }
