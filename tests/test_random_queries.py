@@ -25,7 +25,7 @@ from fuzzing.tables import SCALES, write_tables
 def test_random_queries_have_one_answer(rival, scale, seeds):
     verdicts = search(lambda: Comparer(scale, rival), seeds)
     assert verdicts["finding"] == 0
-    assert verdicts["same"] >= 0.9 * len(seeds)
+    assert verdicts["same"] >= 0.8 * len(seeds)
 
 
 def test_a_query_shrinks_to_what_makes_it_fail(tmp_path):

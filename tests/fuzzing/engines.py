@@ -83,6 +83,7 @@ class DuckDB(Engine):
 
         self.connection = duckdb.connect(config={"threads": 1, "memory_limit": "2GB"})
         self.connection.execute("""
+            SET enable_progress_bar = false;
             CREATE MACRO slice(items, first, count) AS list_slice(items, first, count);
             CREATE MACRO named_struct(a, x, b, y) AS {'x': x, 'y': y};
         """)
@@ -105,7 +106,7 @@ RIVALS = {
     "duckdb": DuckDB,
     "unoptimized": partial(Session, {"spark.firesteel.optimizer.enabled": "false"}),
     "one-thread": partial(Session, {"spark.master": "local[1]"}),
-    "little-memory": partial(Session, {"spark.driver.memory": "8m"}),
+    "little-memory": partial(Session, {"spark.driver.memory": "3m"}),
     "portable": partial(Session, environment={"FIRESTEEL_SIMD": "off"}),
     "spark": partial(Session, {"spark.ui.enabled": "false"}, "pyspark"),
 }

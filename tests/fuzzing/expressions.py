@@ -113,7 +113,7 @@ class Expressions(Chooser):
         if source.is_in_order and self.chance(0.3):
             families.append(forms.ORDERED_AGGREGATES)
         call = self.fill(self.form(kind, *families), source, kind, 1)
-        if self.chance(0.15):
+        if self.chance(0.15) and not call.startswith("sort_array"):
             call += f" FILTER (WHERE {self.value(source, 'boolean', 0)})"
         return call
 

@@ -174,10 +174,25 @@ AGGREGATES = {
 }
 
 GROUP_AGGREGATES = {
-    "int": ["count(DISTINCT {any})", "sum(DISTINCT {int})", "!count(DISTINCT {any}, {text})"],
+    "int": [
+        "!approx_count_distinct({text})",
+        "!mode({int}, true)",
+        "count(DISTINCT {any})",
+        "sum(DISTINCT {int})",
+        "!count(DISTINCT {any}, {text})",
+    ],
     "decimal": ["sum(DISTINCT {decimal})"],
     "wide": ["sum(DISTINCT {wide})"],
-    "real": ["!median({int})", "!percentile({int}, 0.25)", "!avg(DISTINCT {int})"],
+    "array": [
+        "!sort_array(collect_[set;list](CAST({int} % 100 AS INT)))",
+        "!sort_array(array_agg(DISTINCT CAST({int} % 100 AS INT)))",
+    ],
+    "real": [
+        "!median({int})",
+        "!percentile({double}, [0;0.3;1])",
+        "!percentile({int}, 0.25)",
+        "!avg(DISTINCT {int})",
+    ],
 }
 
 # These give the same answer each time only if their input keeps its order.

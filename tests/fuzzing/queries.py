@@ -78,6 +78,11 @@ class Queries(Expressions):
             text = operator.join(f"({side.text})" for side in sides)
             return Source(text, sides[0].columns, sum(side.rows for side in sides))
         source, conditions = self.joined(depth)
+        if self.chance(0.12):
+            # No rewrite may move the division ahead of its guard.
+            divisor = self.column(source, "int")
+            conditions.append(f"{divisor} <> 0")
+            source = replace(source, columns={f"(100 % {divisor})": "int"} | source.columns)
         conditions += [self.condition(source, 2, depth) for _ in range(self.pick([0, 0, 1, 1]))]
         if any("SELECT" in condition for condition in conditions):
             source = replace(source, is_in_order=False)
