@@ -124,7 +124,17 @@ impl<'a, 'py> Chunk<'a, 'py> {
         self.integers(count, |length| length as usize)
     }
 
+    fn check_count(&self, count: usize) -> PyResult<()> {
+        if count <= self.rest.len() + self.pickled.len() { Ok(()) } else { Err(damaged()) }
+    }
+
+    /// The items of lists or tuples of these lengths.
+    fn items(&mut self, lengths: &[usize]) -> PyResult<Vec<Object<'py>>> {
+        self.column(lengths.iter().fold(0, |total, &length| length.saturating_add(total)))
+    }
+
     fn column(&mut self, count: usize) -> PyResult<Vec<Object<'py>>> {
+        self.check_count(count)?;
         let tag = self.take(1)?[0];
         if tag != MIXED {
             return self.payload(*KINDS.get(usize::from(tag)).ok_or_else(damaged)?, count);
@@ -143,7 +153,7 @@ impl<'a, 'py> Chunk<'a, 'py> {
     fn payload(&mut self, kind: Kind, count: usize) -> PyResult<Vec<Object<'py>>> {
         let py = self.py;
         match kind {
-            Kind::None => Ok(vec![py.None().into_bound(py); count]),
+            Kind::None => Ok(vec![py.None().into_bound(py); self.take(count)?.len()]),
             Kind::Boolean => {
                 let boolean = |&byte: &u8| PyBool::new(py, byte != 0).to_owned().into_any();
                 Ok(self.take(count)?.iter().map(boolean).collect())
@@ -166,7 +176,7 @@ impl<'a, 'py> Chunk<'a, 'py> {
             Kind::Tuple => self.tuples(count),
             Kind::List => {
                 let lengths = self.lengths(count)?;
-                let mut items = self.column(lengths.iter().sum())?.into_iter();
+                let mut items = self.items(&lengths)?.into_iter();
                 make_each(lengths, |length| {
                     Ok(PyList::new(py, items.by_ref().take(length))?.into_any())
                 })
@@ -186,19 +196,22 @@ impl<'a, 'py> Chunk<'a, 'py> {
             Ok((RowMaker::named(&self.pickled.next().ok_or_else(damaged)?)?, length))
         })?;
         let makers = runs.iter().flat_map(|(maker, length)| std::iter::repeat_n(maker, *length));
-        make_each(self.tuples(count)?.into_iter().zip(makers), |(row, maker)| maker.of_tuple(row))
+        let rows = self.tuples(count)?.into_iter().zip(makers);
+        let rows = make_each(rows, |(row, maker)| maker.of_tuple(row))?;
+        if rows.len() == count { Ok(rows) } else { Err(damaged()) }
     }
 
     fn tuples(&mut self, count: usize) -> PyResult<Vec<Object<'py>>> {
         let (py, lengths) = (self.py, self.lengths(count)?);
         let width = *lengths.first().ok_or_else(damaged)?;
         if lengths.iter().all(|&length| length == width) {
+            self.check_count(width)?;
             let fields = make_each(0..width, |_| self.column(count))?;
             return make_each(0..count, |row| {
                 Ok(PyTuple::new(py, fields.iter().map(|field| &field[row]))?.into_any())
             });
         }
-        let mut items = self.column(lengths.iter().sum())?.into_iter();
+        let mut items = self.items(&lengths)?.into_iter();
         make_each(lengths, |length| Ok(PyTuple::new(py, items.by_ref().take(length))?.into_any()))
     }
 }

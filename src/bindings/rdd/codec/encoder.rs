@@ -176,7 +176,7 @@ impl<'py> Chunk<'py> {
         let out = &mut self.columns;
         match kind {
             _ if self.is_shared => {}
-            Kind::None => {}
+            Kind::None => out.resize(out.len() + values.len(), 0),
             Kind::Boolean => {
                 let truth = PyBool::new(self.group_class.py(), true);
                 out.extend(values.iter().map(|value| u8::from(value.is(truth))));

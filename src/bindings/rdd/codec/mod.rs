@@ -9,7 +9,8 @@
 //!
 //! The payload of tuples is a column for each field, and that of lists is their lengths and one
 //! column of all their items. A value of any other class, subclasses included, is in the chunk's
-//! pickle, which is one list.
+//! pickle, which is one list. Every other value takes at least a byte, even `None`, so a damaged
+//! count is caught before memory is allocated for it.
 
 mod decoder;
 mod encoder;
