@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import _thread
+import atexit
 import itertools
 import os
+import time
 
 import firesteel
 from firesteel.errors import from_engine
@@ -17,6 +20,10 @@ if TYPE_CHECKING:
 
 _running: set[Operation] = set()
 _ids = itertools.count()
+_exiting_thread: int | None = None
+
+_EXIT_SECONDS = 2.0
+"""How long the interpreter's exit waits for the operations of daemon threads to stop."""
 
 os.register_at_fork(after_in_child=_running.clear)
 
@@ -27,6 +34,7 @@ class Operation:
     __slots__ = ("_cancellation", "_local", "_outer", "id", "jobs", "properties", "session")
 
     def __init__(self, session: int) -> None:
+        _end_if_exiting()
         self.id = next(_ids)
         self.session = session
         self.properties: dict[str, str] = {}
@@ -50,6 +58,7 @@ class Operation:
         _running.discard(self)
         if self._local:
             self._local.operation = self._outer
+        _end_if_exiting()
 
 
 def cancel_operations(chosen: Callable[[Operation], bool], reason: str) -> list[str]:
@@ -61,3 +70,22 @@ def cancel_operations(chosen: Callable[[Operation], bool], reason: str) -> list[
         for job in operation.jobs.copy():
             job.cancel(reason)
     return [str(operation.id) for operation in operations]
+
+
+def _end_if_exiting() -> None:
+    if _exiting_thread is not None and _exiting_thread != _thread.get_ident():
+        raise SystemExit
+
+
+@atexit.register
+def _end_daemon_threads() -> None:
+    """Python would end them wherever they are, which within the engine aborts the process."""
+    global _exiting_thread
+    _exiting_thread = _thread.get_ident()
+    deadline = time.monotonic() + _EXIT_SECONDS
+    while _running and time.monotonic() < deadline:
+        cancel_operations(lambda _: True, "because Python is exiting")
+        time.sleep(0.005)
+    if _thread._count():
+        # One may be on its way into the engine or out of it.
+        time.sleep(0.005)
