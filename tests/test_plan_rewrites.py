@@ -160,6 +160,11 @@ REWRITES = {
         SELECT max(day) FROM t WHERE item = 1 UNION ALL SELECT min(item) FROM t""",
         ("Shared", 0),
     ),
+    "two scans for the same few keys": (
+        """SELECT f.* FROM facts f JOIN days d ON ticket = d.day WHERE year = 1
+        AND units >= (SELECT avg(units) FROM facts WHERE ticket = d.day)""",
+        ("Scan", 2),
+    ),
     "unmatched rows": (
         """SELECT ticket, brand FROM facts LEFT JOIN goods ON facts.item = goods.item
         AND brand > 'b3' WHERE goods.item IS NULL AND units > 70""",
@@ -169,6 +174,14 @@ REWRITES = {
         """SELECT ticket FROM facts LEFT JOIN goods ON facts.item <=> goods.item
         WHERE goods.item IS NULL AND units > 70""",
         ("Anti", 0),
+    ),
+    "a left join that adds nothing": (
+        f"SELECT year FROM days d LEFT JOIN ({BY_ITEM}) t ON d.day = t.day AND year = item",
+        ("Join", 0),
+    ),
+    "a left join that only repeats rows": (
+        f"SELECT year FROM days LEFT JOIN ({BY_ITEM}) USING (day)",
+        ("Join", 1),
     ),
     "a filter on keys and totals": (
         f"SELECT * FROM ({BY_ITEM}) WHERE day = 1 AND n > 2 OR day IS NULL",
@@ -205,3 +218,9 @@ def test_a_mean_in_two_steps_is_rounded_once(spark):
     rows = "VALUES (1, 0.01), (2, 0.00), (3, 0.00), (4, -0.02), (4, 0.00), (4, 0.00) AS t(k, x)"
     means = spark.sql(f"SELECT k < 4, string(avg(x)) FROM {rows} GROUP BY ROLLUP (k < 4)")
     assert set(means.collect()) == {(True, "0.003333"), (False, "-0.006667"), (None, "-0.001667")}
+
+
+def test_a_small_rollup_adds_doubles_in_the_order_of_the_rows(spark):
+    rows = "(SELECT /*+ COALESCE(1) */ * FROM VALUES (1, 0.1D), (2, 0.2D), (2, 0.3D) AS t(k, x))"
+    sums = dict(spark.sql(f"SELECT k, sum(x) FROM {rows} GROUP BY ROLLUP (k)").collect())
+    assert sums[None] == 0.1 + 0.2 + 0.3

@@ -9,14 +9,15 @@
 //! ```
 
 use firesteel_plan::logical::{LogicalPlan, Operator, PlanRef};
-use firesteel_plan::{AggregateCall, ColumnSet, Expr};
+use firesteel_plan::{AggregateCall, ColumnSet, Expr, Statistics};
 use firesteel_types::Result;
 
+use super::estimate::{Estimator, FEW_ROWS};
 use super::expressions::{ids, reads_only, references};
-use super::operators::{aggregate, input, paired, passed_on};
+use super::operators::{aggregate, input, paired, passed_on, visit};
 use super::partial_aggregates::{TwoSteps, is_mergeable};
 
-pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
+pub fn rewrite(plan: PlanRef, statistics: &dyn Statistics) -> Result<PlanRef> {
     let Operator::Aggregate { keys, aggregates } = &plan.operator else { return Ok(plan) };
     let expand = input(&plan)?;
     let Operator::Expand(rows) = &expand.operator else { return Ok(plan) };
@@ -41,6 +42,12 @@ pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
     if finest.is_empty() || !aggregates.iter().all(goes_first) {
         return Ok(plan);
     }
+    // A few doubles are added in Spark's order, to give its last digits.
+    let is_inexact =
+        |call: &AggregateCall| call.arguments.iter().any(|x| x.data_type.is_floating());
+    if aggregates.iter().any(is_inexact) && is_small(source, statistics)? {
+        return Ok(plan);
+    }
 
     let mut steps = TwoSteps::default();
     for (call, result) in paired(aggregates, &plan.output[keys.len()..]) {
@@ -53,4 +60,14 @@ pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
     let groups = aggregate(source.clone(), passed_on(&finest), std::mem::take(&mut steps.lower));
     let expanded = LogicalPlan::new(Operator::Expand(rows), vec![groups], output);
     Ok(steps.finish(expanded, paired(keys, &plan.output), &plan))
+}
+
+fn is_small(plan: &PlanRef, statistics: &dyn Statistics) -> Result<bool> {
+    // A shared subplan is detached, so its size is not known.
+    let mut is_known = true;
+    visit(plan, &mut |plan| {
+        is_known &= !matches!(plan.operator, Operator::Shared { .. });
+        is_known
+    });
+    Ok(is_known && Estimator::new(statistics).of(plan)?.rows <= FEW_ROWS)
 }

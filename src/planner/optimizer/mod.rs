@@ -1,7 +1,8 @@
 //! Rewrites a logical plan to a cheaper one with the same result. Each rule has a file, and runs
 //! once, in the order that [`optimize`] gives.
 //!
-//! No rule evaluates an expression that can fail on a row that an earlier filter or join removed.
+//! No rule evaluates an expression that can fail on a row that an earlier filter or join removed,
+//! except that a key like `a + 1` goes down to the join of its tables, as it does in Spark.
 
 mod anti_joins;
 mod collapse_projections;
@@ -28,7 +29,7 @@ mod remove_sorts;
 mod required;
 mod rollups;
 mod set_operations;
-mod shared;
+pub(crate) mod shared;
 mod shared_keys;
 mod shared_unions;
 mod similar_aggregates;
@@ -82,7 +83,7 @@ pub fn optimize(
     })?;
     let streamline = |mut plan: PlanRef, subplans: &mut Subplans| {
         if survey.expands {
-            plan = transform(&plan, &mut grouping_sets::rewrite)?;
+            plan = transform(&plan, &mut |plan| grouping_sets::rewrite(plan, statistics))?;
         }
         if survey.joins {
             plan = outer_joins::strengthen(&plan)?;

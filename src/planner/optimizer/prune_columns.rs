@@ -16,6 +16,7 @@ use super::collapse_projections::{collapse, project_unless_trivial};
 use super::expressions::{ids, references};
 use super::operators::{aggregate, input, map_inputs, one_row, paired};
 use super::shared::Subplans;
+use super::uniqueness::is_idle_join;
 use crate::build::python::passing;
 
 pub fn rewrite(plan: &PlanRef, subplans: &mut Subplans) -> Result<PlanRef> {
@@ -77,6 +78,9 @@ impl Pruner<'_> {
                 let pruned =
                     passing(plan, input(plan)?.clone(), |passed| self.keep(passed, passed));
                 return self.inputs(pruned.as_ref().unwrap_or(plan));
+            }
+            Operator::Join { .. } if is_idle_join(plan, &self.needed) => {
+                return self.prune(input(plan)?);
             }
             Operator::Union => return self.union(plan),
             Operator::Shared { id } => {

@@ -168,6 +168,12 @@ impl Subplan {
     }
 }
 
+/// An id for a shared subplan, apart from those that are positions in [`Subplans`].
+pub fn late_id() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1 << 32);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
 /// The uses of a plan that a rule shares after the others have been [attached](Subplans::attach).
 pub struct Uses {
     plan: PlanRef,
@@ -176,9 +182,7 @@ pub struct Uses {
 
 impl Uses {
     pub fn of(plan: PlanRef, count: usize) -> Self {
-        /// Apart from the ids that are positions in [`Subplans`].
-        static NEXT: AtomicU64 = AtomicU64::new(1 << 32);
-        Self { plan, id: (count > 1).then(|| NEXT.fetch_add(1, Ordering::Relaxed)) }
+        Self { plan, id: (count > 1).then(late_id) }
     }
 
     /// The plan's rows, with its columns by position.

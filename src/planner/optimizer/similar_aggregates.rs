@@ -40,6 +40,9 @@ const LARGEST_INPUT: usize = 48;
 const LARGEST_DEFINITION: usize = 32;
 /// Keeping a row for several readers costs about as much as scanning so many again.
 const KEEP: f64 = 16.0;
+/// What skipping a value and testing a row cost, where decoding a value costs one.
+const SKIP: f64 = 0.3;
+const TEST: f64 = 0.2;
 
 /// An aggregation whose input is the rows of the product of `scans` that pass `predicates`.
 struct Member {
@@ -122,9 +125,10 @@ fn merge(
     // A scan tests a single column soonest.
     let of_column = |id| restricted_to(&either, &ColumnSet::from_iter([id]));
     let implied = Vec::from_iter(product.output.iter().filter_map(|column| of_column(column.id)));
-    let rows = filter(product, [common.as_slice(), &implied].concat());
+    let rows = filter(product.clone(), [common.as_slice(), &implied].concat());
     if family.iter().all(Member::is_plain_total) {
-        return in_one_pass(family, &own, rows, subplans);
+        let pays = one_pass_pays(family, &own, &product, estimator)?;
+        return if pays { in_one_pass(family, &own, rows, subplans) } else { Ok(Vec::new()) };
     }
     let filtered = push_filters::rewrite(&filter(rows.clone(), vec![either]), subplans)?;
     let kept = estimator.of(&filtered)?.rows;
@@ -143,6 +147,35 @@ fn merge(
         Ok(LogicalPlan::new(operator, vec![rows], member.original.output.clone()))
     };
     family.iter().zip(&own).map(over_shared).collect()
+}
+
+/// Whether it decodes less. A count of all rows, say, would make a narrow member read them all.
+fn one_pass_pays(
+    family: &[Member],
+    own: &[Vec<Expr>],
+    product: &PlanRef,
+    estimator: &mut Estimator,
+) -> Result<bool> {
+    let cost = |tested: &ColumnSet, read: &ColumnSet, share: f64| {
+        let values = read.difference(tested).count() as f64;
+        tested.len() as f64 + values * (SKIP + (1.0 - SKIP) * share)
+    };
+    let (mut all_tested, mut all_read) = (ColumnSet::default(), ColumnSet::default());
+    let (mut apart, mut shares) = (0.0, 0.0);
+    for (member, own) in family.iter().zip(own) {
+        let (mut tested, mut read) = (ColumnSet::default(), ColumnSet::default());
+        member.predicates.iter().for_each(|term| term.collect_columns(&mut tested));
+        for expr in member.original.operator.expressions() {
+            substitute(expr, &member.definitions)?.collect_columns(&mut read);
+        }
+        let passing = estimator.of(&filter(product.clone(), own.clone()))?.rows;
+        let share = passing / estimator.of(product)?.rows;
+        (apart, shares) = (apart + cost(&tested, &read, share), shares + share);
+        all_tested.extend(tested);
+        all_read.extend(read);
+    }
+    let (share, tests) = (f64::min(shares, 1.0), own.iter().filter(|own| !own.is_empty()).count());
+    Ok(cost(&all_tested, &all_read, share) + TEST * tests as f64 * share < apart)
 }
 
 fn in_one_pass(

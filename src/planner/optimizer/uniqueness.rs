@@ -13,6 +13,7 @@ use firesteel_plan::logical::{JoinKind, Operator, PlanRef};
 use firesteel_plan::{ColumnSet, Expr};
 use firesteel_types::Result;
 
+use super::expressions::{Equality, conjuncts};
 use super::operators::{input, project};
 
 pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
@@ -26,6 +27,23 @@ pub fn rewrite(plan: PlanRef) -> Result<PlanRef> {
         true => project(input(&plan)?.clone(), keys.clone(), plan.output.clone()),
         false => plan,
     })
+}
+
+/// Whether `plan` is a left join that repeats no row and adds none of the `needed` columns.
+pub fn is_idle_join(plan: &PlanRef, needed: &ColumnSet) -> bool {
+    let (Operator::Join { kind: JoinKind::Left, condition }, [left, right]) =
+        (&plan.operator, plan.inputs.as_slice())
+    else {
+        return false;
+    };
+    right.output.iter().all(|column| !needed.contains(&column.id))
+        && matches_once(left, right, conjuncts(condition))
+}
+
+/// Whether `condition` pairs no row of `left` with two of `right`.
+pub fn matches_once(left: &PlanRef, right: &PlanRef, condition: Vec<Expr>) -> bool {
+    let (keys, _) = Equality::split(condition, &left.output);
+    is_unique(right, keys.iter().filter_map(|key| key.right.as_column()).collect())
 }
 
 /// Whether grouping keeps the values of `keys`. It makes one of 0.0 and -0.0, and sorts maps.

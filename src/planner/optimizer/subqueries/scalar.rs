@@ -14,12 +14,10 @@ use firesteel_types::{Error, Result, recurse};
 
 use super::pull_up::pull_up_total;
 use super::{Decorrelated, decorrelate, is_correlated};
-use crate::optimizer::expressions::{
-    Equality, Substitution, ids, only_if, or_result_of_no_rows, substitute,
-};
+use crate::optimizer::expressions::{Substitution, ids, only_if, or_result_of_no_rows, substitute};
 use crate::optimizer::operators::{input, join, one_row};
 use crate::optimizer::shared::Subplans;
-use crate::optimizer::uniqueness::is_unique;
+use crate::optimizer::uniqueness::matches_once;
 
 /// The outer rows with the subquery joined to them, and its value there.
 pub fn add(outer: PlanRef, subquery: &PlanRef, subplans: &mut Subplans) -> Result<(PlanRef, Expr)> {
@@ -40,9 +38,8 @@ pub fn add(outer: PlanRef, subquery: &PlanRef, subplans: &mut Subplans) -> Resul
         return Ok((row.joined, guarded.unwrap_or(value)));
     }
     let Decorrelated { outer, inner, condition } = decorrelate(outer, subquery, subplans)?;
-    let (keys, _) = Equality::split(condition.clone(), &outer.output);
-    let keys = keys.iter().filter_map(|key| key.right.as_column()).collect();
-    let kind = if is_unique(&inner, keys) { JoinKind::Left } else { JoinKind::Single };
+    let is_single = matches_once(&outer, &inner, condition.clone());
+    let kind = if is_single { JoinKind::Left } else { JoinKind::Single };
     Ok((join(kind, outer, inner, condition), value))
 }
 
