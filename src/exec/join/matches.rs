@@ -172,26 +172,31 @@ impl Lists {
         rows: Option<&[u32]>,
         null_row: u32,
     ) -> Result<Self> {
-        let step = keys.div_ceil(team.size().min(MOST_SORTERS));
-        let firsts = || (0..keys).step_by(step);
+        let sorters = team.size().min(MOST_SORTERS);
+        let step = keys.div_ceil(sorters);
         let mut offsets = vec![0_u32; keys + 2];
-        team.each(offsets[1..=keys].chunks_mut(step).zip(firsts()), |(own, first)| {
+        team.each(offsets[1..=keys].chunks_mut(step).zip((0..).step_by(step)), |(own, first)| {
             among(team, numbers, None, first..first + own.len(), |key, _| own[key] += 1);
         })?;
         let mut total = 0;
         for offset in &mut offsets[1..] {
             (*offset, total) = (total, total + *offset);
         }
-        let length = |first: usize| offsets[keys.min(first + step) + 1] - offsets[first + 1];
-        let lengths: Vec<usize> = firsts().map(|first| length(first) as usize).collect();
+        // The ranges now have about as many rows each, however skewed the keys are.
+        let start_of = |sorter: usize| {
+            let first = offsets[1..]
+                .partition_point(|&start| (start as usize) < total as usize * sorter / sorters);
+            (first, offsets[first + 1] as usize)
+        };
+        let starts: Vec<_> = (0..=sorters).map(start_of).collect();
         let mut sorted = vec![0; total as usize + STRIDE];
+        let nexts = slices(&mut offsets[1..], starts.windows(2).map(|ends| ends[1].0 - ends[0].0));
         let parts =
-            offsets[1..=keys].chunks_mut(step).zip(slices(&mut sorted, lengths.into_iter()));
+            nexts.zip(slices(&mut sorted, starts.windows(2).map(|ends| ends[1].1 - ends[0].1)));
         // Filling a list moves its start to its end, which is where the next one starts.
-        team.each(parts.zip(firsts()), |((next, sorted), first)| {
-            let start = next[0];
+        team.each(parts.zip(&starts), |((next, sorted), &(first, start))| {
             among(team, numbers, rows, first..first + next.len(), |key, row| {
-                sorted[(next[key] - start) as usize] = row;
+                sorted[next[key] as usize - start] = row;
                 next[key] += 1;
             });
         })?;
@@ -253,6 +258,7 @@ impl<'a> Candidates<'a> {
         while position < spans.len() && filled < capacity {
             if let Some(ahead) = spans.get(position + 16) {
                 simd::prefetch(rows, ahead.start as usize);
+                simd::prefetch(rows, ahead.start as usize + STRIDE - 1);
             }
             let span = &mut spans[position];
             let (room, mut taken) = (quota.min(capacity - filled), 0);

@@ -53,7 +53,15 @@ impl Table {
 
     /// For each word, the row that holds its tag, or `ABSENT`.
     pub(super) fn find(&self, words: &[u64]) -> Vec<u32> {
-        Lines::new(&self.slots, self.row_bits).visit(words, |slot| *slot, |_, _, slot| Some(*slot))
+        let row_mask = (1 << self.row_bits) - 1;
+        Lines::new(&self.slots, self.row_bits).visit(
+            words,
+            #[inline(always)]
+            move |_, tag, line| {
+                let held = holder(line, tag, row_mask);
+                (held | u64::from(line[SLOTS - 1] == 0) != 0).then_some(held)
+            },
+        )
     }
 }
 
@@ -63,62 +71,65 @@ impl<'a, Slot> Lines<'a, Slot> {
         Self { lines: slots[skipped..].as_chunks().0, row_bits }
     }
 
-    /// For each word, the row in the slot that `settle` gives. That is shown the word's position
-    /// and tag and the first slot that has the tag or is empty, and may ask to be shown again.
+    /// A row for each word. `settle` is shown the word's position, its tag, and each line from its
+    /// own on, until it answers with the row plus one.
     #[inline(always)]
     fn visit(
         &self,
         words: &[u64],
-        load: impl Fn(&Slot) -> u64,
-        settle: impl Fn(usize, u64, &Slot) -> Option<u64>,
+        settle: impl Fn(usize, u64, &[Slot; SLOTS]) -> Option<u64>,
     ) -> Vec<u32> {
-        let (lines, row_bits) = (self.lines, self.row_bits);
-        let (count, row_mask) = (lines.len() as u64, (1_u64 << row_bits) - 1);
+        let (lines, row_bits, count) = (self.lines, self.row_bits, self.lines.len() as u64);
         let homes = simd::map(words, move |word| (((mix(word) >> 32) * count) >> 32) as u32);
-        let mut rows = vec![0; words.len()];
         simd::dispatch(
             #[inline(always)]
-            || {
-                for (position, (row, (word, &home))) in
-                    rows.iter_mut().zip(words.iter().zip(&homes)).enumerate()
-                {
+            move || {
+                let mut rows = vec![0; words.len()];
+                let each = rows.iter_mut().zip(words.iter().zip(&homes));
+                for (position, (row, (word, &home))) in each.enumerate() {
                     if let Some(&ahead) = homes.get(position + PREFETCH_DISTANCE) {
                         simd::prefetch(lines, ahead as usize);
                     }
                     let (tag, mut at) = (word << row_bits, home as usize);
                     *row = loop {
-                        let (line, mut stops) = (&lines[at], 0_u8);
-                        for (lane, slot) in line.iter().enumerate() {
-                            let slot = load(slot);
-                            stops |= u8::from((slot & !row_mask == tag) | (slot == 0)) << lane;
+                        if let Some(held) = settle(position, tag, &lines[at]) {
+                            break (held as u32).wrapping_sub(1);
                         }
-                        match line.get(stops.trailing_zeros() as usize) {
-                            None => at = if at + 1 == lines.len() { 0 } else { at + 1 },
-                            Some(slot) => {
-                                if let Some(slot) = settle(position, tag, slot) {
-                                    break ((slot & row_mask) as u32).wrapping_sub(1);
-                                }
-                            }
-                        }
+                        at = if at + 1 == lines.len() { 0 } else { at + 1 };
                     };
                 }
+                rows
             },
-        );
-        rows
+        )
     }
 }
 
 impl Lines<'_, AtomicU64> {
     /// For each word, the row that holds its tag: its own among `rows`, unless one came before it.
     pub(super) fn insert(&self, words: &[u64], rows: &[u32]) -> Vec<u32> {
-        let row_bits = self.row_bits;
-        let claim = |position: usize, tag: u64, slot: &AtomicU64| {
-            let (own, mut held) = (tag | (u64::from(rows[position]) + 1), slot.load(Relaxed));
-            if held == 0 {
-                held = slot.compare_exchange(0, own, Relaxed, Relaxed).err().unwrap_or(own);
-            }
-            ((held ^ tag) >> row_bits == 0).then_some(held)
-        };
-        self.visit(words, |slot| slot.load(Relaxed), claim)
+        let row_mask = (1 << self.row_bits) - 1;
+        self.visit(
+            words,
+            #[inline(always)]
+            move |position, tag, line| loop {
+                let slots: [u64; SLOTS] = std::array::from_fn(|slot| line[slot].load(Relaxed));
+                let (held, own) = (holder(&slots, tag, row_mask), u64::from(rows[position]) + 1);
+                if held != 0 {
+                    return Some(held);
+                }
+                // Slots fill in order, so if the copy has missed one, this one is taken too.
+                let free = line.get(slots.iter().filter(|slot| **slot != 0).count())?;
+                if free.compare_exchange(0, tag | own, Relaxed, Relaxed).is_ok() {
+                    return Some(own);
+                }
+            },
+        )
     }
+}
+
+/// The row plus one of the slot that has `tag`, or zero. A line never has a tag twice.
+#[inline(always)]
+fn holder(line: &[u64; SLOTS], tag: u64, row_mask: u64) -> u64 {
+    line.iter().fold(0, |held, &slot| held | if slot & !row_mask == tag { slot } else { 0 })
+        & row_mask
 }
