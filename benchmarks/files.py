@@ -31,6 +31,7 @@ SCHEMA = {
 }
 TOTALS = "region, count(*), sum(quantity), sum(price)"
 EVERY_COLUMN = ["sum(id)", "count(region)", "count(customer)", "sum(quantity)", "sum(price)"]
+FROM_ROWS = "From Python rows, aggregate"
 TWO_COLUMNS = ["count(region)", "sum(price)"]
 
 
@@ -39,6 +40,9 @@ class SparkApi:
         self.spark = spark
         self.parquet, self.json = spark.read.parquet, spark.read.json
         self.from_pandas = spark.createDataFrame
+
+    def from_rows(self, rows):
+        return self.spark.createDataFrame(rows, list(SCHEMA))
 
     def csv(self, path):
         return self.spark.read.csv(path, header=True, inferSchema=True)
@@ -65,6 +69,9 @@ class SparkApi:
 
     def to_pandas(self, frame):
         return frame.toPandas()
+
+    def to_arrow(self, frame):
+        return frame.toArrow()
 
     def rows(self, frame):
         return frame.collect()
@@ -94,6 +101,9 @@ class DuckDbApi:
 
     def to_pandas(self, frame):
         return frame.df()
+
+    def to_arrow(self, frame):
+        return frame.to_arrow_table()
 
     def rows(self, frame):
         return frame.fetchall()
@@ -133,6 +143,12 @@ class PolarsApi:
     def to_pandas(self, frame):
         return frame.collect().to_pandas()
 
+    def to_arrow(self, frame):
+        return frame.collect().to_arrow()
+
+    def from_rows(self, rows):
+        return self.polars.LazyFrame(rows, list(SCHEMA), orient="row")
+
     def rows(self, frame):
         return frame.collect().rows()
 
@@ -149,7 +165,8 @@ def make_data(job: Job, folder: Path) -> None:
 def prepare(connection, job: Job) -> dict[str, Expected]:
     job.ensure_data(make_data)
     runs = tasks("duckdb", connection, job).items()
-    return {name: Expected(task.answer(task.run())) for name, task in runs}
+    expected = {name: Expected(task.answer(task.run())) for name, task in runs}
+    return expected | {FROM_ROWS: expected["From pandas, aggregate"]}
 
 
 def checksum(rows) -> Rows:
@@ -171,6 +188,9 @@ def tasks(engine: str, session, job: Job) -> dict[str, Task]:
     def pandas_checksum(frame) -> Rows:
         return checksum(list(frame.itertuples(index=False, name=None)))
 
+    def arrow_checksum(result) -> Rows:
+        return pandas_checksum(result.to_pandas())
+
     def reading(kind, path, expressions) -> Task:
         return Task(lambda: api.aggregate(api.typed(kind, path), expressions))
 
@@ -187,7 +207,7 @@ def tasks(engine: str, session, job: Job) -> dict[str, Task]:
 
         return Task(run, answer)
 
-    return {
+    found = {
         "CSV with a schema: every column": reading("csv", csv, EVERY_COLUMN),
         "CSV with a schema: two columns": reading("csv", csv, TWO_COLUMNS),
         "JSON with a schema: every column": reading("json", json, EVERY_COLUMN),
@@ -198,5 +218,11 @@ def tasks(engine: str, session, job: Job) -> dict[str, Task]:
         "Parquet to CSV": writing("csv", api.write_csv, pd.read_csv),
         "From pandas, aggregate": Task(lambda: api.totals(api.from_pandas(table))),
         "Parquet to pandas": Task(lambda: api.to_pandas(api.parquet(parquet)), pandas_checksum),
+        "Parquet to Arrow": Task(lambda: api.to_arrow(api.parquet(parquet)), arrow_checksum),
         "Parquet to Python rows": Task(lambda: api.rows(api.parquet(parquet)), checksum),
     }
+    # DuckDB takes Python rows only one statement at a time.
+    if engine != "duckdb":
+        rows = list(table.itertuples(index=False, name=None))
+        found[FROM_ROWS] = Task(lambda: api.totals(api.from_rows(rows)))
+    return found

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use firesteel_types::{DataType, Result, Value};
-use firesteel_vector::NullBuffer;
+use firesteel_vector::{Flat, NullBuffer, Vector};
 
 use crate::Template::{self, Argument, Call, Case, Coalesce, Literal};
+use crate::adapters::nulls_of;
 use crate::nested::{Pool, take_or_null};
-use crate::operators::bind_equality;
-use crate::{BoundScalar, CallSite, Function, Notation, cast, coercion};
+use crate::operators::{bind_equality, compare};
+use crate::{BoundScalar, CallSite, Function, Notation, blend, cast, coercion};
 
 pub(crate) const FUNCTIONS: &[Function] = &[
     Function {
@@ -143,9 +144,24 @@ fn extreme(site: &CallSite, wanted: Ordering) -> Result<BoundScalar> {
     site.casting_to(vec![common.clone(); types.len()], common.clone())
         .with_nullable(site.arguments.iter().all(|argument| argument.nullable))
         .kernel(move |call| {
+            if let Some(best) =
+                common.is_numeric().then(|| best_numbers(call.arguments, wanted)).flatten()
+            {
+                return Ok(Arc::unwrap_or_clone(best.flatten()));
+            }
             let pool = Pool::of(call.arguments.iter(), &common)?;
             let cells = pool.values.cells();
             let best = |row| crate::nested::extreme(&cells, pool.positions(row), wanted);
             Ok(take_or_null(&pool.values, (0..call.rows).map(best), &common))
         })
+}
+
+/// `None` unless the numbers are all of one width.
+fn best_numbers(arguments: &[Vector], wanted: Ordering) -> Option<Vector> {
+    arguments[1..].iter().try_fold(arguments[0].clone(), |best, next| {
+        let better =
+            Flat::new(compare(next, &best, wanted).ok()?, nulls_of(next)).true_rows().ok()?;
+        let taken = nulls_of(&best).map_or(better.clone(), |valid| &better | &!valid.inner());
+        blend(&taken, next, &best).map(Vector::from)
+    })
 }

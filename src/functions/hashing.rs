@@ -119,8 +119,22 @@ pub(crate) fn xxhash_rows(call: Call, types: &[DataType]) -> Vec<u64> {
 fn hash_rows(call: Call, types: &[DataType], hash: impl Fn(&[u8], u64) -> u64 + Copy) -> Vec<u64> {
     let mut hashes = vec![SEED; call.rows];
     for (column, data_type) in call.arguments.iter().zip(types) {
-        for (row, seed) in hashes.iter_mut().enumerate() {
-            *seed = hash_value(column.entries(), data_type, column.entry_of(row), *seed, hash);
+        let (flat, seeds) = (column.entries(), hashes.iter_mut().enumerate());
+        let entries = seeds.map(|(row, seed)| (column.entry_of(row), seed));
+        let entries = entries.filter(|(entry, _)| !flat.is_null(*entry));
+        match (flat.values(), data_type) {
+            (Values::I32(numbers), _) => {
+                entries.for_each(|(at, seed)| *seed = hash(&numbers[at].to_le_bytes(), *seed))
+            }
+            (Values::I64(numbers), Long) => {
+                entries.for_each(|(at, seed)| *seed = hash(&numbers[at].to_le_bytes(), *seed))
+            }
+            (Values::Strings(text), _) => {
+                entries.for_each(|(at, seed)| *seed = hash(text.get(at), *seed))
+            }
+            _ => {
+                entries.for_each(|(at, seed)| *seed = hash_value(flat, data_type, at, *seed, hash))
+            }
         }
     }
     hashes

@@ -127,10 +127,14 @@ pub fn arrow_table(frame: &Bound<'_, PyFrame>, views: bool) -> PyResult<PyTable>
         // Views would keep whole pages alive for the few values that a filter left.
         let batch = if views { firesteel_exec::compact(batch) } else { batch };
         let converted = to_record_batch(&batch, &schema)?;
-        let sizes = converted.columns().iter().map(|array| array.to_data().get_slice_memory_size());
-        let bytes = sizes.flatten().sum();
+        let bytes = converted.columns().iter().map(bytes_of).sum();
         Ok((converted, bytes))
     };
     let batches = engine_job(py, frame.session().id, || frame.collect_as(&convert))?;
     PyTable::try_new(batches, schema)
+}
+
+/// The memory of an array's own rows, whatever it was sliced from.
+pub(super) fn bytes_of(array: &ArrayRef) -> usize {
+    array.to_data().get_slice_memory_size().unwrap_or_else(|_| array.get_buffer_memory_size())
 }

@@ -12,6 +12,7 @@ mod layout;
 mod marks;
 mod quoting;
 mod records;
+mod slots;
 #[cfg(test)]
 mod tests;
 mod tokenizer;

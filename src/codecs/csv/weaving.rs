@@ -8,8 +8,8 @@ use std::ops::Range;
 use firesteel_types::DataType;
 use firesteel_vector::{Batch, Flat, Values, Vector, View, simd};
 
-use super::Writer;
-use crate::text::{self, append_span};
+use super::{Writer, slots};
+use crate::text::append_span;
 
 /// A field of up to this length is copied at this length, which needs no call.
 const PADDING: usize = 32;
@@ -65,19 +65,19 @@ impl Writer {
     }
 
     fn fields(&self, position: usize, column: &Flat) -> Fields {
-        let Fields { mut text, mut spans } =
-            self.spelled(column, &self.columns[position].data_type);
+        let data_type = &self.columns[position].data_type;
         let [a, b, c, d, e] = self.special_bytes;
         let is_special =
             move |byte| (byte == a) | (byte == b) | (byte == c) | (byte == d) | (byte == e);
         let could_matter = |byte: &u8| is_special(*byte) || *byte == self.comment;
-        if self.columns[position].data_type.is_numeric()
-            && column.nulls().is_none()
-            && !self.quotes_all
+        if !self.quotes_all
             && !b"0123456789-.ENaInfity".iter().any(could_matter)
+            && (column.nulls().is_none() || self.columns.len() > 1)
+            && let Some(fields) = self.numbers(position, column)
         {
-            return Fields { text, spans };
+            return fields;
         }
+        let Fields { mut text, mut spans } = self.spelled(column, data_type);
         let special = simd::mask(&text, is_special);
         let mut special = special.set_indices();
         let (mut next_special, mut value) = (special.next().unwrap_or(usize::MAX), Vec::new());
@@ -107,6 +107,25 @@ impl Writer {
         Fields { text, spans }
     }
 
+    /// The fields of a column of numbers that need no quotes, if slots suit its type.
+    fn numbers(&self, position: usize, column: &Flat) -> Option<Fields> {
+        let data_type = &self.columns[position].data_type;
+        let (mut text, mut spans) = slots::spell(column, data_type)?;
+        if let Some(valid) = column.nulls() {
+            let start = text.len();
+            self.field(position, None, &mut text);
+            (!valid.inner()).set_indices().for_each(|row| spans[row] = start..text.len());
+        }
+        for (row, span) in spans.iter_mut().enumerate() {
+            if span.start == span.end && !column.is_null(row) {
+                span.start = text.len();
+                self.value(column, data_type, row, &mut text);
+                span.end = text.len();
+            }
+        }
+        Some(Fields { text, spans })
+    }
+
     /// The values with no quoting, and nothing for a null.
     fn spelled(&self, column: &Flat, data_type: &DataType) -> Fields {
         match (column.values(), data_type) {
@@ -124,18 +143,6 @@ impl Writer {
                     }
                 }
             }),
-            (Values::I32(numbers), DataType::Integer) => {
-                each(column, |row, out| text::write_integer(numbers[row].into(), out))
-            }
-            (Values::I64(numbers), DataType::Long) => {
-                each(column, |row, out| text::write_integer(numbers[row], out))
-            }
-            (Values::I64(numbers), DataType::Decimal(decimal)) => each(column, |row, out| {
-                text::write_decimal_scientific(numbers[row].into(), decimal.scale, out);
-            }),
-            (Values::F64(numbers), _) => {
-                each(column, |row, out| text::write_double(numbers[row], out))
-            }
             _ => each(column, |row, out| self.value(column, data_type, row, out)),
         }
     }

@@ -54,7 +54,7 @@ pub(super) struct Cursor<'a> {
     pub text: &'a [u8],
     pub at: usize,
     syntax: Syntax,
-    depth: usize,
+    pub depth: usize,
     /// Whether the last token opened an object or an array, so that no comma is due.
     just_opened: bool,
 }
@@ -235,7 +235,7 @@ impl<'a> Cursor<'a> {
     }
 
     fn skip_members(&mut self, is_object: bool) -> Scanned<()> {
-        recurse(|| {
+        nest(self.depth, || {
             while if is_object { self.next_name()?.is_some() } else { self.next_element()? } {
                 self.skip()?;
             }
@@ -336,6 +336,13 @@ impl<'a> Cursor<'a> {
             _ => Err(Fault::Invalid),
         }
     }
+}
+
+/// Runs a level of recursion. The first few, which are all that most documents have, surely fit
+/// the stack.
+#[inline(always)]
+pub(super) fn nest<R>(depth: usize, level: impl FnOnce() -> R) -> R {
+    if depth < 4 { level() } else { recurse(level) }
 }
 
 pub(super) const NON_NUMERIC_NUMBERS: [&[u8]; 6] =

@@ -2,7 +2,7 @@
 
 use firesteel_types::recurse;
 
-use super::cursor::{Cursor, Scanned, Token};
+use super::cursor::{Cursor, Scanned, Token, nest};
 use super::{Syntax, write_string};
 use crate::text;
 
@@ -98,7 +98,7 @@ impl Search<'_> {
     /// Follows `steps` into the next value, moves past it, and says whether they led anywhere.
     fn next(&mut self, steps: &[Step], style: Style) -> Scanned<bool> {
         let token = self.cursor.token()?;
-        recurse(|| self.follow(token, steps, style))
+        nest(self.cursor.depth, || self.follow(token, steps, style))
     }
 
     fn follow(&mut self, token: Token, steps: &[Step], style: Style) -> Scanned<bool> {

@@ -4,6 +4,7 @@ use firesteel_types::{DecimalType, Error, Result};
 
 use super::cursor::{Cursor, Fault, Scanned, Syntax, Token};
 use crate::options::malformed_record;
+use crate::text::digits::ShortNumber;
 use crate::text::{self, DecimalText};
 use crate::variant::{Encoder, Node};
 
@@ -26,7 +27,12 @@ pub fn parse_variant(text: &[u8], out: &mut Encoder) -> Result<()> {
 
 /// The decimal with exactly these digits, if there is one.
 pub(crate) fn exact_decimal(text: &[u8]) -> Option<Node<'static>> {
-    let (number, most) = (DecimalText::parse(text)?, DecimalType::MAX_PRECISION);
+    let most = DecimalType::MAX_PRECISION;
+    if let Some(short) = ShortNumber::whole_of(text) {
+        let scale = short.scale as u8;
+        return Some(Node::Decimal(short.decimal(DecimalType::new(most, scale))?.into(), scale));
+    }
+    let number = DecimalText::parse(text)?;
     let scale = u8::try_from(number.scale().max(0)).ok().filter(|scale| *scale <= most)?;
     Some(Node::Decimal(number.unscaled(DecimalType::new(most, scale))?, scale))
 }

@@ -9,6 +9,7 @@ use firesteel_vector::{Batch, Flat, Values, Vector};
 use crate::options::OptionReader;
 use crate::spelling::{hexadecimal, spell};
 use crate::temporal::TemporalPatterns;
+use crate::text::write_integer;
 use crate::variant::Variants;
 
 pub struct Writer {
@@ -75,7 +76,9 @@ impl Writer {
         let members = values.iter().zip(of);
         let kept = members.filter(|(column, _)| !(self.omits_nulls && column.is_null(row)));
         for (position, (column, field)) in kept.enumerate() {
-            out.extend((position > 0).then_some(b','));
+            if position > 0 {
+                out.push(b',');
+            }
             write_string(field.name.as_bytes(), out);
             out.push(b':');
             self.value(column, &field.data_type, row, out)?;
@@ -87,6 +90,8 @@ impl Writer {
     fn value(&self, column: &Flat, of: &DataType, row: usize, out: &mut Vec<u8>) -> Result<()> {
         match (column.values(), of) {
             _ if column.is_null(row) => out.extend_from_slice(b"null"),
+            (Values::I32(numbers), DataType::Integer) => write_integer(numbers[row].into(), out),
+            (Values::I64(numbers), DataType::Long) => write_integer(numbers[row], out),
             (_, DataType::Variant) => {
                 Variants::of(column)?.get(row).write_json(&self.patterns.zone, out)?;
             }

@@ -2,7 +2,7 @@
 
 use firesteel_types::DecimalType;
 
-use super::digits::{POWERS, write_magnitude, write_sign};
+use super::digits::{POWERS, ShortNumber, write_magnitude, write_sign};
 use super::integer::{parse_integer, write_integer};
 use super::scanner::Scanner;
 
@@ -81,7 +81,8 @@ impl<'a> DecimalText<'a> {
 /// The unscaled value, or `None` for text that is malformed or does not fit.
 #[inline]
 pub fn parse_decimal(text: &[u8], target: DecimalType) -> Option<i128> {
-    DecimalText::parse(text)?.unscaled(target)
+    let short = ShortNumber::whole_of(text).and_then(|number| number.decimal(target));
+    short.map(i128::from).or_else(|| DecimalText::parse(text)?.unscaled(target))
 }
 
 /// Writes every decimal place and no exponent.

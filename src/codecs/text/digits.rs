@@ -75,6 +75,12 @@ impl ShortNumber {
         (number.whole_digits + number.scale <= MOST_DIGITS).then_some(number)
     }
 
+    /// The number that is all of `text`.
+    #[inline(always)]
+    pub fn whole_of(text: &[u8]) -> Option<Self> {
+        Self::at(text, 0).filter(|number| number.end == text.len())
+    }
+
     /// Adds one or more digits, and gives how many.
     #[inline(always)]
     fn take_digits(&mut self, text: &[u8]) -> Option<usize> {
@@ -141,8 +147,10 @@ pub(super) fn write_three_pairs([first, second, third]: [u32; 3], mark: u8, out:
 
 /// The eight digits of a number below 10^8, a byte each, the first of them lowest.
 #[inline(always)]
-pub(super) fn eight_digits(value: u64) -> u64 {
-    let fours = (value / 10_000) | (value % 10_000) << 32;
+pub(crate) fn eight_digits(value: u64) -> u64 {
+    // A product stands in for the division, which SIMD lanes lack.
+    let upper = (value * 109_951_163) >> 40;
+    let fours = upper | (value - upper * 10_000) << 32;
     let high = (fours * 10_486) >> 20 & 0x0000_007f_0000_007f;
     let pairs = high | (fours - high * 100) << 16;
     let high = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;

@@ -5,13 +5,13 @@ use std::str::FromStr;
 use firesteel_types::DecimalType;
 
 use super::decimal::{DecimalText, parse_decimal};
-use super::digits::{eight_digits, write_digits, write_magnitude, write_sign};
+use super::digits::{ShortNumber, eight_digits, write_digits, write_magnitude, write_sign};
 use super::integer::write_integer;
 
 /// Reads a number with an optional exponent and Java's `d` or `f` suffix, or an infinity or NaN.
 #[inline]
 pub fn parse_double(text: &[u8]) -> Option<f64> {
-    parse(text)
+    ShortNumber::whole_of(text).and_then(ShortNumber::double).or_else(|| parse(text))
 }
 
 /// As [`parse_double`], rounding only once.

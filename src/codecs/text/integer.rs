@@ -1,11 +1,14 @@
 //! Integers as text.
 
-use super::digits::{write_magnitude, write_sign};
+use super::digits::{ShortNumber, write_magnitude, write_sign};
 use super::scanner::Scanner;
 
 /// Reads an optional sign and digits.
 #[inline]
 pub fn parse_integer(text: &[u8]) -> Option<i64> {
+    if let Some(number) = ShortNumber::whole_of(text) {
+        return number.integer();
+    }
     let mut scanner = Scanner(text);
     let negative = scanner.eat_sign();
     if scanner.0.len() > 18 {

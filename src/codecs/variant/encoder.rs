@@ -5,6 +5,7 @@ use firesteel_vector::Builder;
 use foldhash::HashMap;
 
 use super::*;
+use crate::text::digits::POWERS;
 
 /// Spark's limit on the size of a value, and of its metadata.
 const MOST_BYTES: usize = 128 << 20;
@@ -90,10 +91,12 @@ impl Encoder {
                 self.value.truncate(self.value.len() + width - 8);
             }
             Node::Decimal(unscaled, scale) => {
-                let fits = |digits| scale <= digits && unscaled.abs() < 10_i128.pow(digits.into());
+                let fits =
+                    |digits| scale <= digits && unscaled.abs() < POWERS[usize::from(digits)].into();
                 let size = u8::from(!fits(9)) + u8::from(!fits(18));
                 self.primitive(DECIMAL32 + size, &[scale]);
-                self.value.extend_from_slice(&unscaled.to_le_bytes()[..4 << size]);
+                self.value.extend_from_slice(&unscaled.to_le_bytes());
+                self.value.truncate(self.value.len() + (4 << size) - 16);
             }
             Node::Float(value) => self.primitive(FLOAT, &value.to_le_bytes()),
             Node::Double(value) => self.primitive(DOUBLE, &value.to_le_bytes()),
@@ -169,7 +172,11 @@ impl Encoder {
     #[inline]
     fn position_of(&mut self, text: &[u8]) -> usize {
         let guess = self.names.get(self.latest).map(|latest| latest.successor);
-        let guess = guess.filter(|guess| *self.names[*guess].text == *text);
+        let guess = guess.filter(|guess| {
+            let known = &self.names[*guess].text;
+            // Names are short, so a loop is quicker than a call.
+            known.len() == text.len() && known.iter().zip(text).all(|(own, other)| own == other)
+        });
         self.latest = guess.unwrap_or_else(|| self.look_up(text));
         let name = &mut self.names[self.latest];
         if self.used.get(name.id) != Some(&self.latest) {

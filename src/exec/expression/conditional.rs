@@ -3,47 +3,38 @@
 use std::sync::Arc;
 
 use arrow_buffer::BooleanBufferBuilder;
+use firesteel_functions::blend;
 use firesteel_types::Result;
 use firesteel_vector::{BooleanBuffer, Builder, Flat, Selection, Vector};
 
 use super::evaluate::{Evaluator, Frame};
-use super::{Node, NodeId, Reads};
+use super::{Node, NodeId, Operation, Reads};
 
-/// Puts together the results of branches that each served some of the rows.
-struct Patchwork {
-    entries: Builder,
-    indices: Vec<u32>,
-    /// The rows that no branch has served yet.
-    open: Selection,
-}
+/// The rows that a branch serves, and a value for every row, which is arbitrary in the others.
+type Branch = (BooleanBuffer, Vector);
 
-impl Patchwork {
-    fn new(node: &Node, rows: usize) -> Self {
-        let open = (0..rows as u32).collect();
-        Self { entries: Builder::new(&node.data_type), indices: vec![0; rows], open }
+/// Puts together branches that serve each row once.
+fn patch_together(node: &Node, branches: &[Branch], rows: usize) -> Result<Vector> {
+    let [(_, first), others @ ..] = branches else {
+        return Ok(Vector::nulls(&node.data_type, rows));
+    };
+    let overlay =
+        |below: Vector, (served, values): &Branch| blend(served, values, &below).map(Vector::from);
+    if let Some(blended) = others.iter().try_fold(first.clone(), overlay) {
+        return Ok(blended);
     }
-
-    /// Gives `values` to the open rows that `served` marks.
-    fn serve(&mut self, served: &BooleanBuffer, values: &Vector) -> Result<()> {
-        let rows = self.open.take(&Selection::from_mask(served));
-        let first = self.entries.len() as u32;
+    let (mut entries, mut indices) = (Builder::new(&node.data_type), vec![0; rows]);
+    for (served, values) in branches {
+        let (rows, first) = (Selection::from_mask(served), entries.len() as u32);
         if let Vector::Constant { value, .. } = values {
-            self.entries.append_flat(value)?;
-            rows.iter().for_each(|&row| self.indices[row as usize] = first);
+            entries.append_flat(value)?;
+            rows.iter().for_each(|&row| indices[row as usize] = first);
         } else {
-            self.entries.append(values)?;
-            rows.iter().zip(first..).for_each(|(&row, entry)| self.indices[row as usize] = entry);
-        }
-        self.open = self.open.take(&Selection::from_mask(&!served));
-        Ok(())
-    }
-
-    fn finish(self) -> Vector {
-        Vector::Dictionary {
-            indices: self.indices.into(),
-            entries: Arc::new(self.entries.finish()),
+            entries.append(&values.select(&rows))?;
+            rows.iter().zip(first..).for_each(|(&row, entry)| indices[row as usize] = entry);
         }
     }
+    Ok(Vector::Dictionary { indices: indices.into(), entries: Arc::new(entries.finish()) })
 }
 
 impl Evaluator<'_> {
@@ -54,6 +45,36 @@ impl Evaluator<'_> {
         } else {
             self.value(id, &mut frame.narrow(rows))
         }
+    }
+
+    /// A value for every row of `frame`, which is the node's in the `wanted` ones, at least one.
+    fn value_where(
+        &mut self,
+        id: NodeId,
+        frame: &mut Frame,
+        wanted: &BooleanBuffer,
+    ) -> Result<Vector> {
+        let (node, count) = (&self.program.nodes[id], wanted.count_set_bits());
+        if count == wanted.len()
+            || matches!(node.operation, Operation::Column(_) | Operation::Literal(_))
+        {
+            return self.value(id, frame);
+        }
+        // An error may have come from a row that is not wanted. Nested attempts would multiply.
+        if node.is_light
+            && node.reads != Reads::Circumstances
+            && count >= wanted.len() / 4
+            && !self.was_misled
+        {
+            match self.value(id, frame) {
+                Ok(values) => return Ok(values),
+                Err(_) => self.was_misled = true,
+            }
+        }
+        let rows = Selection::from_mask(wanted);
+        let mut ranks = vec![0; wanted.len()];
+        rows.iter().zip(0..).for_each(|(&row, rank)| ranks[row as usize] = rank);
+        Ok(self.value(id, &mut frame.narrow(&rows))?.select(&ranks.into()))
     }
 
     pub(super) fn logic(
@@ -97,43 +118,37 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn case(&mut self, node: &Node, frame: &mut Frame) -> Result<Vector> {
-        let mut patchwork = Patchwork::new(node, frame.rows.count);
+        let (mut open, mut branches) = (BooleanBuffer::new_set(frame.rows.count), Vec::new());
         for branch in node.arguments.chunks(2) {
-            let chosen = match branch {
-                [condition, _] => self.value_at(*condition, frame, &patchwork.open)?.true_rows()?,
-                _ => BooleanBuffer::new_set(patchwork.open.len()),
+            let served = match branch {
+                _ if open.count_set_bits() == 0 => break,
+                [condition, _] => &self.value_where(*condition, frame, &open)?.true_rows()? & &open,
+                _ => open.clone(),
             };
-            let rows = patchwork.open.take(&Selection::from_mask(&chosen));
-            if rows.is_empty() {
-                continue;
-            }
-            let values = self.value_at(branch[branch.len() - 1], frame, &rows)?;
-            if rows.len() == frame.rows.count {
-                return Ok(values);
-            }
-            patchwork.serve(&chosen, &values)?;
-            if patchwork.open.is_empty() {
-                break;
+            if served.count_set_bits() > 0 {
+                open = &open ^ &served;
+                let values = self.value_where(branch[branch.len() - 1], frame, &served)?;
+                branches.push((served, values));
             }
         }
-        Ok(patchwork.finish())
+        patch_together(node, &branches, frame.rows.count)
     }
 
     pub(super) fn coalesce(&mut self, node: &Node, frame: &mut Frame) -> Result<Vector> {
-        let mut patchwork = Patchwork::new(node, frame.rows.count);
+        let (mut open, mut branches) = (BooleanBuffer::new_set(frame.rows.count), Vec::new());
         for (position, &argument) in node.arguments.iter().enumerate() {
-            let values = self.value_at(argument, frame, &patchwork.open)?;
-            let last = position + 1 == node.arguments.len();
-            let Some(valid) = values.validity().filter(|_| !last) else {
-                if patchwork.open.len() == frame.rows.count {
-                    return Ok(values);
-                }
-                patchwork.serve(&BooleanBuffer::new_set(values.len()), &values)?;
+            if open.count_set_bits() == 0 {
                 break;
-            };
-            patchwork.serve(valid.inner(), &values.select(&Selection::from_mask(valid.inner())))?;
+            }
+            let values = self.value_where(argument, frame, &open)?;
+            let valid = values.validity().filter(|_| position + 1 < node.arguments.len());
+            let served = valid.map_or_else(|| open.clone(), |valid| valid.inner() & &open);
+            if served.count_set_bits() > 0 {
+                open = &open ^ &served;
+                branches.push((served, values));
+            }
         }
-        Ok(patchwork.finish())
+        patch_together(node, &branches, frame.rows.count)
     }
 }
 

@@ -129,11 +129,15 @@ impl Items {
             }
             _ => all.take(&Vec::from_iter(spans.iter().cloned().flatten())),
         };
-        let mut owners = Vec::with_capacity(total);
-        for (span, row) in spans.iter().zip(0..) {
-            owners.resize(owners.len() + span.len(), row);
-        }
         let offsets = OffsetBuffer::from_lengths(spans.iter().map(Range::len));
+        // A running count of the lists that have ended, with no branch on their lengths.
+        let (mut owners, mut ended) = (vec![0_u32; total + 1], 0);
+        offsets[1..].iter().for_each(|&end: &i32| owners[end as usize] += 1);
+        owners.pop();
+        for owner in &mut owners {
+            ended += *owner;
+            *owner = ended;
+        }
         Ok(Self { values: Arc::new(values), offsets, nulls, owners: owners.into() })
     }
 
@@ -180,8 +184,7 @@ impl Items {
     }
 
     fn filter(&self, kept: &BooleanBuffer) -> Vector {
-        let lengths = self.spans().map(|span| span.filter(|&item| kept.value(item)).count());
-        let offsets = OffsetBuffer::from_lengths(lengths);
+        let offsets = OffsetBuffer::new(List::kept_offsets(&self.offsets, kept).into());
         let items = Arc::new(self.values.take(&Selection::from_mask(kept)));
         Flat::new(Values::List { offsets, items }, self.nulls.clone()).into()
     }

@@ -33,6 +33,8 @@ struct Node {
     reads: Reads,
     /// Whether it or anything below it can raise.
     can_fail: bool,
+    /// Whether it only works on numbers, so that a few rows too many cost less than avoiding them.
+    is_light: bool,
     /// Whether several parents need it, so that its result is worth keeping.
     shared: bool,
 }
@@ -206,13 +208,23 @@ impl<'a> Compiler<'a> {
                 ));
             }
         };
+        let mut is_light = expr.data_type.is_numeric() || expr.data_type == DataType::Boolean;
         for argument in content.2.iter().map(|&id| &self.nodes[id]) {
+            is_light &= argument.is_light;
             can_fail |= argument.can_fail;
             reads = reads.and(argument.reads);
         }
         let (id, arguments, data_type) =
             (self.nodes.len(), content.2.clone(), expr.data_type.clone());
-        self.nodes.push(Node { operation, arguments, data_type, reads, can_fail, shared: false });
+        self.nodes.push(Node {
+            operation,
+            arguments,
+            data_type,
+            reads,
+            can_fail,
+            is_light,
+            shared: false,
+        });
         if reads == Reads::Circumstances {
             self.by_address.insert(expr.address(), id);
         } else {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use firesteel_types::{Error, Result};
-use firesteel_vector::{BooleanBuffer, Flat, Strings, Values, Vector};
+use firesteel_vector::{BooleanBuffer, Flat, Strings, Values, Vector, simd};
 
 use super::is_constant;
 
@@ -63,7 +63,11 @@ input!(i8, i16, i32, i64, i128, f32, f64);
 input!(bool, &'a BooleanBuffer, |flat| flat.booleans()?, |bits, row| bits.value(row));
 input!(&'a [u8], &'a Strings, |flat| flat.strings()?, |text, row| text.get(row));
 input!(Cow<'a, str>, &'a Strings, |flat| flat.strings()?, |text, row| {
-    String::from_utf8_lossy(text.get(row))
+    match text.get(row) {
+        // SAFETY: ASCII is valid UTF-8.
+        ascii if ascii.is_ascii() => Cow::Borrowed(unsafe { str::from_utf8_unchecked(ascii) }),
+        other => String::from_utf8_lossy(other),
+    }
 });
 input!(Unscaled, Cow<'a, [i128]>, |flat| flat.wide_decimals()?, |wide, row| Unscaled(wide[row]));
 input!(Row, (), |_flat| (), |_, row| Row(row));
@@ -97,6 +101,20 @@ impl Input<'_> for usize {
 }
 
 impl List {
+    /// The offsets of lists that have only the items in `kept`, which starts at the first offset.
+    pub fn kept_offsets(offsets: &[i32], kept: &BooleanBuffer) -> Vec<i32> {
+        let mut total = 0;
+        let words = Vec::from_iter(kept.bit_chunks().iter_padded().chain([0]).map(|word| {
+            total += word.count_ones();
+            (word, total)
+        }));
+        let first = offsets.first().copied().unwrap_or(0);
+        simd::map(offsets, |offset| {
+            let (word, through) = words[(offset - first) as usize / 64];
+            (through - (word >> ((offset - first) % 64)).count_ones()) as i32
+        })
+    }
+
     /// The offsets and the items of a vector of arrays or maps.
     pub fn parts(flat: &Flat) -> Result<(&[i32], &Flat)> {
         match flat.values() {

@@ -14,6 +14,7 @@ use super::Cast;
 use super::rules::integer_range;
 use crate::CastMode;
 use crate::adapters::{Call, Output, Unscaled};
+use crate::math::Rounding;
 use crate::operators::divide_half_up;
 
 impl Cast<'_> {
@@ -35,7 +36,10 @@ impl Cast<'_> {
         match *self.to {
             T::Boolean => call.result(simd::mask(doubles, |value| value != 0.0)),
             T::Float => call.map_numbers(|value: f64| value as f32),
-            T::Decimal(to) => call.map(|value| text::float_to_decimal(value, to).map(Unscaled)),
+            T::Decimal(to) => match short_decimals(doubles, to) {
+                Some(unscaled) => call.result(unscaled),
+                None => call.map(|value| text::float_to_decimal(value, to).map(Unscaled)),
+            },
             T::Timestamp => call.map(|seconds: f64| {
                 let micros = seconds * MICROS_PER_SECOND as f64;
                 (fits(micros) || (legacy && seconds.is_finite())).then_some(micros as i64)
@@ -126,6 +130,18 @@ impl Cast<'_> {
         })?;
         Ok(wrap(&whole, self.to))
     }
+}
+
+/// The nearest decimals from a vectorised loop, if they all fit and are short.
+fn short_decimals(doubles: &[f64], to: DecimalType) -> Option<Vec<i64>> {
+    /// A whole number below 2^51 that is added to this shows in the low bits.
+    const CARRIER: f64 = (3_u64 << 51) as f64;
+    let (scaling, limit) =
+        ((to.scale <= 22).then(|| power(to.scale) as f64)?, to.max_unscaled() as f64);
+    let scaled = simd::map(doubles, move |value| Rounding::HalfUp.scale(value, scaling));
+    let fitting = simd::mask(&scaled, move |value| value.abs() <= limit).count_set_bits();
+    let whole = |value: f64| (value + CARRIER).to_bits().wrapping_sub(CARRIER.to_bits()) as i64;
+    (fitting == scaled.len()).then(|| simd::map(&scaled, whole))
 }
 
 /// Rust's `as` of each number: an integer keeps its low bits, and a float is the nearest one.

@@ -27,7 +27,7 @@ impl Cast<'_> {
         let scientific = self.mode == CastMode::Legacy;
         let style = Style { zone: self.zone, display: false, scientific };
         let write = style.value_writer(call.flat(0), self.from)?;
-        call.write(|Row(row), out| write(row, out))
+        call.append(|Row(row), out| write(row, out))
     }
 }
 

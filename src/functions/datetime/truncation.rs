@@ -52,6 +52,7 @@ fn unit_named(name: &str) -> Result<Option<Unit>> {
 #[inline]
 fn first_day(days: i32, unit: Unit) -> Option<i32> {
     match unit {
+        Unit::Months(1) => days.checked_sub(calendar::Date::of(days).day - 1),
         Unit::Months(size) => {
             let date = calendar::Date::of(days);
             calendar::Date { month: date.month - (date.month - 1) % size, day: 1, ..date }.days()

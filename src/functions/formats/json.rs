@@ -21,7 +21,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
             site.exact_signature(2, &[String, String], String)?.always_nullable().kernel(|call| {
                 let mut last: (&[u8], Option<Path>) = (&[], None);
                 call.write(|(document, path): (&[u8], &[u8]), out| {
-                    if last.0 != path {
+                    if !std::ptr::eq(last.0, path) && last.0 != path {
                         last = (path, str::from_utf8(path).ok().and_then(Path::parse));
                     }
                     last.1.as_ref()?.select(document, out)
@@ -135,6 +135,6 @@ fn to_json(site: &CallSite) -> Result<BoundScalar> {
     }
     let writer = Writer::new([].into(), OptionReader::new(&options), &site.semantics.time_zone)?;
     site.casting_to(site.data_types(), String).always_nullable().kernel(move |call| {
-        call.write(|Row(row), out| writer.document(call.flat(0), &data_type, row, out))
+        call.append(|Row(row), out| writer.document(call.flat(0), &data_type, row, out))
     })
 }

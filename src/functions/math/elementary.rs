@@ -6,10 +6,12 @@ use std::f64::consts::{E, LN_2, PI};
 
 use firesteel_types::DataType::{DayTimeInterval, Double, Integer, Long, YearMonthInterval};
 use firesteel_types::{Result, Value};
+use firesteel_vector::{Flat, simd};
 
+use super::exponentials::{self, mostly};
 use super::logarithms;
-use crate::adapters::Optional;
-use crate::{BoundScalar, CallSite, Function, Notation, Template};
+use crate::adapters::Call;
+use crate::{Body, BoundScalar, CallSite, Function, Notation, Template};
 
 /// A function of one double that Python and SQL call by the same name.
 macro_rules! unary {
@@ -39,13 +41,19 @@ pub(super) const FUNCTIONS: &[Function] = &[
         })
     },
     unary!("cbrt", libm::cbrt, "The cube root.", "27" => "3.0"),
-    unary!("exp", libm::exp, "e to the power of a number.", "0" => "1.0"),
+    Function {
+        body: Body::Scalar(|site| site.signature(&[Double], Double)?.always_nullable().kernel(exp)),
+        ..unary!("exp", libm::exp, "e to the power of a number.", "0" => "1.0")
+    },
     unary!("expm1", libm::expm1, "e to the power of a number, minus one.", "0" => "0.0"),
     unary!("log10", |x| positive(x).map(logarithms::log10), "The logarithm to base 10.", "100" => "2.0"),
     unary!("log2", |x| ln(x).map(|ln| ln / LN_2), "The logarithm to base 2.", "8" => "3.0"),
     unary!("log1p", ln_1p, "The natural logarithm of a number plus one.", "0" => "0.0"),
     Function {
         notation: Notation::Call,
+        body: Body::Scalar(|site| {
+            site.signature(&[Double], Double)?.always_nullable().kernel(natural_logarithms)
+        }),
         ..unary!("ln", ln, "The natural logarithm, or null at zero and below.", "1" => "0.0")
     },
     Function {
@@ -58,10 +66,10 @@ pub(super) const FUNCTIONS: &[Function] = &[
         }),
         ..Function::scalar(|site| {
             site.signature_from(1, &[Double, Double], Double)?.always_nullable().kernel(|call| {
-                call.map(|(first, Optional(second)): (f64, Optional<f64>)| match second {
-                    Some(value) => Some(ln(value)? / ln(first)?),
-                    None => ln(first),
-                })
+                match call.arguments.len() {
+                    1 => natural_logarithms(call),
+                    _ => call.map(|(base, value)| Some(ln(value)? / ln(base)?)),
+                }
             })
         })
     },
@@ -123,7 +131,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         notation: Notation::Custom(|name, arguments| {
             Notation::call(if name == "pow" { name } else { "POWER" }, arguments, &[])
         }),
-        ..Function::scalar(|site| binary(site, power))
+        ..Function::scalar(|site| site.signature(&[Double, Double], Double)?.kernel(powers))
     },
     Function {
         names: &["atan2"],
@@ -180,6 +188,44 @@ fn unary(site: &CallSite, apply: fn(f64) -> Option<f64>) -> Result<BoundScalar> 
 fn binary(site: &CallSite, apply: fn(f64, f64) -> f64) -> Result<BoundScalar> {
     site.signature(&[Double, Double], Double)?
         .kernel(move |call| call.map(|(left, right)| apply(left, right)))
+}
+
+fn exp(call: Call) -> Result<Flat> {
+    let values = call.flat(0).numbers()?;
+    call.result(mostly(
+        values,
+        values,
+        #[inline(always)]
+        |value, _| exponentials::exp(value),
+        |value, _| libm::exp(value),
+    ))
+}
+
+fn natural_logarithms(call: Call) -> Result<Flat> {
+    let values = call.flat(0).numbers()?;
+    let results = mostly(
+        values,
+        values,
+        #[inline(always)]
+        |value, _| logarithms::ordinary_ln(value),
+        |value, _| value,
+    );
+    let defined = simd::mask(values, |value| positive(value).is_some());
+    Ok(call.result(results)?.with_more_nulls(Some(&defined.into())))
+}
+
+fn powers(call: Call) -> Result<Flat> {
+    if let Some([2.0]) = call.constant(1).map(Flat::numbers::<f64>).transpose()? {
+        return call.map_numbers(|base: f64| base * base);
+    }
+    let [bases, exponents] = [0, 1].map(|side| call.arguments[side].flatten());
+    call.result(mostly(
+        bases.numbers()?,
+        exponents.numbers()?,
+        #[inline(always)]
+        |base, exponent| exponentials::power(base, exponent),
+        power,
+    ))
 }
 
 fn constant(site: &CallSite, value: f64) -> Result<Template> {

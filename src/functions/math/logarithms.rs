@@ -5,7 +5,7 @@
 use std::f64::consts::LOG10_E;
 
 /// The leading bits of a constant, whose multiples are exact, and the rest.
-const LN_2: [f64; 2] = doubles([0x3fe6_2e42_fee0_0000, 0x3dea_39ef_3579_3c76]);
+pub(super) const LN_2: [f64; 2] = doubles([0x3fe6_2e42_fee0_0000, 0x3dea_39ef_3579_3c76]);
 const LOG10_2: [f64; 2] = doubles([0x3fd3_4413_509f_6000, 0x3d59_fef3_11f1_2b36]);
 
 /// About 2/3, 2/5, 2/7 and so on: the series of ln((1 + s) / (1 - s)).
@@ -19,7 +19,7 @@ const SERIES: [f64; 7] = doubles([
     0x3fc2_f112_df3e_5244,
 ]);
 
-const fn doubles<const N: usize>(bits: [u64; N]) -> [f64; N] {
+pub(super) const fn doubles<const N: usize>(bits: [u64; N]) -> [f64; N] {
     let (mut values, mut at) = ([0.0; N], 0);
     while at < N {
         values[at] = f64::from_bits(bits[at]);
@@ -29,15 +29,21 @@ const fn doubles<const N: usize>(bits: [u64; N]) -> [f64; N] {
 }
 
 /// A positive, finite number as a significand from 1 up to 2, and a power of two.
+#[inline(always)]
 fn split(value: f64) -> (f64, f64) {
-    let (fraction, exponent) = libm::frexp(value);
-    (2.0 * fraction, f64::from(exponent - 1))
+    let is_tiny = value < f64::MIN_POSITIVE;
+    let bits = if is_tiny { value * (1_u64 << 54) as f64 } else { value }.to_bits();
+    let exponent = (bits >> 52) as i32 - if is_tiny { 1023 + 54 } else { 1023 };
+    (f64::from_bits(bits & ((1 << 52) - 1) | 1023 << 52), exponent.into())
 }
 
 pub(super) fn ln(value: f64) -> f64 {
-    if !(value > 0.0 && value.is_finite()) {
-        return value.ln();
-    }
+    if value > 0.0 && value.is_finite() { ordinary_ln(value) } else { value.ln() }
+}
+
+/// NaN unless the number is positive and finite. Its conditions become selections in SIMD lanes.
+#[inline(always)]
+pub(super) fn ordinary_ln(value: f64) -> f64 {
     let (significand, exponent) = split(value);
     let leading = (significand.to_bits() >> 32) & 0xf_ffff;
     let above_root_two = leading >= 0x6_a09c;
@@ -45,7 +51,7 @@ pub(super) fn ln(value: f64) -> f64 {
         true => (significand / 2.0 - 1.0, exponent + 1.0),
         false => (significand - 1.0, exponent),
     };
-    let [high, low] = LN_2.map(|part| exponent * part);
+    let (high, low) = (exponent * LN_2[0], exponent * LN_2[1]);
     let shortfall = if (leading + 2) & 0xf_ffff < 3 {
         excess * excess * (0.5 - 1.0 / 3.0 * excess) - low
     } else {
@@ -62,7 +68,7 @@ pub(super) fn ln(value: f64) -> f64 {
             ratio * (excess - tail) - low
         }
     };
-    high - (shortfall - excess)
+    if (value > 0.0) & value.is_finite() { high - (shortfall - excess) } else { f64::NAN }
 }
 
 pub(super) fn log10(value: f64) -> f64 {

@@ -1,6 +1,7 @@
 //! Mathematical functions.
 
 mod elementary;
+mod exponentials;
 mod generators;
 mod logarithms;
 mod random;

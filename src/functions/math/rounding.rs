@@ -3,8 +3,9 @@
 use std::cmp::Ordering;
 
 use firesteel_types::{DataType, DecimalType, Result};
-use firesteel_vector::Flat;
+use firesteel_vector::{Flat, Values, simd};
 
+use super::exponentials::mostly;
 use crate::adapters::{Call, Input, Output, Unscaled};
 use crate::conditions::overflow;
 use crate::operators::{out_of_range, power_of_ten};
@@ -83,6 +84,35 @@ impl Rounding {
         };
         quotient + if away { value.signum() } else { 0 }
     }
+
+    /// As [`Self::divide`] in 64 bits, by any divisor but zero.
+    #[inline(always)]
+    pub(crate) fn divide_narrow(self, value: i64, divisor: i64) -> i64 {
+        let (magnitude, unit) = (value.unsigned_abs(), divisor.unsigned_abs());
+        let (quotient, remainder, negative) =
+            (magnitude / unit, magnitude % unit, value ^ divisor < 0);
+        let away = match self {
+            Self::HalfUp => remainder >= unit - remainder,
+            Self::HalfEven => remainder + (quotient & 1) > unit - remainder,
+            Self::Ceiling => (remainder != 0) & !negative,
+            Self::Floor => (remainder != 0) & negative,
+        };
+        let rounded = (quotient + u64::from(away)).cast_signed();
+        if negative { rounded.wrapping_neg() } else { rounded }
+    }
+
+    /// A double's shortest digits times `scaling`, an exact power of ten, rounded to the nearest
+    /// whole number. It is NaN if that has over 14 digits.
+    #[inline(always)]
+    pub(crate) fn scale(self, value: f64, scaling: f64) -> f64 {
+        let (magnitude, below) = (value.abs(), (value.abs() * scaling).floor());
+        // No other number of up to 15 digits is the same double as the tie.
+        let tie = (below + 0.5) / scaling;
+        let tie_goes_up = (self == Self::HalfUp) | ((below / 2.0).floor() != below / 2.0);
+        let goes_up = (magnitude > tie) | (magnitude == tie) & tie_goes_up;
+        let rounded = if goes_up { below + 1.0 } else { below };
+        if below < 1e14 { rounded.copysign(value) } else { f64::NAN }
+    }
 }
 
 /// The second argument, which is zero if it is absent. If it is null, so is every result.
@@ -114,7 +144,15 @@ fn nearest(site: &CallSite, rounding: Rounding) -> Result<BoundScalar> {
         DataType::Decimal(decimal) => return decimals(site, decimal, places, rounding),
         DataType::Double => {
             return signature.kernel(move |call| {
-                call.map(|value| round_double(value, places, scaling, rounding))
+                let values = call.flat(0).numbers()?;
+                let exact = if (0..=22).contains(&places) { scaling } else { f64::NAN };
+                call.result(mostly(
+                    values,
+                    values,
+                    #[inline(always)]
+                    move |value, _| rounding.scale(value, exact) / exact + 0.0,
+                    |value, _| by_digits(value, places, rounding).unwrap_or(value),
+                ))
             });
         }
         DataType::Float => {
@@ -172,12 +210,18 @@ fn directed(site: &CallSite, rounding: Rounding) -> Result<BoundScalar> {
         _ => {
             let (up, ansi) = (rounding == Rounding::Ceiling, site.semantics.ansi);
             signature(site, DataType::Double, DataType::Long)?.fallible_kernel(ansi, move |call| {
-                call.map(|value: f64| {
-                    if ansi && (value < i64::MIN as f64 || value >= i64::MAX as f64) {
-                        return Err(overflow("long", None));
-                    }
-                    Ok(if up { value.ceil() } else { value.floor() } as i64)
-                })
+                let is_beyond = |value: f64| (value < i64::MIN as f64) | (value >= i64::MAX as f64);
+                if ansi
+                    && Flat::new(simd::mask(call.flat(0).numbers()?, is_beyond), call.nulls())
+                        .true_rows()?
+                        .count_set_bits()
+                        > 0
+                {
+                    return Err(overflow("long", None));
+                }
+                call.map_numbers(
+                    move |value: f64| if up { value.ceil() } else { value.floor() } as i64,
+                )
             })
         }
     }
@@ -198,6 +242,12 @@ fn decimals(
     let (unit, largest) = (power_of_ten(places.min(0).unsigned_abs()), result.max_unscaled());
     let signature = signature(site, DataType::Decimal(operand), DataType::Decimal(result))?;
     signature.fallible_kernel(precision > most, move |call| {
+        // Any 64 bits fit a type that can overflow, which has 38 digits.
+        if let (Values::I64(_), Some(Ok(divisor)), Some(1)) =
+            (call.flat(0).values(), divisor.map(i64::try_from), unit)
+        {
+            return call.map_numbers(move |value| rounding.divide_narrow(value, divisor));
+        }
         call.map(|Unscaled(value)| {
             let units = rounding.divide(value, divisor);
             let rounded =
@@ -212,10 +262,9 @@ fn decimals(
 /// lies just below it. `scaling` is ten to the power of `places`.
 #[inline]
 pub(crate) fn round_double(value: f64, places: i32, scaling: f64, rounding: Rounding) -> f64 {
-    let scaled = value * scaling;
-    let nearest = scaled.round_ties_even();
-    // Powers of ten up to the 22nd are exact, and below 1e12 the product errs by under 0.001.
-    if (0..=22).contains(&places) && scaled.abs() < 1e12 && (scaled - nearest).abs() < 0.499 {
+    let nearest = rounding.scale(value, scaling);
+    // Powers of ten up to the 22nd are exact.
+    if (0..=22).contains(&places) && !nearest.is_nan() {
         return nearest / scaling + 0.0;
     }
     by_digits(value, places, rounding).unwrap_or(value)
@@ -234,6 +283,19 @@ fn by_digits(value: f64, places: i32, rounding: Rounding) -> Option<f64> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn narrow_division_rounds_as_wide_division_does() {
+        use Rounding::*;
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..20_000 {
+            let (value, unit) = (random.i64(..) >> random.u32(..64), 10_i64.pow(random.u32(..19)));
+            for rounding in [HalfUp, HalfEven, Ceiling, Floor] {
+                let expected = rounding.divide(value.into(), Some(unit.into()));
+                assert_eq!(i128::from(rounding.divide_narrow(value, unit)), expected);
+            }
+        }
+    }
 
     #[test]
     fn scaling_a_double_rounds_as_its_digits_do() {

@@ -4,17 +4,21 @@ use std::cmp::Ordering;
 
 use firesteel_types::DataType::{self, Boolean, Integer, Long};
 use firesteel_types::{Condition, ErrorClass, Result};
-use firesteel_vector::Flat;
+use firesteel_vector::{BooleanBuffer, Flat, Native, Values, Vector, match_numbers, simd};
 
 use super::positions::{Pool, distinct, extreme, lists_of, pick};
-use crate::adapters::{Call, Input, List, Optional, Row};
+use crate::adapters::{Call, Input, List, Optional, Output, Row};
 use crate::conditions::{invalid_parameter, mismatch};
+use crate::operators::compare;
 use crate::{BoundScalar, CallSite, Function, Notation, Signature, coercion};
 
 const START: Condition =
     Condition::new(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.START", "22023");
 const LENGTH: Condition =
     Condition::new(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.LENGTH", "22023");
+
+/// Up to this many elements, comparing each pair beats sorting them.
+const FEW_ELEMENTS: usize = 12;
 
 pub(super) const FUNCTIONS: &[Function] = &[
     Function {
@@ -57,6 +61,11 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| {
             let signature = search(site, Boolean)?;
             signature.with_nullable(site.any_nullable() || site.array(0)?.1).kernel(|call| {
+                if let (Vector::Flat(lists), Some(_), None) =
+                    (&call.arguments[0], call.constant(1), items(call)?.nulls())
+                {
+                    return call.result(lists_containing(lists, &call.arguments[1])?);
+                }
                 let (items, wanted) = (items(call)?.cells(), call.flat(1).cells());
                 call.map(|(List(mut span), Row(row))| {
                     let found = span.clone().any(|item| items.compare(item, &wanted, row).is_eq());
@@ -147,7 +156,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
             ordered_array(site)?;
             signature.kernel(|call| {
                 let cells = items(call)?.cells();
-                lists_of(call, items(call)?, |List(span), out| out.extend(distinct(&cells, span)))
+                lists_of(call, items(call)?, |List(span), out| {
+                    if span.len() > FEW_ELEMENTS {
+                        return out.extend(distinct(&cells, span));
+                    }
+                    let is_new = |&item: &usize| {
+                        (span.start..item)
+                            .all(|earlier| cells.compare(earlier, &cells, item).is_ne())
+                    };
+                    out.extend(span.clone().filter(is_new));
+                })
             })
         })
     },
@@ -194,6 +212,16 @@ pub(super) const FUNCTIONS: &[Function] = &[
 
 pub(super) fn items(call: Call<'_>) -> Result<&Flat> {
     Ok(List::parts(call.flat(0))?.1)
+}
+
+/// Which lists have a constant, from one vectorised comparison of all their elements.
+fn lists_containing(lists: &Flat, wanted: &Vector) -> Result<BooleanBuffer> {
+    let (offsets, items) = List::parts(lists)?;
+    let (first, count) = (offsets[0] as usize, (offsets[lists.len()] - offsets[0]) as usize);
+    let wanted = Vector::Constant { value: wanted.entries().clone(), rows: count };
+    let equal = compare(&items.slice(first, count).into(), &wanted, Ordering::Equal)?;
+    let before = List::kept_offsets(offsets, &equal);
+    Ok(simd::mask_pairs(&before[..lists.len()], &before[1..], |start, end| start < end))
 }
 
 pub(super) fn array_type(site: &CallSite) -> Result<DataType> {
@@ -254,9 +282,34 @@ fn extreme_element(site: &CallSite, wanted: Ordering) -> Result<BoundScalar> {
     let element = site.array(0)?.0;
     let signature = site.casting_to(vec![ordered_array(site)?], element.clone());
     signature.always_nullable().kernel(move |call| {
+        if let (values, None) = (items(call)?.values(), items(call)?.nulls()) {
+            match_numbers!(Values, values, numbers => return extreme_numbers(call, numbers, wanted), _ => {});
+        }
         let cells = items(call)?.cells();
         pick(call, items(call)?, &element, |List(span)| Ok(extreme(&cells, span, wanted)))
     })
+}
+
+fn extreme_numbers<T: Native + Output>(
+    call: Call,
+    numbers: &[T],
+    wanted: Ordering,
+) -> Result<Flat> {
+    let greater = |best: T, next: T| if next.order(best).is_gt() { next } else { best };
+    let lesser = |best: T, next: T| if next.order(best).is_lt() { next } else { best };
+    match wanted {
+        Ordering::Greater => call.map(|List(span)| fold_padded(&numbers[span], greater)),
+        _ => call.map(|List(span)| fold_padded(&numbers[span], lesser)),
+    }
+}
+
+/// Folds a short array as if its last element were repeated, so that no branch depends on its length.
+#[inline(always)]
+fn fold_padded<T: Copy>(numbers: &[T], keep: impl Fn(T, T) -> T) -> Option<T> {
+    const PADDED: usize = 8;
+    let (first, last) = (*numbers.first()?, numbers.len() - 1);
+    let head = (1..PADDED).map(|at| numbers[at.min(last)]).fold(first, &keep);
+    Some(numbers.iter().skip(PADDED).copied().fold(head, keep))
 }
 
 fn slice(site: &CallSite) -> Result<BoundScalar> {

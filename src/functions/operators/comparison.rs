@@ -175,7 +175,7 @@ fn fits(argument: &Argument, decimal: DecimalType) -> bool {
 }
 
 /// The rows where `left` is in the `order` to `right`. A row where either is null is arbitrary.
-pub(super) fn compare(left: &Vector, right: &Vector, order: Ordering) -> Result<BooleanBuffer> {
+pub(crate) fn compare(left: &Vector, right: &Vector, order: Ordering) -> Result<BooleanBuffer> {
     match (left, right) {
         (Vector::Constant { .. }, Vector::Flat(right)) => {
             flats(right, left.entries(), order.reverse())

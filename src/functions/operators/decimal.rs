@@ -1,18 +1,19 @@
 //! Exact decimal arithmetic, at the narrowest width that the values allow.
 //!
-//! `+`, `-` and `*` of narrow vectors run in 64-bit lanes. A batch that might not fit, and every
-//! division, goes row by row in 128 bits, and a row that does not fit those in 256.
+//! `+`, `-`, `*` and `/` of narrow vectors run in 64 bits. A batch that might not fit, and every
+//! remainder, goes row by row in 128 bits, and a row that does not fit those in 256.
 
 use std::borrow::Cow;
 
 use arrow_buffer::i256;
 use firesteel_types::{DataType, DecimalType, Error, Result};
-use firesteel_vector::{Flat, Values};
+use firesteel_vector::{Flat, Values, simd};
 
 use super::arithmetic::Operator;
 use super::operands::Operands;
 use crate::adapters::{Call, Unscaled};
 use crate::conditions::{ANSI_SETTING, NUMERIC_VALUE_OUT_OF_RANGE};
+use crate::math::Rounding;
 use crate::{BoundScalar, CallSite, CastMode, coercion};
 
 /// The fraction digits that a result keeps, however many whole digits it needs.
@@ -62,7 +63,12 @@ pub(super) fn bind(
         Operator::Quotient => DataType::Long,
         _ => DataType::Decimal(operation.result),
     };
-    let can_fail = mode == CastMode::Ansi && (operator.divides() || operation.can_overflow);
+    let divides_safely = site.arguments[1].constant.as_ref().is_some_and(|divisor| {
+        use firesteel_types::Value::{Decimal, Integer};
+        matches!(divisor, Integer(1..) | Decimal(1..))
+    });
+    let can_fail =
+        mode == CastMode::Ansi && (operator.divides() && !divides_safely || operation.can_overflow);
     site.casting_to(vec![DataType::Decimal(left), DataType::Decimal(right)], returns)
         .with_nullable(site.any_nullable() || operator.divides() || mode != CastMode::Ansi)
         .fallible_kernel(can_fail, move |call| operation.apply(call))
@@ -129,7 +135,8 @@ impl Operation {
     /// The results in 64 bits, if the operands' magnitudes prove that they all fit. A type that can
     /// overflow has 38 digits, so these need no check of their precision.
     fn narrow(&self, call: Call) -> Option<Vec<i64>> {
-        if self.operator.divides() || self.dropped > 0 {
+        let is_ratio = self.operator == Operator::Divide;
+        if self.operator.divides() && !is_ratio || self.dropped > 0 {
             return None;
         }
         let [left, right] = [0, 1].map(|side| {
@@ -140,7 +147,14 @@ impl Operation {
             let factor = [10_i64.checked_pow(self.shifts[side])?];
             exactly(Operator::Multiply, Operands(values, &factor)).map(Cow::Owned)
         });
-        exactly(self.operator, Operands(&left?, &right?))
+        let (left, right) = (left?, right?);
+        if !is_ratio {
+            return exactly(self.operator, Operands(&left, &right));
+        }
+        let has =
+            |values, wanted| simd::mask(values, |value: i64| value == wanted).count_set_bits() > 0;
+        let ratio = |left, right| Rounding::HalfUp.divide_narrow(left, right);
+        (!has(&right, 0) && !has(&left, i64::MIN)).then(|| Operands(&left, &right).map(ratio))
     }
 
     fn wide(&self, call: Call) -> Result<Flat> {

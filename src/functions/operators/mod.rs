@@ -10,7 +10,7 @@ mod sign;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use comparison::bind_equality;
+pub(crate) use comparison::{bind_equality, compare};
 pub(crate) use decimal::{divide_half_up, out_of_range, power_of_ten};
 use firesteel_types::{DataType, Error};
 

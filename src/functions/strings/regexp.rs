@@ -10,7 +10,8 @@ use firesteel_types::{Condition, Error, Result};
 use firesteel_vector::{Flat, Strings};
 
 use super::characters::{Unit, characters, check_length};
-use super::java_regex::JavaRegex;
+use super::java_regex::{Found, JavaRegex};
+use super::occurrences::Occurrences;
 use crate::adapters::{Call, Optional, Row};
 use crate::conditions::{invalid_parameter, mismatch};
 use crate::nested::lists;
@@ -20,6 +21,9 @@ const REGEX_GROUP_INDEX: Condition =
     Condition::new(Runtime, "INVALID_PARAMETER_VALUE.REGEX_GROUP_INDEX", "22023");
 const INVALID_REGEXP_REPLACE: Condition =
     Condition::new(Runtime, "INVALID_REGEXP_REPLACE", "22023");
+
+/// The bytes that do not stand for themselves in a pattern.
+const SPECIAL: &[u8] = br".$|()[{^?*+\";
 
 const TEXT: DataType = DataType::String;
 const FIRST_GROUP: Notation =
@@ -102,9 +106,12 @@ pub(super) const FUNCTIONS: &[Function] = &[
         ..Function::scalar(|site| {
             let signature = site.signature_from(2, &[TEXT, TEXT, Integer], TEXT)?;
             bind(signature, "regexp_extract", |call, regexes| {
-                call.write(|(text, pattern, Optional(index)): (Cow<str>, _, _), out| {
-                    let found = group(regexes.get(pattern)?, &text, 0, index, "regexp_extract")?;
-                    out.extend_from_slice(found.as_bytes());
+                call.append(|(text, pattern, Optional(index)): (Cow<str>, _, _), out| {
+                    let regex = regexes.get(pattern)?;
+                    if let Some(found) = regex.search(&text, true).next() {
+                        let range = group(regex, &found?, index, "regexp_extract")?;
+                        out.extend_from_slice(&text.as_bytes()[range]);
+                    }
                     Ok(())
                 })
             })
@@ -190,18 +197,17 @@ fn bind(
     })
 }
 
-/// A group of the first match at `from` or later. It is empty if either is missing.
-fn group<'a>(
+/// Where a group of a match is. It is empty if it took no part.
+#[inline]
+fn group(
     regex: &JavaRegex,
-    text: &'a str,
-    from: usize,
+    found: &Found,
     index: Option<i32>,
     function: &str,
-) -> Result<&'a str> {
-    let Some(captures) = regex.captures(text, from)? else { return Ok("") };
+) -> Result<Range<usize>> {
     let (index, groups) = (index.unwrap_or(1), regex.groups());
     match usize::try_from(index) {
-        Ok(index) if index <= groups => Ok(captures.get(index).map_or("", |group| group.as_str())),
+        Ok(index) if index <= groups => Ok(found.group(index).unwrap_or_default()),
         _ => {
             let problem = format!("the pattern has groups 0 to {groups}, not {index}");
             Err(invalid_parameter(REGEX_GROUP_INDEX, function, "idx", &problem)
@@ -214,8 +220,8 @@ fn group<'a>(
 fn extract_all(call: Call, regexes: &mut Regexes) -> Result<Flat> {
     let fill = |(text, pattern, Optional(index)): (Cow<str>, _, _), out: &mut Vec<String>| {
         let regex = regexes.get(pattern)?;
-        regex.matches(&text).try_for_each(|found| {
-            out.push(group(regex, &text, found?.start, index, "regexp_extract_all")?.to_owned());
+        regex.search(&text, true).try_for_each(|found| {
+            out.push(text[group(regex, &found?, index, "regexp_extract_all")?].to_owned());
             Ok(())
         })
     };
@@ -224,7 +230,11 @@ fn extract_all(call: Call, regexes: &mut Regexes) -> Result<Flat> {
 
 fn split(call: Call, regexes: &mut Regexes) -> Result<Flat> {
     let strings = call.flat(0).strings()?;
-    let fill = |(Row(row), pattern, Optional(limit)): (_, &[u8], Optional<i32>),
+    let is_plain = |byte: &u8| byte.is_ascii() && !SPECIAL.contains(byte);
+    let plain = call.constant(1).map(Flat::strings).transpose()?.map(|pattern| pattern.get(0));
+    let plain = plain.filter(|pattern| !pattern.is_empty() && pattern.iter().all(is_plain));
+    let gaps = plain.map(|_| Occurrences::of(call, 0, 1)).transpose()?;
+    let fill = |(Row(row), pattern, Optional(limit), number): (_, &[u8], Optional<i32>, usize),
                 out: &mut Vec<u128>| {
         let text = strings.get(row);
         let most = limit.filter(|&limit| limit > 0).map_or(usize::MAX, |limit| limit as usize - 1);
@@ -232,7 +242,11 @@ fn split(call: Call, regexes: &mut Regexes) -> Result<Flat> {
         let mut cut = |gap: Range<usize>| {
             out.push(strings.narrow(row, std::mem::replace(&mut start, gap.end)..gap.start));
         };
-        if pattern.is_empty() {
+        if let Some(gaps) = &gaps {
+            for &gap in gaps.in_row(number).iter().take(most) {
+                cut(gap as usize..gap as usize + pattern.len());
+            }
+        } else if pattern.is_empty() {
             let ends = characters(text).scan(0, |end, character| {
                 *end += character.len();
                 Some(*end)
@@ -257,7 +271,7 @@ fn split(call: Call, regexes: &mut Regexes) -> Result<Flat> {
 /// The byte that a pattern such as `,` or `\|` stands for.
 fn single_byte(pattern: &[u8]) -> Option<u8> {
     match *pattern {
-        [byte] if !br".$|()[{^?*+\".contains(&byte) => Some(byte),
+        [byte] if !SPECIAL.contains(&byte) => Some(byte),
         [b'\\', byte] if byte.is_ascii_punctuation() => Some(byte),
         _ => None,
     }
@@ -274,7 +288,7 @@ fn check_position(site: &CallSite) -> Result<()> {
 }
 
 fn replace(call: Call, regexes: &mut Regexes) -> Result<Flat> {
-    call.write(
+    call.append(
         |(text, pattern, replacement, Optional(position)): (
             Cow<str>,
             _,
@@ -284,22 +298,23 @@ fn replace(call: Call, regexes: &mut Regexes) -> Result<Flat> {
          out| {
             let skipped = position.map_or(0, |position| position.max(1) as usize - 1);
             let (head, tail) = text.split_at(Unit::Character.offset(text.as_bytes(), skipped));
+            let start = out.len();
             out.extend_from_slice(head.as_bytes());
             if skipped > 0 && tail.is_empty() {
                 return Ok(());
             }
             let (regex, mut copied) = (regexes.get(pattern)?, 0);
-            for found in regex.matches(tail) {
+            for found in regex.search(tail, replacement.bytes().any(|byte| byte == b'$')) {
                 let found = found?;
-                out.extend_from_slice(&tail.as_bytes()[copied..found.start]);
-                if expand(&replacement, regex, tail, found.start, out)?.is_none() {
+                out.extend_from_slice(&tail.as_bytes()[copied..found.range().start]);
+                if expand(&replacement, regex, tail, &found, out).is_none() {
                     return Err(INVALID_REGEXP_REPLACE.error(format!(
                         "The replacement \"{replacement}\" is not valid for the pattern \"{}\".",
                         regex.source
                     )));
                 }
-                check_length(out.len())?;
-                copied = found.end;
+                check_length(out.len() - start)?;
+                copied = found.range().end;
             }
             out.extend_from_slice(&tail.as_bytes()[copied..]);
             Ok(())
@@ -307,31 +322,28 @@ fn replace(call: Call, regexes: &mut Regexes) -> Result<Flat> {
     )
 }
 
-/// Writes the replacement for the match at `start`, or gives `None` if it is malformed. `\` quotes
-/// a character, and `$1` and `${name}` are groups.
+/// Writes the replacement for a match, or gives `None` if it is malformed. `\` quotes a character,
+/// and `$1` and `${name}` are groups.
+#[inline]
 fn expand(
     replacement: &str,
     regex: &JavaRegex,
     text: &str,
-    start: usize,
+    found: &Found,
     out: &mut Vec<u8>,
-) -> Result<Option<()>> {
-    let captures = if replacement.contains('$') { regex.captures(text, start)? } else { None };
-    let mut write = || {
-        let mut rest = replacement.as_bytes();
-        while let Some(&byte) = rest.split_off_first() {
-            match byte {
-                b'\\' => out.push(*rest.split_off_first()?),
-                b'$' => {
-                    let group = captures.as_ref()?.get(take_group(&mut rest, regex)?);
-                    out.extend_from_slice(group.map_or("", |group| group.as_str()).as_bytes());
-                }
-                _ => out.push(byte),
+) -> Option<()> {
+    let mut rest = replacement.as_bytes();
+    while let Some(&byte) = rest.split_off_first() {
+        match byte {
+            b'\\' => out.push(*rest.split_off_first()?),
+            b'$' => {
+                let group = found.group(take_group(&mut rest, regex)?);
+                out.extend_from_slice(&text.as_bytes()[group.unwrap_or_default()]);
             }
+            _ => out.push(byte),
         }
-        Some(())
-    };
-    Ok(write())
+    }
+    Some(())
 }
 
 /// A number takes as many digits as still name a group.

@@ -4,11 +4,12 @@ use std::ops::Range;
 
 use firesteel_types::DataType::{Integer, String};
 use firesteel_types::Result;
-use memchr::memmem;
+use firesteel_vector::Flat;
 
 use super::characters::{Unit, characters};
+use super::occurrences::Occurrences;
 use super::text_type;
-use crate::adapters::Optional;
+use crate::adapters::{Call, Optional};
 use crate::conditions::index_of_zero;
 use crate::{BoundScalar, CallSite, Function, Notation, Template};
 
@@ -141,9 +142,7 @@ pub(super) const FUNCTIONS: &[Function] = &[
         example: ("split_part('a,b,c', ',', 2)", "b"),
         ..Function::scalar(|site| {
             let signature = site.signature(&[String, String, Integer], String)?.always_nullable();
-            signature.fallible_kernel(true, |call| {
-                call.map(|(text, delimiter, number)| split_part(text, delimiter, number))
-            })
+            signature.fallible_kernel(true, split_part)
         })
     },
 ];
@@ -154,7 +153,7 @@ fn length(site: &CallSite, unit: Unit, factor: i32) -> Result<BoundScalar> {
 }
 
 /// Position 0 counts as 1. A position before the start uses up some of the length.
-#[inline]
+#[inline(always)]
 pub(super) fn substring(text: &[u8], position: i32, length: i32, unit: Unit) -> Range<usize> {
     let start = match i64::from(position) {
         position @ 0.. => (position - 1).max(0),
@@ -176,7 +175,12 @@ fn trim(site: &CallSite, start: bool, end: bool) -> Result<BoundScalar> {
         first..text.len() - trailing.map(<[u8]>::len).sum::<usize>()
     };
     signature.kernel(move |call| match call.arguments.len() {
-        1 => call.narrow(0, |text| kept(text, b" ")),
+        1 => call.narrow(0, |text: &[u8]| {
+            let first = text.iter().take_while(|&&byte| start && byte == b' ').count();
+            first
+                ..text.len()
+                    - text[first..].iter().rev().take_while(|&&byte| end && byte == b' ').count()
+        }),
         _ => call.narrow(1, |(set, text)| kept(text, set)),
     })
 }
@@ -196,17 +200,17 @@ fn substring_index(text: &[u8], delimiter: &[u8], count: i32) -> Range<usize> {
     }
 }
 
-fn split_part<'a>(text: &'a [u8], delimiter: &[u8], number: i32) -> Result<&'a [u8]> {
-    let ends = || {
-        let found = memmem::find_iter(text, delimiter).take_while(|_| !delimiter.is_empty());
-        found.chain([text.len()])
-    };
-    let skipped = match number {
-        0 => return Err(index_of_zero()),
-        1.. => Some(number as usize - 1),
-        _ => ends().count().checked_sub(number.unsigned_abs() as usize),
-    };
-    let mut parts = ends()
-        .scan(0, |start, end| Some(&text[std::mem::replace(start, end + delimiter.len())..end]));
-    Ok(skipped.and_then(|skipped| parts.nth(skipped)).unwrap_or_default())
+fn split_part(call: Call) -> Result<Flat> {
+    let (found, mut has_zero) = (Occurrences::of(call, 0, 1)?, false);
+    let parts = call.narrow(0, |(text, delimiter, number, row): (&[u8], &[u8], i32, usize)| {
+        let (gaps, distance) = (found.in_row(row), number.unsigned_abs() as usize);
+        has_zero |= number == 0;
+        if !(1..=gaps.len() + 1).contains(&distance) {
+            return 0..0;
+        }
+        let part = if number > 0 { distance - 1 } else { gaps.len() + 1 - distance };
+        let start = part.checked_sub(1).map_or(0, |gap| gaps[gap] as usize + delimiter.len());
+        start..gaps.get(part).map_or(text.len(), |&end| end as usize)
+    });
+    if has_zero { Err(index_of_zero()) } else { parts }
 }

@@ -18,7 +18,7 @@ use firesteel_types::{CalendarInterval, Result};
 use super::conversion_error;
 use super::import::used_bytes;
 use crate::flat::stored_otherwise;
-use crate::{Batch, Flat, Strings, Values, Vector, View, match_numbers, simd};
+use crate::{Batch, Flat, Strings, Values, Vector, match_numbers, simd};
 
 /// `schema` comes from [`arrow_schema`](super::arrow_schema).
 pub fn to_record_batch(batch: &Batch, schema: &SchemaRef) -> Result<RecordBatch> {
@@ -123,15 +123,16 @@ fn with_offsets<T: ByteArrayType>(
     strings: &Strings,
     nulls: Option<NullBuffer>,
 ) -> Result<ArrayRef, ArrowError> {
-    let lengths = strings.views().iter().map(|view| View::length(*view));
-    let offsets = OffsetBuffer::<T::Offset>::try_from_lengths(lengths)
+    let offsets = OffsetBuffer::<T::Offset>::try_from_lengths(strings.lengths())
         .map_err(|overflow| ArrowError::InvalidArgumentError(overflow.to_string()))?;
-    let bytes = strings.source.as_ref().and_then(bytes_in_order).unwrap_or_else(|| {
-        let mut bytes = Vec::with_capacity(offsets.last().as_usize());
-        strings.iter().for_each(|value| bytes.extend_from_slice(value));
-        Buffer::from_vec(bytes)
-    });
-    GenericByteArray::<T>::try_new(offsets, bytes, nulls).map(share)
+    let source = strings.source.as_ref().and_then(bytes_in_order);
+    let bytes = source.unwrap_or_else(|| Buffer::from_vec(strings.packed()));
+    if !bytes.is_ascii() || bytes.len() != offsets.last().as_usize() {
+        return GenericByteArray::<T>::try_new(offsets, bytes, nulls).map(share);
+    }
+    // SAFETY: the offsets end with the bytes, which are UTF-8 between any two of them, and a
+    // vector has a validity bit for each of its rows.
+    Ok(share(unsafe { GenericByteArray::<T>::new_unchecked(offsets, bytes, nulls) }))
 }
 
 /// Just the bytes that the rows of a source use, so that a slice does not carry its whole parent.

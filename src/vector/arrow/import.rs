@@ -157,7 +157,7 @@ fn from_offsets<T: ByteArrayType>(source: &ArrayRef) -> Strings {
     if block.len() > i32::MAX as usize {
         return spans.map(|span| &bytes[span]).collect();
     }
-    let views = spans.map(|span| View::of(&bytes[span.clone()], 0, (span.start - first) as u32));
+    let views = spans.map(|span| View::within(&block, span.start - first..span.end - first, 0));
     let mut strings = Strings::new(views.collect::<Vec<_>>().into(), Arc::new([block]));
     strings.source = Some(source.clone());
     strings

@@ -1,11 +1,13 @@
 //! Spark's datetime patterns, such as `yyyy-MM-dd HH:mm[:ss]`: Java's, in American English.
 
 mod compile;
+mod fixed;
 mod legacy;
 mod read;
 mod write;
 
 use firesteel_types::{Error, Result};
+use fixed::FixedPattern;
 use legacy::LegacyPattern;
 
 /// A compiled pattern.
@@ -14,6 +16,7 @@ pub struct DatetimePattern {
     tokens: Vec<Token>,
     /// How many of the first tokens are those of ISO 8601: 5 for a date, or 11 with its time.
     iso_tokens: usize,
+    fixed: Option<FixedPattern>,
     /// Stands in the place of the tokens.
     legacy: Option<LegacyPattern>,
 }
@@ -21,13 +24,16 @@ pub struct DatetimePattern {
 impl DatetimePattern {
     /// Compiles a pattern to parse with, which cannot hold weekdays or quarters.
     pub fn for_reading(pattern: &str) -> Result<Self> {
-        Ok(Self { tokens: compile::tokens(pattern, true)?, iso_tokens: 0, legacy: None })
+        let tokens = compile::tokens(pattern, true)?;
+        Ok(Self { fixed: FixedPattern::of(&tokens), tokens, iso_tokens: 0, legacy: None })
     }
 
     pub fn for_writing(pattern: &str) -> Result<Self> {
         refuse_zone_names(pattern)?;
+        let tokens = compile::tokens(pattern, false)?;
         Ok(Self {
-            tokens: compile::tokens(pattern, false)?,
+            fixed: FixedPattern::of(&tokens),
+            tokens,
             iso_tokens: iso_tokens(pattern),
             legacy: None,
         })
@@ -36,7 +42,7 @@ impl DatetimePattern {
     /// Compiles a pattern to parse with as Spark did before 3.0, in a file or in a function.
     pub fn legacy_for_reading<const FILES: bool>(pattern: &str) -> Result<Self> {
         let legacy = Some(LegacyPattern::compile(pattern, FILES)?);
-        Ok(Self { tokens: Vec::new(), iso_tokens: 0, legacy })
+        Ok(Self { tokens: Vec::new(), iso_tokens: 0, fixed: None, legacy })
     }
 
     pub fn legacy_for_writing<const FILES: bool>(pattern: &str) -> Result<Self> {

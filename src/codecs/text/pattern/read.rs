@@ -24,7 +24,12 @@ const ABBREVIATIONS: &[(&str, &str)] = &[
 
 impl DatetimePattern {
     /// Reads the whole of `text`. What the pattern leaves out is as at the start of 1970.
+    #[inline]
     pub fn parse(&self, text: &[u8]) -> Option<TimestampText> {
+        self.fixed.as_ref().and_then(|fixed| fixed.read(text)).or_else(|| self.parse_any(text))
+    }
+
+    fn parse_any(&self, text: &[u8]) -> Option<TimestampText> {
         if let Some(pattern) = &self.legacy {
             return pattern.parse(text);
         }

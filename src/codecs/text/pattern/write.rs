@@ -37,6 +37,9 @@ impl DatetimePattern {
             return pattern.write(days, nanos, instant, out);
         }
         let date = Date::of(days);
+        if let (Some(fixed), 1..=9999) = (&self.fixed, date.year) {
+            return fixed.write(date, nanos, out);
+        }
         let value_of = |field| value_of(field, date, days, nanos);
         let mut tokens = &*self.tokens;
         // Most patterns begin as ISO 8601 does, which is written without stepping through it.
