@@ -129,6 +129,13 @@ def test_a_side_that_threads_build_together(session, peer, name):
     check(session, peer, KINDS[0].format(a="large", b="large", on=EQUALITIES[name]))
 
 
+def test_a_small_side_with_many_matches_keeps_its_order(spark):
+    left, right = spark.range(0, 3000, 1, 1), spark.range(200).toDF("other")
+    pairs = left.join(right, (left.id + right.other) % 1000 == 999).collect()
+    expected = [(a, 999 - a % 1000) for a in range(3000) if a % 1000 >= 800]
+    assert [tuple(row) for row in pairs] == expected
+
+
 def test_an_empty_side(session, peer):
     empty = "(SELECT * FROM few WHERE id % 2 = 2)"
     for kind in KINDS:

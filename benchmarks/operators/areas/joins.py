@@ -50,5 +50,10 @@ CASES = [
         "select count(*) from spells where exists (select 1 from shops where shop > last_id)",
         polars=False,
     ),
+    Case(
+        "nested loop",
+        "select count(*) from spells a join spells b on a.first_id + b.last_id = a.spell * b.tiny",
+        polars=False,
+    ),
     Case("small inputs", "select count(*) from spells a join shops b on a.spell = b.shop"),
 ]

@@ -105,6 +105,14 @@ impl Matches {
         Ok(Self::Many(Lists { repeats, ..Lists::new(team, &numbers, count, rows, null_row)? }))
     }
 
+    /// About how many rows a key has.
+    pub(super) fn for_each_key(&self) -> usize {
+        let Self::Many(Lists { offsets, rows, repeats }) = self else { return 1 };
+        let (listed, lists) = (rows.len() - STRIDE, offsets.len() - 2);
+        let all = repeats.as_ref().map_or(listed, |own| own.null_number as usize);
+        all / (lists + all - listed)
+    }
+
     /// The number whose one match is the null row.
     pub(super) fn null_number(&self, null_row: u32) -> u32 {
         match self {

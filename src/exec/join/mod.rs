@@ -20,6 +20,7 @@ mod matches;
 mod probe;
 mod ranges;
 mod scatter;
+mod spread;
 mod table;
 
 use std::sync::Arc;
@@ -86,7 +87,8 @@ pub(crate) fn stream(query: &Query, join: &physical::Join, plan: &PhysicalPlan) 
     let (probe_keys, batches) =
         (Program::new(&probe_keys, &probe.output)?, build.leftover_batches());
     let join = Arc::new(InMemory { join, probe_keys, build });
-    let pairs = query.lower(probe)?.then(join.clone());
+    let matches = join.build.matches.for_each_key();
+    let pairs = spread::spread(query, query.lower(probe)?, matches)?.then(join.clone());
     if !join.join.keeps_build_rows() {
         return Ok(pairs);
     }
