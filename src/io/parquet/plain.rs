@@ -1,7 +1,5 @@
 //! Values in the PLAIN encoding, as data pages and dictionary pages hold them.
 
-use std::sync::Arc;
-
 use bytes::Bytes;
 use firesteel_types::DataType;
 use firesteel_vector::{BooleanBuffer, Buffer, Flat, Native, ScalarBuffer, Strings, View, simd};
@@ -106,14 +104,23 @@ fn int96_microseconds(bytes: [u8; 12]) -> i64 {
 
 fn strings(page: Bytes, count: usize) -> Decoded<Strings> {
     let mut views = Vec::with_capacity(count.min(page.len() / 4));
-    let mut rest: &[u8] = &page;
+    let (mut rest, mut has_long): (&[u8], _) = (&page, false);
     for _ in 0..count {
+        // A length and the bytes after it are a view already, but for what follows the value.
+        if let Some(view) = rest.first_chunk().copied().map(u128::from_le_bytes)
+            && let length @ ..=View::INLINE = View::length(view)
+        {
+            views.push(view & u128::MAX >> (8 * (View::INLINE - length)));
+            rest = &rest[4 + length..];
+            continue;
+        }
         let (length, after) = rest.split_first_chunk().ok_or_else(short)?;
         let offset = (page.len() - after.len()) as u32;
         let value;
         (value, rest) =
             after.split_at_checked(u32::from_le_bytes(*length) as usize).ok_or_else(short)?;
         views.push(View::of(value, 0, offset));
+        has_long |= value.len() > View::INLINE;
     }
-    Ok(Strings::new(views.into(), Arc::new([page.into()])))
+    Ok(Strings::new(views.into(), has_long.then(|| page.into()).into_iter().collect()))
 }
