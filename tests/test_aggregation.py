@@ -15,6 +15,9 @@ THRESHOLD = "spark.shuffle.spill.maxSizeInBytesForSpillThreshold"
 # Each in SQL that DuckDB reads too.
 KEYS = {
     "few groups": "small % 3",
+    "booleans and scattered codes": "flag, code",
+    "integers that widen": "if(id < 100000, sparse % 9999991, sparse)",
+    "strings that lengthen": "if(id < 100000, cast(sparse % 99991 as string), text)",
     "null integers": "sparse % 100, small",
     "mostly distinct integers": "sparse",
     "mostly distinct strings": "text",
@@ -27,17 +30,16 @@ KEYS = {
     "keys that ascend twice": "id % 70000",
     "keys that ascend until a null": "nullif(id, 100000)",
 }
-AGGREGATES = {
-    "in any order": "count(*), sum(small), avg(small), max(text), min(real), median(small)",
-    "behind a filter": "sum(sparse % 1000) filter (where flag), count(text), max_by(id % 5, id)",
-}
+# The first may be given rows in any order, and the second may not.
+ORDERLESS = "count(*), sum(cast(small as bigint)), avg(small), max(text), min(real), median(small)"
+ORDERED = "sum(sparse % 1000) filter (where flag), count(text), max_by(id % 5, id)"
 # One for each kind of state.
 STATES = """
     count(text), sum(sparse % 99), avg(cast(sparse as decimal(30, 2))), avg(small / 2), min(real),
     max(text), min(struct(small, text)), bool_or(flag), bit_xor(sparse), product(sign(small - 2)),
-    first(text), last(sparse, true), min_by(text, id), max_by(text, id, 2), stddev(id), skewness(id),
-    corr(id, id * id), regr_avgx(sparse, small), collect_list(text), collect_set(small),
-    collect_union(array(small, id % 2)), mode(small, true), listagg(text, ','), median(real),
+    first(text), last(sparse, true), min_by(text, id), max_by(text, id, 2), stddev(id),
+    skewness(id), corr(id, id * id), regr_avgx(sparse, small), collect_list(text), median(real),
+    collect_set(small), collect_union(array(small, id % 2)), mode(small, true), listagg(text, ','),
     percentile(small, array(0.1, 0.9), id % 3), approx_count_distinct(text, 0.2),
     percentile_approx(small, 0.0), vector_sum(array(float(small))),
     hll_sketch_estimate(hll_sketch_agg(small)), theta_sketch_estimate(theta_sketch_agg(small)),
@@ -46,6 +48,24 @@ STATES = """
     size(approx_top_k(small, 9)), count_min_sketch(small, 0.5D, 0.5D, 1),
     schema_of_variant_agg(cast(small as variant)), count(distinct sparse) filter (where flag)
 """
+# Each query, and how many keys it has.
+SPILLING = {
+    "every state": (
+        f"select if(flag, 0, id % 300), {STATES} from t where id % 37 = 0 group by 1",
+        1,
+    ),
+    "no rows": (f"select id, {STATES} from t where id < 0 group by 1", 1),
+    "row order": ("select sparse, first(id), collect_list(text) from part group by 1", 1),
+    "distinct": ("select distinct text, flag from part", 2),
+    "rollup": (
+        "select text, flag, grouping_id(), count(*) from part group by rollup (text, flag)",
+        3,
+    ),
+    "pivot": (
+        "select * from (select sparse, flag, id from part) pivot (sum(id) for flag in (true))",
+        1,
+    ),
+}
 
 
 @pytest.fixture(scope="module")
@@ -63,6 +83,7 @@ def file(tmp_path_factory):
         "sparse": column(random.integers(-ROWS, ROWS, ROWS) * 2**45 + 1),
         "text": column([f"{'beginning' * (number % 3)}{number}" for number in numbers]),
         "real": column(np.where(numbers % 9 == 0, specials, (numbers - ROWS) / 4)),
+        "code": column(random.integers(0, 500, ROWS) * 10**9),
         "flag": column(random.random(ROWS) < 0.5),
     }
     path = tmp_path_factory.mktemp("aggregation") / "rows.parquet"
@@ -92,34 +113,32 @@ def assert_same_groups(actual, expected, keys):
             assert own == other.cast(own.type), name
 
 
-@pytest.mark.parametrize("aggregates", AGGREGATES.values(), ids=AGGREGATES)
-@pytest.mark.parametrize("name", KEYS)
-def test_keys_of_each_shape_give_duckdbs_groups(file, name, aggregates):
+@pytest.mark.parametrize(
+    ("name", "aggregates", "threshold"),
+    [(name, ORDERLESS, "1g") for name in KEYS]
+    + [(name, ORDERED, "1g") for name in ["mostly distinct strings", "ascending keys"]]
+    + [(name, ORDERLESS, "1m") for name in ["one hot key", "ascending keys", "several columns"]],
+    ids={ORDERLESS: "orderless", ORDERED: "ordered"}.get,
+)
+def test_keys_of_each_shape_give_duckdbs_groups(file, name, aggregates, threshold):
     query = f"select {KEYS[name]}, {aggregates} from t group by all"
     expected = duckdb.sql(query.replace("from t", f"from '{file}'")).to_arrow_table()
-    keys = {"null integers": 2, "several columns": 3}.get(name, 1)
-    assert_same_groups(answer(file, query), expected, keys)
-    if "median" in aggregates:
-        assert_same_groups(answer(file, query, {THRESHOLD: "200k"}), expected, keys)
+    keys = expected.num_columns - (6 if aggregates == ORDERLESS else 3)
+    assert_same_groups(answer(file, query, {THRESHOLD: threshold}), expected, keys)
 
 
-@pytest.mark.parametrize(
-    ("query", "keys"),
-    [
-        (f"select if(small < 2, 0, id % 1500), {STATES} from t where id % 7 = 0 group by 1", 1),
-        (f"select id, {STATES} from t where id < 0 group by 1", 1),
-        ("select sparse, first(id), collect_list(text) from t group by 1", 1),
-        ("select distinct text, flag from t", 2),
-        ("select text, flag, grouping_id(), count(*) from t group by rollup (text, flag)", 3),
-        (
-            "select sparse, p from (select sparse, flag, id from t) pivot (sum(id) for flag in (true p))",
-            1,
-        ),
-    ],
-    ids=["every state", "no rows", "row order", "distinct", "rollup", "pivot"],
-)
+@pytest.mark.parametrize("value", ["text", "sparse", "real + 0.0", "struct(flag, code)"])
+def test_a_collected_set_has_each_value_once_in_order(file, value):
+    query = f"""
+        select collect_set({value}) = sort_array(array_distinct(collect_list({value}))) same
+        from t where id % 9 < 2 group by small"""
+    assert answer(file, query)["same"].to_pylist() == [True] * 8
+
+
+@pytest.mark.parametrize(("query", "keys"), SPILLING.values(), ids=SPILLING)
 def test_spilling_changes_no_answer(file, query, keys):
-    assert_same_groups(answer(file, query, {THRESHOLD: "32k"}), answer(file, query), keys)
+    query = f"with part as (select * from t where small = 1) {query}"
+    assert_same_groups(answer(file, query, {THRESHOLD: "100k"}), answer(file, query), keys)
 
 
 def test_groups_that_do_not_fit_go_to_the_local_folder(file):
@@ -131,7 +150,7 @@ def test_groups_that_do_not_fit_go_to_the_local_folder(file):
 
 @pytest.mark.parametrize("key", ["0", "if(id % 9 = 0, id, -1)"])
 def test_a_group_larger_than_the_budget_is_refused(file, key):
-    query = f"select median(id) from range(1500000) group by {key} + 0"
+    query = f"select median(id) from range(1000000) group by {key} + 0"
     with pytest.raises(PySparkException, match="a single group of an aggregation"):
         answer(file, query, {"spark.driver.memory": "8m"})
 

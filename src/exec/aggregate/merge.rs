@@ -16,7 +16,6 @@ use super::in_hash_order;
 use super::partitions::{DEEPEST_LEVEL, Form, Partitions, Piece};
 use crate::pipeline::{Emit, Flow, Reader, Source, Stream, emit_chunks, partitions_by_size};
 use crate::runtime::Cancellation;
-use crate::spill::Stored;
 
 /// Splitting costs less than the cache misses of a larger table.
 const MOST_GROUPS: usize = 1 << 18;
@@ -55,15 +54,18 @@ impl Merge {
     /// No key may be in two of `partitions`.
     pub(super) fn stream(self, partitions: Vec<Vec<Piece>>) -> Stream {
         let (mut morsels, mut rows, mut bytes) = (Vec::<Vec<Piece>>::new(), 0, 0);
-        let mut last_start = 0;
+        let mut last_bytes = 0;
         for pieces in partitions {
-            if morsels.is_empty() || bytes - last_start >= LEAST_BYTES {
-                morsels.push(Vec::new());
-                last_start = bytes;
+            let own_bytes: usize = pieces.iter().map(|piece| piece.rows.bytes()).sum();
+            (rows, bytes) = (rows + rows_of(&pieces), bytes + own_bytes);
+            match morsels.last_mut() {
+                Some(last) if last_bytes < LEAST_BYTES => last.extend(pieces),
+                _ => {
+                    morsels.push(pieces);
+                    last_bytes = 0;
+                }
             }
-            rows += rows_of(&pieces);
-            bytes += pieces.iter().map(|piece| piece.rows.bytes()).sum::<usize>();
-            morsels.last_mut().into_iter().zip([pieces]).for_each(|(last, new)| last.extend(new));
+            last_bytes += own_bytes;
         }
         let partitions = partitions_by_size(morsels.len(), bytes);
         let morsels = morsels.into_iter().map(|pieces| Mutex::new(Some(pieces)));
@@ -166,7 +168,8 @@ impl Merger<'_> {
         if level == 0 {
             self.merge.release(piece.held());
         }
-        Ok((piece.rows.into_batch()?, piece.form))
+        let form = piece.form;
+        Ok((piece.into_batch()?, form))
     }
 }
 
@@ -180,7 +183,6 @@ pub(super) fn chain<'a>(runs: impl Iterator<Item = &'a Batch>) -> Option<Vec<Vec
     let runs = runs.map(|run| Some((key(run, 0)?, key(run, run.rows - 1)?, run)));
     let mut runs: Vec<_> = runs.collect::<Option<_>>()?;
     runs.sort_by_key(|&(first, last, _)| (first, last));
-    let piece = |states| Piece { form: Form::States, rows: Stored::Memory(states) };
     let (mut partitions, mut end) = (Vec::<Vec<Piece>>::new(), None);
     for (first, last, run) in runs {
         if end > Some(first) {
@@ -188,10 +190,10 @@ pub(super) fn chain<'a>(runs: impl Iterator<Item = &'a Batch>) -> Option<Vec<Vec
         }
         let shared = usize::from(end.replace(last) == Some(first));
         if shared > 0 {
-            partitions.last_mut()?.push(piece(run.slice(0, 1)));
+            partitions.last_mut()?.push(Piece::of_states(run.slice(0, 1)));
         }
         if shared < run.rows {
-            partitions.push(vec![piece(run.slice(shared, run.rows - shared))]);
+            partitions.push(vec![Piece::of_states(run.slice(shared, run.rows - shared))]);
         }
     }
     Some(partitions)

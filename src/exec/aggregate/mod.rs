@@ -19,6 +19,7 @@ mod allowance;
 mod definition;
 mod groups;
 mod merge;
+mod narrow;
 pub(crate) mod observe;
 mod partial;
 mod partitions;
@@ -35,10 +36,10 @@ use partial::{CACHED_GROUPS, Partial};
 use partitions::Piece;
 use rayon::prelude::*;
 
-use crate::materialize::Materialized;
 use crate::pipeline::Stream;
 use crate::runtime::Query;
 use crate::scheduler::{INLINE_ROWS, Task};
+use crate::spool::Spool;
 
 /// Larger tables are merged and finished by all threads.
 const SMALL_BYTES: usize = 4 << 20;
@@ -56,7 +57,9 @@ pub(crate) fn stream(
     let (allowance, is_small) = (Allowance::new(query), rows.rows() < INLINE_ROWS);
     let mut arguments = calls.iter().flat_map(|call| &call.arguments);
     let apart = is_small && arguments.any(|argument| argument.data_type == DataType::Double);
-    let new_sink = || Partial::new(&definition, &allowance, is_small, apart);
+    let rows_each = rows.rows() / query.runtime.threads();
+    let new_sink =
+        || Partial::new(&definition, &allowance, (!is_small).then_some(rows_each), apart);
     let mut partials = query.run(&rows, Task::Morsel, new_sink)?;
     drop(rows);
     partials.iter_mut().try_for_each(Partial::end_input)?;
@@ -68,7 +71,7 @@ pub(crate) fn stream(
     let is_alone = partials.len() == 1 && partials[0].runs.is_empty();
     if keys.is_empty() || !exported && (is_alone || are_small) {
         let batch = merge_small(partials)?;
-        return Ok(Materialized::from_batch(batch, query.reserve("an aggregation"))?.stream());
+        return Ok(Spool::from_batch(batch, query.reserve("an aggregation"))?.stream());
     }
     let ascends = partials.iter().all(|partial| partial.table.is_ascending());
     let chained = ascends.then(|| merge::chain(partials.iter().flat_map(|each| &each.runs)));

@@ -15,6 +15,8 @@ use crate::scheduler::Sink;
 pub(super) const CACHED_GROUPS: usize = 1 << 15;
 /// A table grows past the cache only if it is likely to stay below this.
 const MOST_GROUPS: usize = 1 << 21;
+/// And only if each group is likely to get this many rows, since exports are hashed again.
+const ROWS_PER_GROUP: usize = 4;
 /// Values that aggregates keep are sorted into their groups while they fit the cache, unless the
 /// groups have too few each.
 const CACHED_VALUES: usize = 1 << 19;
@@ -23,6 +25,8 @@ const VALUES_PER_GROUP: usize = 32;
 const BYPASSING_ROWS: usize = 1 << 21;
 /// A smaller batch has too few rows for each partition.
 const LEAST_BYPASSING: usize = 1024;
+/// How many rows go into a table before it is known how large their states are.
+const FIRST_STEP: usize = 256;
 
 pub(super) struct Partial<'a> {
     pub table: GroupTable<'a>,
@@ -30,6 +34,9 @@ pub(super) struct Partial<'a> {
     /// How many rows `table` has taken in.
     rows: usize,
     pub input_rows: usize,
+    expected_rows: usize,
+    /// How many to take at a time, so that their states cannot be far over the budget.
+    step: usize,
     /// How many more go straight to `partitions`.
     bypassing: usize,
     pub partitions: Partitions,
@@ -47,21 +54,26 @@ pub(super) struct Partial<'a> {
 }
 
 impl<'a> Partial<'a> {
-    /// With `apart`, each partition of the input is aggregated by itself and then merged.
+    /// `expected_rows` is about how many it will get, unless the input is small. With `apart`, each
+    /// partition of the input is aggregated by itself and then merged.
     pub(super) fn new(
         definition: &'a Definition,
         allowance: &'a Allowance,
-        is_small: bool,
+        expected_rows: Option<usize>,
         apart: bool,
     ) -> Self {
         Self {
             table: match &definition.key_types[..] {
-                [key] if is_integer(key) && !is_small => GroupTable::ascending(definition),
+                [key] if is_integer(key) && expected_rows.is_some() => {
+                    GroupTable::ascending(definition)
+                }
                 _ => GroupTable::new(definition),
             },
             shortcut: Shortcut::default(),
             rows: 0,
             input_rows: 0,
+            expected_rows: expected_rows.unwrap_or(0),
+            step: if definition.key_types.is_empty() { usize::MAX } else { FIRST_STEP },
             bypassing: 0,
             partitions: Partitions::new(definition.key_types.len(), 0, allowance.share),
             runs: Vec::new(),
@@ -112,6 +124,7 @@ impl<'a> Partial<'a> {
         if self.table.is_ascending() && self.table.len() > 0 {
             let run = self.table.export()?;
             self.run_bytes += run.bytes();
+            self.rows = 0;
             self.runs.push(run);
         }
         Ok(())
@@ -144,6 +157,10 @@ impl<'a> Partial<'a> {
         self.table.update(batch, groups.as_deref(), self.position, partition)?;
         self.rows += batch.rows;
         let Some(groups) = groups else { return Ok(()) };
+        if self.table.len() > before {
+            let row_bytes = self.table.bytes() / self.rows.max(FIRST_STEP) + 1;
+            self.step = (self.allowance.share / 4 / row_bytes).max(FIRST_STEP);
+        }
         if self.table.is_ascending() {
             return if self.table.len() < CACHED_GROUPS { Ok(()) } else { self.end_run() };
         } else if !self.runs.is_empty() {
@@ -152,7 +169,9 @@ impl<'a> Partial<'a> {
         if before >= CACHED_GROUPS {
             // The share of rows that met a known group estimates the share of groups known.
             let known = groups.iter().filter(|&&group| (group as usize) < before).count();
-            if known.saturating_sub(8) * MOST_GROUPS < before * batch.rows.saturating_sub(8) {
+            let worthwhile = self.expected_rows.max(self.input_rows) / ROWS_PER_GROUP;
+            let most = worthwhile.clamp(4 * CACHED_GROUPS, MOST_GROUPS);
+            if known.saturating_sub(8) * most < before * batch.rows.saturating_sub(8) {
                 return self.give_up_table();
             }
         }
@@ -220,14 +239,20 @@ impl Sink for Partial<'_> {
             self.position = place.first_position();
             self.end_run()?;
         }
-        if self.bypassing > 0 && batch.rows >= LEAST_BYPASSING {
-            self.bypass(&batch, place.partition)?;
-        } else {
-            self.aggregate(&batch, place.partition)?;
+        let mut start = 0;
+        while start < batch.rows {
+            let rows = self.step.min(batch.rows - start);
+            let part = if rows == batch.rows { &batch } else { &batch.slice(start, rows) };
+            if self.bypassing > 0 && rows >= LEAST_BYPASSING {
+                self.bypass(part, place.partition)?;
+            } else {
+                self.aggregate(part, place.partition)?;
+            }
+            self.position += rows as u64;
+            self.input_rows += rows;
+            self.stay_within_budget()?;
+            start += rows;
         }
-        self.position += batch.rows as u64;
-        self.input_rows += batch.rows;
-        self.stay_within_budget()?;
         Ok(Flow::Continue)
     }
 }

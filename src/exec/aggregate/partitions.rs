@@ -3,10 +3,13 @@
 //! Each partition fills a piece of its own, so a value is copied once, a piece is written to disk
 //! in one go, and a partition's memory is free as soon as it is merged.
 
+use std::sync::Arc;
+
 use firesteel_types::Result;
 use firesteel_vector::hash::hash_rows;
-use firesteel_vector::{Batch, Builder, Vector, simd};
+use firesteel_vector::{Batch, Builder, Flat, Vector, simd};
 
+use super::narrow::Width;
 use crate::keys::Buckets;
 use crate::spill::{Disk, Stored};
 
@@ -29,6 +32,7 @@ pub(super) enum Form {
 pub(super) struct Piece {
     pub form: Form,
     pub rows: Stored,
+    widths: Arc<[Width]>,
 }
 
 pub(super) struct Partitions {
@@ -36,6 +40,8 @@ pub(super) struct Partitions {
     /// How many times these keys have been partitioned before.
     level: u32,
     piece_bytes: usize,
+    /// How the columns of each form are kept in the pieces that are being filled.
+    widths: [Arc<[Width]>; 2],
     /// Empty until there are rows.
     partitions: Vec<Partition>,
     /// Present once memory has run short. Pieces then go there as they fill.
@@ -59,6 +65,17 @@ struct OpenPiece {
 }
 
 impl Piece {
+    pub(super) fn of_states(states: Batch) -> Self {
+        let widths = vec![Width::Full; states.columns.len()].into();
+        Self { form: Form::States, rows: Stored::Memory(states), widths }
+    }
+
+    pub(super) fn into_batch(self) -> Result<Batch> {
+        let Batch { columns, rows } = self.rows.into_batch()?;
+        let columns = self.widths.iter().zip(columns).map(|(width, column)| width.restore(column));
+        Ok(Batch::new(columns.collect::<Result<_>>()?, rows))
+    }
+
     /// The memory that it holds now.
     pub(super) fn held(&self) -> usize {
         if self.rows.is_spilled() { 0 } else { self.rows.bytes() }
@@ -69,7 +86,8 @@ impl Partitions {
     /// The pieces that are being filled take a quarter of `share` or less.
     pub(super) fn new(keys: usize, level: u32, share: usize) -> Self {
         let piece_bytes = (share >> (bits(level) + 2)).min(PIECE_BYTES);
-        Self { keys, level, piece_bytes, partitions: Vec::new(), disk: None, bytes: 0 }
+        let (widths, partitions) = Default::default();
+        Self { keys, level, piece_bytes, widths, partitions, disk: None, bytes: 0 }
     }
 
     pub(super) fn is_empty(&self) -> bool {
@@ -90,6 +108,7 @@ impl Partitions {
             let hashes = hash_rows(&keys, batch.rows);
             let targets = simd::map(&hashes, |hash| (hash >> shift) as u32 & ((1 << bits) - 1));
             let buckets = Buckets::new(&targets, 1 << bits);
+            let columns = self.narrow(columns, form)?;
             for target in 0..1 << bits {
                 let rows = buckets.get(target as u32);
                 if rows.is_empty() {
@@ -119,6 +138,16 @@ impl Partitions {
         Ok(())
     }
 
+    fn narrow(&mut self, columns: Vec<Arc<Flat>>, form: Form) -> Result<Vec<Arc<Flat>>> {
+        let old = self.widths[form as usize].iter().copied().chain(std::iter::repeat(Width::Byte));
+        let widths: Arc<[_]> = old.zip(&columns).map(|(old, own)| old.widened_for(own)).collect();
+        if widths != self.widths[form as usize] {
+            (0..self.partitions.len()).try_for_each(|partition| self.seal(partition, form))?;
+            self.widths[form as usize] = widths.clone();
+        }
+        Ok(widths.iter().zip(columns).map(|(width, column)| width.narrow(column)).collect())
+    }
+
     /// Ends the piece that a partition is filling, if any.
     fn seal(&mut self, partition: usize, form: Form) -> Result<()> {
         let partition = &mut self.partitions[partition];
@@ -127,7 +156,8 @@ impl Partitions {
         let batch = Batch::new(columns.into_iter().map(|own| own.finish().into()).collect(), rows);
         let fitting = self.piece_bytes * rows / (batch.bytes() + rows);
         partition.open[form as usize].capacity = Some(fitting.min(PIECE_ROWS));
-        let mut piece = Piece { form, rows: Stored::Memory(batch) };
+        let widths = self.widths[form as usize].clone();
+        let mut piece = Piece { form, rows: Stored::Memory(batch), widths };
         self.disk.iter().try_for_each(|disk| piece.rows.spill(disk))?;
         self.bytes = self.bytes - bytes + piece.held();
         partition.pieces.push(piece);

@@ -33,8 +33,4 @@ impl Buckets {
         &self.rows
             [self.offsets[bucket as usize] as usize..self.offsets[bucket as usize + 1] as usize]
     }
-
-    pub(crate) fn bytes(&self) -> usize {
-        4 * (self.offsets.len() + self.rows.len())
-    }
 }

@@ -1,13 +1,14 @@
 //! A direct array in front of a [`KeyTable`], for keys that can take few enough values.
 //!
-//! Each key column gives a row a small code: its dictionary index, or its distance from the least
-//! integer. Together the codes are a position in an array of key numbers, so only the first row of
-//! each combination is hashed. The array starts afresh when a dictionary or a range changes.
+//! Each key column gives a row a small code: its dictionary index, its truth value, or its distance
+//! from the least integer. Together the codes are a position in an array of key numbers, so only
+//! the first row of each combination is hashed. The array starts afresh when a dictionary or a
+//! range changes.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use firesteel_types::Result;
-use firesteel_vector::{Batch, Flat, Selection, Vector, simd};
+use firesteel_vector::{Batch, BooleanBuffer, Flat, Selection, Vector, simd};
 
 use super::{ABSENT, KeyTable};
 
@@ -16,6 +17,8 @@ const MOST_POSITIONS: usize = 1 << 22;
 const POSITIONS_PER_ROW: usize = 32;
 /// Integers from a dictionary larger than this go by their range, which outlives the dictionary.
 const SMALL_DICTIONARY: usize = 256;
+/// Unless that range has more positions than this for each entry.
+const POSITIONS_PER_ENTRY: u64 = 64;
 
 #[derive(Default)]
 pub(crate) struct Shortcut {
@@ -23,6 +26,8 @@ pub(crate) struct Shortcut {
     numbers: Vec<u32>,
     /// Rows seen since the array was last cleared, which pay for clearing it again.
     rows_seen: usize,
+    /// Each column's last entries that were too far apart to go by their range.
+    sparse: Vec<Option<Arc<Flat>>>,
 }
 
 #[derive(Clone)]
@@ -86,7 +91,8 @@ impl Shortcut {
     pub(crate) fn insert(&mut self, table: &mut KeyTable, keys: &Batch) -> Result<Vec<u32>> {
         let mut keys = keys.clone();
         self.rows_seen += keys.rows;
-        let Some(positions) = axes_of(&mut keys).and_then(|axes| self.positions(axes, &keys))
+        let Some(positions) =
+            axes_of(&mut keys, &mut self.sparse).and_then(|axes| self.positions(axes, &keys))
         else {
             return table.insert(&keys);
         };
@@ -148,12 +154,19 @@ impl Shortcut {
 }
 
 /// An axis for each column, flattening those that go by their range.
-fn axes_of(keys: &mut Batch) -> Option<Vec<Axis>> {
+fn axes_of(keys: &mut Batch, sparse: &mut Vec<Option<Arc<Flat>>>) -> Option<Vec<Axis>> {
+    sparse.resize(keys.columns.len(), None);
     let mut axes = Vec::with_capacity(keys.columns.len());
-    for at in 0..keys.columns.len() {
+    for (at, sparse) in sparse.iter_mut().enumerate() {
         let (earlier, [column, ..]) = keys.columns.split_at_mut(at) else { break };
+        if let (Vector::Flat(_) | Vector::Dictionary { .. }, Ok(_)) =
+            (&*column, column.entries().booleans())
+        {
+            *column = as_dictionary(&column.flatten())?;
+        }
         let entries = column.entries().clone();
-        let integers = entries.slice(0, 0).integers().is_some();
+        let is_sparse = sparse.as_ref().is_some_and(|last| Arc::ptr_eq(last, &entries));
+        let integers = !is_sparse && entries.slice(0, 0).integers().is_some();
         let leader = earlier.iter().position(|earlier| match (earlier, &*column) {
             (Vector::Dictionary { indices: left, .. }, Vector::Dictionary { indices, .. }) => {
                 left.is(indices)
@@ -169,10 +182,28 @@ fn axes_of(keys: &mut Batch) -> Option<Vec<Axis>> {
             _ if integers => {
                 *column = Vector::Flat(column.flatten());
                 let (least, greatest) = simd::bounds(&column.entries().integers()?)?;
+                let is_sparse =
+                    greatest.abs_diff(least) / POSITIONS_PER_ENTRY > entries.len() as u64;
+                *sparse = is_sparse.then_some(entries);
                 Axis::Range { least, greatest }
             }
             _ => return None,
         });
     }
     Some(axes)
+}
+
+/// Booleans as indices of entries that never change.
+fn as_dictionary(booleans: &Flat) -> Option<Vector> {
+    static ENTRIES: LazyLock<Arc<Flat>> = LazyLock::new(|| {
+        let values = BooleanBuffer::from_iter([false, true, false]);
+        Arc::new(Flat::new(values, Some([true, true, false].into_iter().collect())))
+    });
+    let mut indices = vec![0; booleans.len()];
+    let mut set = |rows: &BooleanBuffer, index| {
+        simd::set_positions(rows).into_iter().for_each(|row| indices[row as usize] = index);
+    };
+    set(booleans.booleans().ok()?, 1);
+    booleans.nulls().into_iter().for_each(|nulls| set(&!nulls.inner(), 2));
+    Some(Vector::Dictionary { indices: indices.into(), entries: ENTRIES.clone() })
 }

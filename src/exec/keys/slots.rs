@@ -2,7 +2,7 @@
 //!
 //! A bucket is one cache line of eight tags and eight numbers, which fills from its start and
 //! overflows into the next. One SIMD comparison finds a tag or the place for it, so a lookup has no
-//! branch that is hard to predict. An entry takes 14 to 29 bytes.
+//! branch that is hard to predict. An entry takes 10 to 32 bytes.
 
 use firesteel_vector::simd;
 
@@ -42,11 +42,13 @@ impl Slots {
 
     /// Makes room for `more` new tags.
     pub(super) fn reserve(&mut self, more: usize) {
-        let (needed, size) = (self.count + more, self.buckets.len());
-        if 2 * needed <= 9 * size {
-            return;
+        if 2 * (self.count + more) > 9 * self.buckets.len() {
+            self.grow(self.count + more);
         }
-        let mut larger = vec![EMPTY; needed.div_ceil(4).max(2 * size)];
+    }
+
+    fn grow(&mut self, tags: usize) {
+        let mut larger = vec![EMPTY; tags.div_ceil(4).max(2 * self.buckets.len())];
         for Bucket { tags, numbers } in &self.buckets {
             for (&tag, &number) in tags.iter().zip(numbers).take_while(|(tag, _)| **tag != 0) {
                 let (bucket, lane) = probe(&larger, tag);
@@ -58,7 +60,11 @@ impl Slots {
 
     /// The number of each hash, and the rows at which new ones got the next numbers.
     pub(super) fn claim(&mut self, hashes: &[u64]) -> (Vec<u32>, Vec<u32>) {
-        self.reserve(hashes.len());
+        // A batch is seldom all new, so it may fill the buckets further than `reserve` would.
+        let (size, most) = (self.buckets.len(), self.count + hashes.len());
+        if self.count > 5 * size || most > 7 * size {
+            self.grow(most);
+        }
         let (buckets, first) = (&mut self.buckets[..], self.count as u32);
         let (mut numbers, mut new_rows) = (vec![0; hashes.len()], vec![0; hashes.len()]);
         // Writing back what is there already costs less than a branch that goes either way.
@@ -80,17 +86,6 @@ impl Slots {
         self.count += new;
         self.is_settled = 16 * new < hashes.len();
         (numbers, new_rows)
-    }
-
-    /// The number of each hash, or [`ABSENT`].
-    pub(super) fn find(&self, hashes: &[u64]) -> Vec<u32> {
-        let buckets = &self.buckets[..];
-        let numbers = hashes.iter().enumerate().map(|(row, &hash)| {
-            prefetch(buckets, hashes, row);
-            let (bucket, lane) = probe(buckets, tag(hash));
-            buckets[bucket].numbers[lane]
-        });
-        numbers.collect()
     }
 }
 
@@ -177,9 +172,9 @@ mod tests {
                     *known.entry(hash).or_insert(next)
                 }));
                 assert_eq!(slots.claim(&hashes).0, expected);
-                assert_eq!(slots.find(&hashes), expected);
+                assert_eq!(slots.claim(&hashes), (expected, Vec::new()));
             }
-            assert_eq!((slots.len(), slots.find(&[2])), (known.len(), vec![ABSENT]));
+            assert_eq!(slots.len(), known.len());
         }
     }
 }

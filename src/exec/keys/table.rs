@@ -8,7 +8,6 @@ use firesteel_types::{DataType, Result};
 use firesteel_vector::hash::{hash_rows, mix};
 use firesteel_vector::{Batch, Builder, Flat, Selection, Vector, simd};
 
-use super::ABSENT;
 use super::slots::Slots;
 
 /// Nulls are keys like any other.
@@ -65,28 +64,6 @@ impl KeyTable {
         Ok(numbers)
     }
 
-    /// The number of each row's key, or [`ABSENT`].
-    pub(crate) fn find(&self, keys: &Batch) -> Vec<u32> {
-        let keys = flatten_large(keys);
-        self.find_hashed(&keys, &hash_rows(&keys.columns, keys.rows))
-    }
-
-    fn find_hashed(&self, keys: &Batch, hashes: &[u64]) -> Vec<u32> {
-        let mut numbers = self.slots.find(hashes);
-        let found = Selection::from_mask(&simd::mask(&numbers, |number| number != ABSENT));
-        let collided = if found.len() == keys.rows {
-            self.collisions(keys, &numbers)
-        } else {
-            let collided = self.collisions(&keys.select(&found), &simd::gather(&numbers, &found));
-            collided.map(|collided| found.take(&collided))
-        };
-        if let Some(collided) = collided {
-            let retried = self.find_hashed(&keys.select(&collided), &rehash(hashes, &collided));
-            collided.iter().zip(retried).for_each(|(&row, number)| numbers[row as usize] = number);
-        }
-        numbers
-    }
-
     /// The rows that differ from the key whose number they were given, if there are any.
     fn collisions(&self, keys: &Batch, numbers: &[u32]) -> Option<Selection> {
         let mut differs = vec![false; numbers.len()];
@@ -127,6 +104,6 @@ mod tests {
         };
         let mut table = KeyTable::new(&[DataType::Long, DataType::Long]);
         assert_eq!(table.insert(&pairs(&[7, 8, 7, 9, 8])).unwrap(), [0, 1, 0, 2, 1]);
-        assert_eq!(table.find(&pairs(&[9, 5, 7, 8])), [2, ABSENT, 0, 1]);
+        assert_eq!(table.insert(&pairs(&[9, 5, 7, 8])).unwrap(), [2, 3, 0, 1]);
     }
 }

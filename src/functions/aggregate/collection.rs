@@ -8,7 +8,7 @@ use firesteel_vector::{Builder, Flat, OffsetBuffer, Values, Vector};
 
 use super::prepared::zipped;
 use super::recent::Recent;
-use super::{Accumulator, BoundAggregate, Groups};
+use super::{Accumulator, BoundAggregate, Groups, repeats};
 use crate::{CallSite, Function, Notation, Signature};
 
 pub(super) const FUNCTIONS: &[Function] = &[
@@ -84,7 +84,7 @@ struct Collection {
     keeps_nulls: bool,
     summary: Summary,
     values: Builder,
-    /// For each value, its group.
+    /// For each value, its group. Empty while there is only one.
     owners: Vec<u32>,
     /// For each value, its row's position, if the arrangement needs that.
     positions: Vec<i64>,
@@ -198,17 +198,17 @@ impl Collection {
         let (mut places, positions) =
             (std::mem::take(&mut self.owners), std::mem::take(&mut self.positions));
         self.recent = Recent::default();
-        if places.len() > i32::MAX as usize {
+        if values.len() > i32::MAX as usize {
             return Err(Error::not_implemented("Collecting over 2,147,483,647 values at once"));
         }
         let mut next = vec![0; std::mem::take(&mut self.groups) + 1];
         match next.len() {
-            2 => next[1] = places.len() as i32,
+            2 => next[1] = values.len() as i32,
             _ => places.iter().for_each(|&owner| next[owner as usize + 1] += 1),
         }
         (1..next.len()).for_each(|group| next[group] += next[group - 1]);
         let offsets = OffsetBuffer::new(next.clone().into());
-        if places.is_sorted() {
+        if next.len() == 2 || places.is_sorted() {
             return Ok((offsets, values, positions));
         }
         for place in &mut places {
@@ -224,9 +224,13 @@ impl Collection {
         Ok((offsets, values, scatter(&positions, &places)))
     }
 
-    /// As [`Self::group`], with each group's values arranged.
+    /// As [`Self::group`], with each group's values arranged, but distinct ones not yet sorted.
     fn arrange(&mut self) -> Result<(OffsetBuffer<i32>, Flat, Vec<i64>)> {
         let (spans, values, positions) = self.group()?;
+        if self.arrangement == Arrangement::Distinct {
+            let (offsets, values) = repeats::without_repeats(&spans, &values);
+            return Ok((offsets, values, positions));
+        }
         let each_span = || spans.windows(2).map(|span| span[0] as usize..span[1] as usize);
         let is_arranged = match self.arrangement {
             Arrangement::RowOrder => each_span().all(|span| positions[span].is_sorted()),
@@ -247,8 +251,7 @@ impl Collection {
             let mut group = &mut grouped[span];
             match self.arrangement {
                 Arrangement::RowOrder => group.sort_by_key(|&row| positions[row as usize]),
-                Arrangement::Distinct => group.sort_unstable_by(compare),
-                Arrangement::Any => {}
+                Arrangement::Any | Arrangement::Distinct => {}
                 Arrangement::Best(count, winning) => {
                     let order = |left: &u32, right: &u32| {
                         let [a, b] = if winning.is_lt() { [left, right] } else { [right, left] };
@@ -260,12 +263,7 @@ impl Collection {
                     group.sort_unstable_by(order);
                 }
             }
-            match self.arrangement {
-                Arrangement::Distinct => {
-                    rows.extend(group.chunk_by(|a, b| compare(a, b).is_eq()).map(|run| run[0]))
-                }
-                _ => rows.extend_from_slice(group),
-            }
+            rows.extend_from_slice(group);
             offsets.push(rows.len() as i32);
         }
         let positions =
@@ -276,6 +274,9 @@ impl Collection {
 
 impl Accumulator for Collection {
     fn resize(&mut self, groups: usize) {
+        if groups > 1 {
+            self.owners.resize(self.values.len(), 0);
+        }
         self.groups = groups;
     }
 
@@ -285,17 +286,18 @@ impl Accumulator for Collection {
         let mut recent = std::mem::take(&mut self.recent);
         let mut repeats = distinct.as_ref().map(|values| recent.repeats(values));
         let keeps_all = valid.is_none() && repeats.is_none();
+        let has_owners = self.groups > 1;
         match groups {
-            Groups::Each(groups) if keeps_all => self.owners.extend_from_slice(groups),
-            Groups::Single(rows) if keeps_all => self.owners.resize(self.owners.len() + rows, 0),
+            Groups::Each(groups) if keeps_all && has_owners => self.owners.extend(groups),
+            _ if keeps_all && !has_owners => {}
             _ => groups.visit(valid.as_ref(), |group, row| {
                 if !repeats.as_mut().is_some_and(|repeats| repeats(group, row)) {
-                    self.owners.push(group as u32);
+                    self.owners.extend(has_owners.then_some(group as u32));
                     rows.push(row as u32);
                 }
             }),
         }
-        if keeps_all {
+        if keeps_all && rows.is_empty() && self.arrangement == Arrangement::RowOrder {
             rows.extend(0..arguments[0].len() as u32);
         }
         drop(repeats);
@@ -305,12 +307,12 @@ impl Accumulator for Collection {
         let kept = if keeps_all { &arguments[0] } else { &arguments[0].select(&rows.into()) };
         self.values.append(kept)?;
         if matches!(self.arrangement, Arrangement::Distinct | Arrangement::Best(..))
-            && self.owners.len() > 4 * (self.distinct + self.groups)
+            && self.values.len() > 4 * (self.distinct + self.groups)
         {
             let (groups, state) = (self.groups, self.export()?);
             self.resize(groups);
             self.merge(&Vec::from_iter(0..groups as u32), &state)?;
-            self.distinct = self.owners.len();
+            self.distinct = self.values.len();
         }
         self.recent = recent;
         Ok(())
@@ -328,7 +330,8 @@ impl Accumulator for Collection {
                 continue;
             }
             self.values.append_flat(&items)?;
-            for (&group, length) in groups.iter().zip(offsets.lengths()) {
+            for (&group, length) in groups.iter().zip(offsets.lengths()).filter(|_| self.groups > 1)
+            {
                 self.owners.resize(self.owners.len() + length, group);
             }
         }
@@ -345,7 +348,10 @@ impl Accumulator for Collection {
     }
 
     fn finish(&mut self) -> Result<Flat> {
-        let (offsets, values, _) = self.arrange()?;
+        let (offsets, mut values, _) = self.arrange()?;
+        if self.arrangement == Arrangement::Distinct {
+            values = repeats::sorted(&offsets, &values);
+        }
         (self.summary)(offsets, values)
     }
 

@@ -16,6 +16,7 @@ mod prepared;
 mod ranks;
 mod recent;
 mod regression;
+mod repeats;
 mod sum;
 mod summaries;
 mod totals;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use firesteel_types::{Condition, DataType, ErrorClass, Field, Result, Value};
+use firesteel_types::{Condition, DataType, Error, ErrorClass, Field, Result, Value};
 use firesteel_vector::{Flat, Native, NullBuffer, OffsetBuffer, Values, Vector, simd};
 
 use super::BoundAggregate;
@@ -93,7 +93,7 @@ impl Fractions {
         self,
         parameters: Vec<DataType>,
         value: DataType,
-        pick: impl Fn(&Flat, &[(usize, usize, f64)]) -> Result<Flat> + Send + Sync + 'static,
+        pick: impl Fn(Flat, &[(usize, usize, f64)]) -> Result<Flat> + Send + Sync + 'static,
     ) -> BoundAggregate {
         let returns =
             if self.listed { DataType::array(value.clone(), false) } else { value.clone() };
@@ -103,7 +103,7 @@ impl Fractions {
             let wanted = spans.flat_map(|(&start, length)| {
                 self.values.iter().map(move |&at| (start as usize, length, at))
             });
-            let results = pick(&values, &wanted.collect::<Vec<_>>())?;
+            let results = pick(values, &wanted.collect::<Vec<_>>())?;
             let filled: NullBuffer = offsets.lengths().map(|length| length > 0).collect();
             let spans = OffsetBuffer::from_lengths(
                 filled.iter().map(|filled| usize::from(filled) * self.values.len()),
@@ -201,7 +201,10 @@ fn exact(site: &CallSite, fractions: Fractions, method: Method) -> Result<BoundA
                 })
             }))
         } else {
-            let mut ranks = Ranks::new(values.numbers()?);
+            let (Values::F64(numbers), _) = values.into_parts() else {
+                return Err(Error::internal("A percentile was given no doubles."));
+            };
+            let mut ranks = Ranks::new(numbers);
             Vec::from_iter(wanted.map(|(span, fraction)| {
                 method.pick(span.len() as f64, fraction, |rank| {
                     ranks.nth(span.clone(), rank as usize)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use firesteel_vector::simd;
+use firesteel_vector::ScalarBuffer;
 
 use super::prefixes::ordered_bits;
 
@@ -14,11 +14,12 @@ pub(super) struct Ranks {
 }
 
 impl Ranks {
-    pub(super) fn new(values: &[f64]) -> Self {
+    /// Takes over the memory of `values`, if nothing shares it.
+    pub(super) fn new(values: ScalarBuffer<f64>) -> Self {
         let ordered = |value: f64| {
             ordered_bits(if value.is_nan() { f64::NAN } else { value }.to_bits() as i64)
         };
-        Self { ordered: simd::map(values, ordered), settled: Vec::new() }
+        Self { ordered: Vec::from(values).into_iter().map(ordered).collect(), settled: Vec::new() }
     }
 
     /// The value that has `rank` others before it in its span.
