@@ -1,8 +1,8 @@
 //! The allocator, and when it gives freed memory back to the system.
 //!
 //! New pages cost a fault and their zeroing, so freed ones are kept for the next operator or query.
-//! They go back at once if they are a large part of the budget, while the allocator holds more than
-//! the budget, and when the engine has been idle for a moment.
+//! They go back at once if they are a large part of the budget, while the allocator holds nearly
+//! all of it, and when the engine has been idle for a moment.
 
 use std::ffi::c_long;
 use std::ptr::null_mut;
@@ -49,13 +49,13 @@ fn held_bytes() -> usize {
 
 pub fn set_budget(bytes: usize) {
     BUDGET.store(bytes, Relaxed);
-    let kibibytes = (bytes / 64).min(LARGEST_KEPT_BLOCK) >> 10;
+    let kibibytes = (bytes / 16).min(LARGEST_KEPT_BLOCK) >> 10;
     set(sys::mi_option_arena_purge_immediate_size, kibibytes.max(2048) as c_long);
 }
 
 /// For a long query to call every so often.
 pub fn keep_within_budget() {
-    if held_bytes() > BUDGET.load(Relaxed) / 4 * 3 {
+    if held_bytes() > BUDGET.load(Relaxed) / 8 * 7 {
         return_freed_memory();
     }
 }

@@ -20,7 +20,6 @@ mod join;
 mod keys;
 mod limit;
 mod lower;
-mod materialize;
 mod partitions;
 mod pipeline;
 mod pools;

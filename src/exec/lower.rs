@@ -10,7 +10,6 @@ use firesteel_vector::{Batch, Builder};
 use crate::expression::Program;
 use crate::generate::Generate;
 use crate::interleave::Interleave;
-use crate::materialize::Materialized;
 use crate::pipeline::Stream;
 use crate::runtime::Query;
 use crate::spool::Spool;
@@ -29,7 +28,7 @@ impl Query<'_> {
             Operator::Scan(definition) => scan::stream(self, definition, &plan.output),
             Operator::Values(rows) => {
                 let batch = values(rows, &plan.output)?;
-                Ok(Materialized::from_batch(batch, self.reserve("inline values"))?.stream())
+                Ok(Spool::from_batch(batch, self.reserve("inline values"))?.stream())
             }
             Operator::Project(exprs) => self.project(input(), exprs),
             Operator::Filter(condition) => {

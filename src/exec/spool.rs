@@ -52,6 +52,14 @@ impl Spool {
         Self { chunks, _reservations }
     }
 
+    /// One partition, in memory.
+    pub(crate) fn from_batch(batch: Batch, mut reservation: Reservation) -> Result<Arc<Self>> {
+        reservation.resize(batch.bytes())?;
+        let place = Place { sequence: 0, partition: 0 };
+        let chunks = batch.chunks().map(|batch| (Stored::Memory(batch), place)).collect();
+        Ok(Arc::new(Self { chunks, _reservations: vec![reservation] }))
+    }
+
     pub(crate) fn rows(&self) -> usize {
         self.chunks.iter().map(|(chunk, _)| chunk.rows()).sum()
     }

@@ -127,7 +127,8 @@ class DataFrameReader(_Options):
             if [kind for _, kind in strings.dtypes] != ["string"]:
                 raise wrong_type("path", "a DataFrame of one string column", strings)
             records = [text for (text,) in records if text is not None]
-        return parse_records(self._spark._engine, records, format, self._schema, self._options)
+        engine, scratch = self._spark._engine, self._spark.sparkContext._files.subfolder("records")
+        return parse_records(engine, records, format, self._schema, self._options, scratch)
 
     def table(self, tableName: str) -> DataFrame:
         """The table or view of this name. The options add to a table's own."""

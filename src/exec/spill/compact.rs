@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use firesteel_types::recurse;
-use firesteel_vector::{Batch, Flat, OffsetBuffer, Values, Vector, View};
+use firesteel_vector::{Batch, Flat, OffsetBuffer, Values, Vector, View, simd};
 
 /// The same rows, keeping little else alive. Small dictionaries and constants stay as they are.
 pub fn compact(batch: Batch) -> Batch {
@@ -35,7 +35,12 @@ fn compact_flat(flat: &Flat) -> Option<Flat> {
             };
             let used: usize = strings.views().iter().map(outside).sum();
             let held: usize = strings.blocks().iter().map(|block| block.len()).sum();
-            (held > used + used / 2 + 4 * flat.len()).then(|| strings.compact().into())?
+            if held <= used + used / 2 + 4 * flat.len() {
+                return None;
+            }
+            // Rows that were gathered lie all over their blocks, and their misses can overlap.
+            strings.iter().for_each(|value| simd::prefetch_address(value.as_ptr()));
+            strings.compact().into()
         }
         Values::List { offsets, items } => {
             let (first, end) = (offsets[0], offsets[offsets.len() - 1]);

@@ -22,6 +22,7 @@ def parse_records(
     format: str,
     schema: StructType | str | None,
     options: dict[str, str],
+    scratch: str,
 ) -> _native.Frame:
     """Parses them now, with the reader of files. A record may hold line breaks."""
     texts = [text if isinstance(text, bytes) else str(text).encode() for text in records]
@@ -37,7 +38,7 @@ def parse_records(
     if separator is None:
         raise not_implemented("Parsing strings that hold every control character")
     options = options | {"linesep": chr(separator), "multiline": "false", "encoding": "UTF-8"}
-    with tempfile.TemporaryDirectory(prefix="firesteel-") as folder:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
         path = Path(folder, "records")
         path.write_bytes(bytes([separator]).join(texts))
         parsed = session.read(format, [str(path)], schema, options)
