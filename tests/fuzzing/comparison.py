@@ -20,7 +20,7 @@ from .tables import SCALES, write_tables
 
 PEERS = ("duckdb", "spark")
 # Threads, spilling and most SIMD kernels come into play only with many rows.
-SCHEDULE = [("tiny", "duckdb"), ("tiny", "unoptimized"), ("tiny", "unoptimized")] * 12
+SCHEDULE = [("tiny", "duckdb"), ("tiny", "unoptimized"), ("tiny", "unoptimized")] * 28
 SCHEDULE += [("medium", rival) for rival in ("duckdb", "unoptimized", "portable")] * 3
 SCHEDULE += [("large", rival) for rival in RIVALS if rival != "spark"]
 random.Random(0).shuffle(SCHEDULE)

@@ -1,6 +1,7 @@
 """Runs a search over a range of seeds."""
 
 import itertools
+import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -8,9 +9,16 @@ from contextlib import closing
 BATCH = 100
 
 
+def announced(batch):
+    if batch[0] and batch[0] % (100 * BATCH) == 0:
+        print(f"At seed {batch[0]}", file=sys.stderr)
+    return batch
+
+
 def search(make, seeds, jobs=1):
     """Prints each finding, and counts the verdicts. `make` gives a `Comparer` or a `Fuzzer`."""
-    batches = iter([list(own) for _, own in itertools.groupby(seeds, lambda seed: seed // BATCH)])
+    batches = [list(own) for _, own in itertools.groupby(seeds, lambda seed: seed // BATCH)]
+    batches = map(announced, batches)
 
     def work(_):
         verdicts = Counter()
