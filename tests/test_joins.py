@@ -136,6 +136,13 @@ def test_a_small_side_with_many_matches_keeps_its_order(spark):
     assert [tuple(row) for row in pairs] == expected
 
 
+@pytest.mark.parametrize("session", [None], indirect=True)
+@pytest.mark.parametrize("on", ["true", "a.id <> b.id + 1"])
+def test_one_row_against_a_long_run_of_others(session, peer, on):
+    a, b = (f"(SELECT * FROM many WHERE id < {rows})" for rows in (1100, 1050))
+    check(session, peer, KINDS[2].format(a=a, b=b, on=on))
+
+
 def test_an_empty_side(session, peer):
     empty = "(SELECT * FROM few WHERE id % 2 = 2)"
     for kind in KINDS:

@@ -20,7 +20,7 @@ pub(super) const MOST_ROWS: usize = u32::MAX as usize - BATCH_ROWS;
 pub(super) struct BuildSide {
     pub rows: usize,
     /// If the join pads probe rows, each column has one more row, which is null.
-    columns: Vec<Vector>,
+    pub columns: Vec<Vector>,
     pub index: Index,
     pub matches: Matches,
     pub ranges: Option<Ranges>,

@@ -104,7 +104,7 @@ fn copy<T: Copy + Default + Send>(
     fill: impl Fn(Vector, &mut [T]) + Sync,
 ) -> Result<Vec<T>> {
     let lengths: Vec<usize> = parts.iter().map(Vector::len).collect();
-    let mut values = vec![T::default(); lengths.iter().sum()];
+    let mut values = team.fill(lengths.iter().sum(), |_| T::default())?;
     let targets = slices(&mut values, lengths.into_iter());
     team.each(parts.into_iter().zip(targets), |(part, target)| fill(part, target))?;
     Ok(values)

@@ -12,6 +12,9 @@ use crate::team::{Team, slices};
 /// Short lists are copied this many rows at a time, which spares a branch on their length.
 const STRIDE: usize = 8;
 
+/// A list this long gets batches of its own, in which the probe row is a constant.
+const LONG_RUN: usize = 1024;
+
 /// Every thread reads all numbers to find its own, so more would gain nothing.
 const MOST_SORTERS: usize = 8;
 
@@ -79,10 +82,11 @@ impl Matches {
         lists_all: bool,
     ) -> Result<Self> {
         let row_of = || rows.map(|rows| [rows, &[null_row]].concat());
-        let in_place = |(own, start): (&[u32], u32)| {
-            own.iter().zip(start..).fold(true, |all, (&number, row)| all & (number == row))
-        };
-        if numbers.chunks(BATCH_ROWS).zip((0..).step_by(BATCH_ROWS)).all(in_place) {
+        if numbers
+            .chunks(BATCH_ROWS)
+            .zip((0..).step_by(BATCH_ROWS))
+            .all(|(own, start)| is_run(own, start))
+        {
             return Ok(row_of().map_or(Self::Same, Self::One));
         }
         let length = numbers.len();
@@ -134,6 +138,12 @@ impl Matches {
             }
         }
     }
+}
+
+/// Whether `rows` count up from `start`.
+pub(super) fn is_run(rows: &[u32], start: u32) -> bool {
+    (rows.iter().enumerate())
+        .fold(true, |all, (at, &row)| all & (row.wrapping_sub(at as u32) == start))
 }
 
 /// For each number up to `count` and one more, the row that has it or [`ABSENT`]. `numbers` are
@@ -269,6 +279,10 @@ impl<'a> Candidates<'a> {
                 simd::prefetch(rows, ahead.start as usize + STRIDE - 1);
             }
             let span = &mut spans[position];
+            let is_long = (span.end - span.start) as usize >= LONG_RUN;
+            if is_long && filled > 0 && quota >= LONG_RUN && self.sieve.is_none() {
+                break;
+            }
             let (room, mut taken) = (quota.min(capacity - filled), 0);
             if let Some((sieve, limits)) = &self.sieve {
                 while taken < room
@@ -303,6 +317,13 @@ impl<'a> Candidates<'a> {
 impl Pairs {
     pub(super) fn probe_rows(&self) -> Selection {
         self.probe.clone().unwrap_or_else(|| (0..self.build.len() as u32).collect())
+    }
+
+    /// The probe row and the first build row, if one meets a long run of the others.
+    pub(super) fn as_run(&self) -> Option<(u32, u32)> {
+        let probe =
+            self.probe.as_ref().filter(|own| own.len() >= LONG_RUN && own.first() == own.last())?;
+        is_run(&self.build, self.build[0]).then(|| (probe[0], self.build[0]))
     }
 
     pub(super) fn take(&self, pairs: Selection) -> Self {

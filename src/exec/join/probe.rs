@@ -7,7 +7,7 @@ use firesteel_types::{Condition, Error, ErrorClass, Result};
 use firesteel_vector::{Batch, BooleanBuffer, Flat, Selection, Vector, simd};
 
 use super::build::BuildSide;
-use super::matches::{Candidates, Lists, Matches, Pairs, Span};
+use super::matches::{Candidates, Lists, Matches, Pairs, Span, is_run};
 use super::{Join, Origin};
 use crate::expression::Evaluator;
 use crate::keys::{ABSENT, ByEntry};
@@ -200,7 +200,7 @@ impl<'a> Probe<'a> {
         }
         // A long list mostly has one row that passes, and then the batch goes on as it is.
         let rows = pass.batch.rows;
-        pairs.probe.take_if(|own| own.len() == rows && own.iter().zip(0..).all(|(a, b)| *a == b));
+        pairs.probe.take_if(|own| own.len() == rows && is_run(own, 0));
         Ok(assemble(&join.output, pass.batch, build, &pairs))
     }
 }
@@ -229,6 +229,18 @@ fn pad(probe: &[u32], build: &[u32], rows: std::ops::Range<u32>, null_row: u32) 
 }
 
 fn assemble(origins: &[Origin], batch: &Batch, build: &BuildSide, pairs: &Pairs) -> Batch {
+    if let Some((row, first)) = pairs.as_run() {
+        let rows = pairs.build.len();
+        let columns = origins.iter().filter_map(|origin| match *origin {
+            Origin::Probe(column) => {
+                let value = batch.columns[column].slice(row as usize, 1).flatten();
+                Some(Vector::Constant { value, rows })
+            }
+            Origin::Build(column) => Some(build.columns[column].slice(first as usize, rows)),
+            Origin::Mark => None,
+        });
+        return Batch::new(columns.collect(), rows);
+    }
     let from_probe = origins.iter().filter_map(|origin| match origin {
         Origin::Probe(column) => Some(&batch.columns[*column]),
         _ => None,

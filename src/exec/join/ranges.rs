@@ -151,7 +151,9 @@ impl Comparisons {
             let Ok(values) = evaluator.evaluate(&chunk, 0) else { return Ok(None) };
             let words = |at: usize| self.bounds[at].words(&values.columns[at], false);
             sorted.extend(words(0));
-            sieved.extend(self.has_sieve.then(|| words(self.bounds.len() - 1)).unwrap_or_default());
+            if self.has_sieve {
+                sieved.extend(words(self.bounds.len() - 1));
+            }
         }
         let mut entries =
             simd::map(rows, |row| u128::from(sorted[row as usize]) << 32 | u128::from(row));
