@@ -49,9 +49,16 @@ impl Slots {
 
     fn grow(&mut self, tags: usize) {
         let mut larger = vec![EMPTY; tags.div_ceil(4).max(2 * self.buckets.len())];
+        // Counting is quicker than probing a bucket that was just written to.
+        let mut filled = vec![0_u8; larger.len()];
         for Bucket { tags, numbers } in &self.buckets {
             for (&tag, &number) in tags.iter().zip(numbers).take_while(|(tag, _)| **tag != 0) {
-                let (bucket, lane) = probe(&larger, tag);
+                let mut bucket = home(&larger, tag);
+                while usize::from(filled[bucket]) == LANES {
+                    bucket = (bucket + 1) % larger.len();
+                }
+                let lane = usize::from(filled[bucket]);
+                filled[bucket] += 1;
                 (larger[bucket].tags[lane], larger[bucket].numbers[lane]) = (tag, number);
             }
         }
