@@ -136,6 +136,7 @@ def test_aggregates_of_whole_partitions(spark, file, keys):
                 "sum(half) over (w rows between 5 preceding and 2 following)",
                 "min(real) over (w rows between 300 preceding and 3 preceding)",
                 "max(half) over (w rows between unbounded preceding and 2 preceding)",
+                "max(half::decimal(30, 1)) over (w rows unbounded preceding)",
                 "count(few) over (w rows between unbounded preceding and 1 following)",
             ],
         ),

@@ -81,6 +81,18 @@ impl<'a> Team<'a> {
         Ok(results.into_iter().flatten().collect())
     }
 
+    /// The `value` of each of `rows` rows. Even zeros are worth sharing out, since memory that is
+    /// used again must be cleared.
+    pub(crate) fn fill<T: Send>(
+        self,
+        rows: usize,
+        value: impl Fn(usize) -> T + Send + Sync,
+    ) -> Result<Vec<T>> {
+        let Some(runtime) = self.runtime else { return Ok((0..rows).map(value).collect()) };
+        runtime
+            .install(|| Ok((0..rows).into_par_iter().with_min_len(BATCH_ROWS).map(value).collect()))
+    }
+
     /// A value for each of `rows` rows, which `work` gives a batch at a time.
     pub(crate) fn collect<T: Copy + Default + Send>(
         self,

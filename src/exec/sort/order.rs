@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use firesteel_plan::SortOrder;
 use firesteel_types::{Result, recurse};
-use firesteel_vector::{BATCH_ROWS, Cells, Flat, Values, simd};
+use firesteel_vector::{BATCH_ROWS, Cells, Flat, Native, Values, match_numbers, simd};
 
 use super::radix;
 use super::words::{CONTINUES, STRING_STEP, Spread, common_prefix, flip, load, prefetch};
@@ -35,6 +35,8 @@ pub(crate) type Key = (usize, SortOrder);
 struct Sorter<'a> {
     columns: &'a [Arc<Flat>],
     keys: &'a [Key],
+    /// The column of each key.
+    cells: Vec<Cells<'a>>,
     row_bits: u32,
     team: Team<'a>,
     /// Whether to leave in the spare words how many keys each row shares with the one before.
@@ -66,23 +68,31 @@ pub(super) fn sorted_and_marked<Mark: Copy + Send>(
     mark: impl Fn(usize) -> Mark + Sync,
 ) -> Result<(Vec<u32>, Vec<Mark>)> {
     let (row_bits, marks) = (rows.max(1).ilog2() + 1, size_of::<Mark>() > 0);
-    let sorter = Sorter { columns, keys, row_bits, team, marks };
-    let (mut entries, mut spare) = (vec![0; rows], vec![0; rows]);
-    team.map(entries.chunks_mut(PIECE).zip((0..).step_by(PIECE)), |(piece, first): (_, u64)| {
-        piece.iter_mut().zip(first..).for_each(|(entry, row)| *entry = row);
-        Ok(())
-    })?;
+    // A last key that the input is already in order of changes nothing, as with a log's times.
+    let keys = match keys {
+        [rest @ .., (last, order)] if ascends(&columns[*last], *order, marks) => rest,
+        _ => keys,
+    };
+    let cells = keys.iter().map(|&(column, _)| columns[column].cells()).collect();
+    let sorter = Sorter { columns, keys, cells, row_bits, team, marks };
+    let (mut entries, mut spare) = (team.fill(rows, |row| row as u64)?, team.fill(rows, |_| 0)?);
     sorter.sort(&mut entries, &mut spare, Level { key: 0, depth: None })?;
     spare.iter_mut().take(1).for_each(|first| *first = 0);
-    let (mut order, mut marked) = (vec![0; rows], vec![mark(0); rows]);
-    let found = entries.chunks(PIECE).zip(spare.chunks(PIECE));
-    let results = order.chunks_mut(PIECE).zip(marked.chunks_mut(PIECE));
-    team.map(found.zip(results), |((entries, shared), (order, marked))| {
-        order.iter_mut().zip(sorter.rows(entries)).for_each(|(slot, row)| *slot = row as u32);
-        marked.iter_mut().zip(shared).for_each(|(slot, &keys)| *slot = mark(keys as usize));
-        Ok(())
-    })?;
+    let (entries, shared, mark) = (&entries[..], &spare[..], &mark);
+    let order = team.fill(rows, move |at| (entries[at] % (1 << row_bits)) as u32)?;
+    let marked = team.fill(rows, move |at| mark(shared[at] as usize))?;
     Ok((order, marked))
+}
+
+/// Whether `column` has only numbers, in `order`, and if `strictly` no two alike.
+fn ascends(column: &Flat, order: SortOrder, strictly: bool) -> bool {
+    let step = if order.descending { Ordering::Greater } else { Ordering::Less };
+    let follows = |found: Ordering| found == step || found.is_eq() && !strictly;
+    column.nulls().is_none()
+        && match_numbers!(Values, column.values(),
+            numbers => numbers.is_sorted_by(|&left, &right| follows(left.order(right))),
+            _ => false,
+        )
 }
 
 /// Orders a row of one column against a row of another.
@@ -131,6 +141,10 @@ impl Sorter<'_> {
             spare.fill(self.keys.len() as u64);
             return Ok(());
         }
+        if let [first, second] = entries {
+            spare[1] = self.sort_pair(first, second, level.key) as u64;
+            return Ok(());
+        }
         let packed = self.pack(entries, spare, level)?;
         if packed.bits == 0 {
             return match packed.next.key < self.keys.len() {
@@ -143,6 +157,21 @@ impl Sorter<'_> {
             recurse(|| self.refine(entries, spare, &packed))?;
         }
         Ok(())
+    }
+
+    /// Gives the number of keys that the two share, which is at least `known`.
+    fn sort_pair(&self, first: &mut u64, second: &mut u64, known: usize) -> usize {
+        let [left, right] = [*first, *second].map(|own| (own % (1 << self.row_bits)) as usize);
+        for (key, cells) in self.cells.iter().enumerate().skip(known) {
+            let ordering = compare(self.keys[key].1, (cells, left), (cells, right));
+            if ordering.is_gt() {
+                std::mem::swap(first, second);
+            }
+            if ordering.is_ne() {
+                return key;
+            }
+        }
+        self.keys.len()
     }
 
     /// Fills the entries with words from `level` on, up to a nested key.
@@ -305,14 +334,25 @@ impl Sorter<'_> {
     }
 
     fn sort_nested(&self, entries: &mut [u64], spare: &mut [u64], level: Level) -> Result<()> {
-        let (column, order) = self.keys[level.key];
-        let cells = self.columns[column].cells();
+        let (order, cells) = (self.keys[level.key].1, &self.cells[level.key]);
         let by_value = |&left: &u64, &right: &u64| {
-            compare(order, (&cells, left as usize), (&cells, right as usize))
+            compare(order, (cells, left as usize), (cells, right as usize))
         };
+        // Pieces can be shared out and cancelled, and each later sort only merges two of them.
+        let mut width = PIECE;
+        while width < entries.len() {
+            self.team.map(entries.chunks_mut(width), |piece| {
+                piece.sort_by(by_value);
+                Ok(())
+            })?;
+            width *= 2;
+        }
         entries.sort_by(by_value);
         let mut start = 0;
         for tie in entries.chunk_by_mut(|left, right| by_value(left, right).is_eq()) {
+            if start % 1024 == 1023 {
+                firesteel_types::check_cancelled()?;
+            }
             self.sort(tie, &mut spare[start..][..tie.len()], level.next_key())?;
             spare[start] = level.key as u64;
             start += tie.len();
@@ -366,7 +406,11 @@ mod tests {
                     }
                     (_, number) => Value::Integer(number),
                 };
-                let values: Vec<Value> = (0..rows).map(&mut value).collect();
+                let mut values: Vec<Value> = (0..rows).map(&mut value).collect();
+                if *data_type == T::Integer && random.bool() {
+                    let repeats = random.i64(1..3);
+                    values = (0..rows as i64).map(|row| Value::Integer(row / repeats)).collect();
+                }
                 columns.push(Arc::new(Flat::from_values(data_type, &values).unwrap()));
                 keys.push((
                     key,

@@ -5,7 +5,7 @@
 //! as [`differences`] where those add up, and otherwise from a [`Tree`].
 
 use firesteel_functions::{Accumulator, BoundAggregate, Groups};
-use firesteel_types::Result;
+use firesteel_types::{Result, check_cancelled};
 use firesteel_vector::{BATCH_ROWS, Batch, Builder, Flat, Reservation, Selection, Vector};
 
 use super::differences::{self, Totals};
@@ -112,6 +112,7 @@ impl Aggregate<'_> {
     ) -> Result<()> {
         let (mut groups, mut rows, mut position) = (Vec::new(), Vec::new(), 0);
         let mut flush = |groups: &mut Vec<u32>, rows: &mut Vec<u32>| {
+            check_cancelled()?;
             let batch = Batch::select_columns(&self.arguments, &Selection::from(rows.clone()));
             accumulator.update(Groups::Each(groups), &batch.columns, position)?;
             position += rows.len() as u64;

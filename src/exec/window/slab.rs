@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use firesteel_functions::Body;
 use firesteel_plan::Expr;
-use firesteel_plan::window::{WindowCall, WindowFunction};
+use firesteel_plan::window::{Edge, WindowCall, WindowFunction};
 use firesteel_types::{DataType, Result, Semantics};
 use firesteel_vector::{Batch, Flat, Selection, Vector, simd};
 
@@ -132,13 +132,17 @@ impl<'a> Slab<'a> {
                 or_null(picking::nth(&self.frames(&call.frame, &kept)?, *position, &kept))
             }
             WindowFunction::Aggregate { function, semantics } => {
-                if let Some(order) =
-                    extremes::order(function, data_type).filter(|_| seed.is_empty())
+                if let Some(order) = extremes::order(function)
+                    && seed.is_empty()
+                    && extremes::are_single_words(&argument(0)?)
                 {
                     let kept = self.kept(call, true)?;
                     let (values, frames) =
                         (kept.select(&argument(0)?), self.frames(&call.frame, &kept)?);
-                    return or_null(extremes::rows(&values, data_type, order, &frames, &kept));
+                    let running = matches!(call.frame[0], Edge::Partition);
+                    return or_null(extremes::rows(
+                        &values, data_type, order, &frames, running, &kept,
+                    ));
                 }
                 let kept = self.kept(call, false)?;
                 let aggregate = self.aggregate(call, function, semantics, &kept, seed)?;

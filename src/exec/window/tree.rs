@@ -9,7 +9,7 @@
 //! A batch of frames climbs it together, with one `merge` for each level and side.
 
 use firesteel_functions::{Accumulator, BoundAggregate};
-use firesteel_types::Result;
+use firesteel_types::{Result, check_cancelled};
 use firesteel_vector::{Flat, Reservation};
 
 use super::frames::Frame;
@@ -39,6 +39,7 @@ impl Tree {
         let widest = frames.iter().map(Frame::len).max().unwrap_or(0);
         let mut levels = vec![leaves];
         for below in 0..widest.checked_ilog2().unwrap_or(0) as usize {
+            check_cancelled()?;
             let nodes = levels[below].first().map_or(0, Flat::len);
             let mut accumulator = (bound.accumulator)();
             accumulator.resize(nodes.div_ceil(2));
@@ -62,6 +63,7 @@ impl Tree {
             if parts.nodes.is_empty() {
                 return Ok(());
             }
+            check_cancelled()?;
             // A state that collects values can be large, and so is reserved before it is copied.
             let node_bytes = bytes(level) / level.first().map_or(1, Flat::len);
             memory.resize(accumulator.bytes() + node_bytes * parts.nodes.len())?;
