@@ -26,6 +26,8 @@ SHARED = [
 
 @pytest.mark.parametrize("array", SHARED, ids=lambda array: str(array.type))
 def test_values_pass_in_and_out_in_place(spark, array):
+    # A short result is copied into one piece.
+    array = pa.concat_arrays([array] * 1000)
     frame = spark.createDataFrame(pa.table({"v": array}))
     result = frame.toArrow()["v"]
     assert result.to_pylist() == array.to_pylist()

@@ -51,7 +51,7 @@ fn exact(value: i64, unit: f64) -> Parts {
 fn double(value: f64) -> Parts {
     // No other number of up to 15 digits is the same double, so these digits are the shortest.
     let (magnitude, scaled) = (value.abs(), (value.abs() * FRACTION).round_ties_even());
-    let is_plain = (magnitude >= 1e-3) & (magnitude < 1e7) | (magnitude == 0.0);
+    let is_plain = (1e-3..1e7).contains(&magnitude) | (magnitude == 0.0);
     let whole =
         if is_plain & (scaled / FRACTION == magnitude) { magnitude.floor() } else { f64::NAN };
     Parts { is_negative: value.is_sign_negative(), whole, fraction: scaled - whole * FRACTION }

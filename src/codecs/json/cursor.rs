@@ -22,6 +22,7 @@ pub struct Syntax {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
 pub(super) enum Fault {
     Invalid,
     /// The text ends inside a value.
@@ -31,10 +32,14 @@ pub(super) enum Fault {
 pub(super) type Scanned<T> = Result<T, Fault>;
 
 /// A whole scalar, or the opening of an object or an array.
+///
+/// It and [`Fault`] hold only whole words. Single bytes that overlap a pointer would have it copied
+/// in pieces, which stalls the processor.
 #[derive(Clone, Copy)]
 pub(super) enum Token<'a> {
     Null,
-    Boolean(bool),
+    True,
+    False,
     Integer(&'a [u8]),
     Float(&'a [u8]),
     String(Escaped<'a>),
@@ -46,7 +51,7 @@ pub(super) enum Token<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct Escaped<'a> {
     raw: &'a [u8],
-    has_escapes: bool,
+    escapes: usize,
 }
 
 #[derive(Clone)]
@@ -128,8 +133,8 @@ impl<'a> Cursor<'a> {
             b'{' => self.open(Token::Object),
             b'[' => self.open(Token::Array),
             b'n' => self.word(b"null", Token::Null),
-            b't' => self.word(b"true", Token::Boolean(true)),
-            b'f' => self.word(b"false", Token::Boolean(false)),
+            b't' => self.word(b"true", Token::True),
+            b'f' => self.word(b"false", Token::False),
             b'\'' if self.syntax.single_quotes => self.string(b'\'').map(Token::String),
             _ => self.non_numeric_number(),
         }
@@ -215,7 +220,7 @@ impl<'a> Cursor<'a> {
         let raw = &rest[..rest.iter().take_while(is_part).count()];
         self.at += raw.len();
         let is_valid = self.syntax.bare_names && !raw.is_empty();
-        if is_valid { Ok(Escaped { raw, has_escapes: false }) } else { Err(Fault::Invalid) }
+        if is_valid { Ok(Escaped { raw, escapes: 0 }) } else { Err(Fault::Invalid) }
     }
 
     /// Moves past the next value.
@@ -305,7 +310,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn string(&mut self, quote: u8) -> Scanned<Escaped<'a>> {
-        let (start, mut has_escapes) = (self.at + 1, false);
+        let (start, mut escapes) = (self.at + 1, 0);
         let mut at = start;
         loop {
             at = skip_ordinary(self.text, at, quote);
@@ -313,7 +318,7 @@ impl<'a> Cursor<'a> {
                 [byte, ..] if byte == quote => break,
                 [] => return Err(Fault::Truncated),
                 [b'\\', ..] => {
-                    has_escapes = true;
+                    escapes += 1;
                     self.escape_length(&self.text[at + 1..])?
                 }
                 [..b' ', ..] if !self.syntax.control_characters => return Err(Fault::Invalid),
@@ -321,7 +326,7 @@ impl<'a> Cursor<'a> {
             };
         }
         self.at = at + 1;
-        Ok(Escaped { raw: &self.text[start..at], has_escapes })
+        Ok(Escaped { raw: &self.text[start..at], escapes })
     }
 
     fn escape_length(&self, after: &[u8]) -> Scanned<usize> {
@@ -374,7 +379,7 @@ impl<'a> Escaped<'a> {
     where
         'a: 'b,
     {
-        if self.has_escapes { self.unescape(scratch) } else { self.raw }
+        if self.escapes > 0 { self.unescape(scratch) } else { self.raw }
     }
 
     fn unescape(self, out: &mut Vec<u8>) -> &[u8] {

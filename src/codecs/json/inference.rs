@@ -185,7 +185,7 @@ impl Walk<'_> {
             (_, Guess::Scalar(DataType::String)) => cursor.finish(token),
             (Token::Integer(digits), Guess::Scalar(DataType::Long)) if digits.len() <= 18 => Ok(()),
             (Token::Null, _)
-            | (Token::Boolean(_), Guess::Scalar(DataType::Boolean))
+            | (Token::True | Token::False, Guess::Scalar(DataType::Boolean))
             | (Token::Integer(_) | Token::Float(_), Guess::Scalar(DataType::Double)) => Ok(()),
             (Token::Object | Token::Array, _) => recurse(|| self.container(cursor, token, guess)),
             _ => self.scalar(token, guess),

@@ -360,7 +360,8 @@ impl RowsBuilder<'_> {
             (DataType::Decimal(decimal), Integer(number) | Float(number)) => {
                 out.push_decimal(text::parse_decimal(number, *decimal)?).ok()
             }
-            (DataType::Boolean, Token::Boolean(value)) => out.push_boolean(value).ok(),
+            (DataType::Boolean, Token::True) => out.push_boolean(true).ok(),
+            (DataType::Boolean, Token::False) => out.push_boolean(false).ok(),
             (DataType::Timestamp, Integer(seconds)) => {
                 out.push(text::parse_integer(seconds)?.checked_mul(1_000_000)?).ok()
             }

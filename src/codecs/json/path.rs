@@ -223,7 +223,9 @@ impl Search<'_> {
     fn copy(&mut self, token: Token) -> Scanned<()> {
         match token {
             Token::Null => self.out.extend_from_slice(b"null"),
-            Token::Boolean(value) => text::write_boolean(value, self.out),
+            Token::True | Token::False => {
+                text::write_boolean(matches!(token, Token::True), self.out)
+            }
             Token::Integer(b"-0") => self.out.push(b'0'),
             Token::Integer(digits) => self.out.extend_from_slice(digits),
             Token::Float(number) if self.is_exact => self.out.extend_from_slice(number),

@@ -15,7 +15,7 @@ pub fn parse_variant(text: &[u8], out: &mut Encoder) -> Result<()> {
         cursor.variant(token, &mut Vec::new(), out)?;
         let ends = match (token, text.get(cursor.at)) {
             (Token::Integer(_) | Token::Float(_), Some(next)) => next.is_ascii_whitespace(),
-            (Token::Null | Token::Boolean(_), Some(next)) => {
+            (Token::Null | Token::True | Token::False, Some(next)) => {
                 !next.is_ascii_alphanumeric() && *next != b'_'
             }
             _ => true,
@@ -48,7 +48,7 @@ impl Cursor<'_> {
     ) -> Scanned<()> {
         let written = match token {
             Token::Null => out.push(Node::Null),
-            Token::Boolean(value) => out.push(Node::Boolean(value)),
+            Token::True | Token::False => out.push(Node::Boolean(matches!(token, Token::True))),
             Token::String(string) => out.push(Node::String(string.content(scratch))),
             Token::Integer(digits) if let Some(value) = text::parse_integer(digits) => {
                 out.push(Node::Integer(value))

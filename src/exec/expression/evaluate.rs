@@ -137,6 +137,7 @@ impl Evaluator<'_> {
         if !matches!(vector, Vector::Dictionary { .. }) {
             return Ok(vector);
         }
+        firesteel_functions::check_copies(&vector)?;
         let flat = Vector::Flat(vector.flatten());
         if self.program.nodes[id].shared {
             frame.flattened.insert(id, flat.clone());

@@ -214,6 +214,7 @@ fn natural_logarithms(call: Call) -> Result<Flat> {
     Ok(call.result(results)?.with_more_nulls(Some(&defined.into())))
 }
 
+#[allow(clippy::redundant_closure, reason = "only a closure can be made to inline")]
 fn powers(call: Call) -> Result<Flat> {
     if let Some([2.0]) = call.constant(1).map(Flat::numbers::<f64>).transpose()? {
         return call.map_numbers(|base: f64| base * base);

@@ -13,14 +13,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
         python: &["upper(col: ColumnOrName)", "ucase(str: ColumnOrName)"],
         doc: "A string in upper case.",
         example: ("upper('straße')", "STRASSE"),
-        ..Function::scalar(|site| change_case::<true>(site))
+        ..Function::scalar(change_case::<true>)
     },
     Function {
         names: &["lower", "lcase"],
         python: &["lower(col: ColumnOrName)", "lcase(str: ColumnOrName)"],
         doc: "A string in lower case.",
         example: ("lower('ÉTÉ')", "été"),
-        ..Function::scalar(|site| change_case::<false>(site))
+        ..Function::scalar(change_case::<false>)
     },
     Function {
         names: &["initcap"],

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use fancy_regex::{Captures, Regex, RegexBuilder};
 use firesteel_types::{Condition, Error, ErrorClass, Result, check_cancelled};
@@ -11,6 +13,8 @@ use crate::conditions::invalid_parameter;
 
 const PATTERN: Condition =
     Condition::new(ErrorClass::Runtime, "INVALID_PARAMETER_VALUE.PATTERN", "22023");
+
+const MOST_SETBACKS: usize = 4096;
 
 const LINE_ENDS: [char; 5] = ['\n', '\r', '\u{85}', '\u{2028}', '\u{2029}'];
 const BEFORE_LAST_LINE_END: &str = r"(?=(?:\r\n|(?<!\r)\n|[\r\x{85}\x{2028}\x{2029}])?\z)";
@@ -23,6 +27,8 @@ pub struct JavaRegex {
     may_backtrack: bool,
     /// Made for the first search.
     short: OnceLock<Option<ShortRegex>>,
+    /// How often that gave up. A pattern that backtracks much is left to the library.
+    setbacks: AtomicUsize,
     /// Java's `$` also matches before a final line break. That takes look-ahead, which is slow, so
     /// only text that ends in one pays for it.
     for_final_line_end: OnceLock<Result<Regex>>,
@@ -57,13 +63,14 @@ impl JavaRegex {
         let may_backtrack = source.as_bytes().windows(2).any(|pair| {
             matches!(pair, b"(?" | [b'\\', b'1'..=b'9' | b'k'] | [b'+' | b'*' | b'?', b'+'])
         });
-        let (short, for_final_line_end) = Default::default();
+        let (short, setbacks, for_final_line_end) = Default::default();
         Ok(Self {
             source: source.to_owned(),
             function,
             regex,
             may_backtrack,
             short,
+            setbacks,
             for_final_line_end,
         })
     }
@@ -81,7 +88,7 @@ impl JavaRegex {
         if self.may_backtrack || text.len() > 256 {
             check_cancelled()?;
         }
-        if !text.ends_with(LINE_ENDS) {
+        if matches!(text.as_bytes(), [.., b' '..=b'~']) || !text.ends_with(LINE_ENDS) {
             return Ok(&self.regex);
         }
         let compile = || compile(&self.source, BEFORE_LAST_LINE_END, self.function);
@@ -104,7 +111,9 @@ impl JavaRegex {
         with_groups: bool,
     ) -> impl Iterator<Item = Result<Found<'a>>> {
         let compile = || ShortRegex::new(&translate(&self.source, r"\z"));
-        let suits = ShortRegex::suits(text) && !text.ends_with(['\n', '\r']);
+        let suits = ShortRegex::suits(text)
+            && !matches!(text.as_bytes(), [.., b'\n' | b'\r'])
+            && self.setbacks.load(Relaxed) < MOST_SETBACKS;
         let mut short = suits.then(|| self.short.get_or_init(compile).as_ref()).flatten();
         let mut next = Some(0);
         std::iter::from_fn(move || {
@@ -112,7 +121,9 @@ impl JavaRegex {
             let found = match short.map(|short| short.find(text.as_bytes(), from)) {
                 Some(Ok(groups)) => Ok(Found::Short(groups?)),
                 _ => {
-                    short = None;
+                    if short.take().is_some() {
+                        self.setbacks.fetch_add(1, Relaxed);
+                    }
                     self.find(text, from, with_groups).transpose()?
                 }
             };

@@ -167,12 +167,21 @@ struct Regexes<'a> {
     function: &'static str,
     first: &'a OnceLock<JavaRegex>,
     latest: Option<JavaRegex>,
+    /// The compiled pattern, once a row has shown that it is this batch's constant.
+    constant: Option<&'a JavaRegex>,
+    is_constant: bool,
 }
 
 impl Regexes<'_> {
+    #[inline]
     fn get(&mut self, pattern: &[u8]) -> Result<&JavaRegex> {
+        self.constant.map_or_else(|| self.look_up(pattern), Ok)
+    }
+
+    fn look_up(&mut self, pattern: &[u8]) -> Result<&JavaRegex> {
         let fits = |regex: &JavaRegex| regex.source.as_bytes() == pattern;
         if let Some(first) = self.first.get().filter(|first| fits(first)) {
+            self.constant = self.is_constant.then_some(first);
             return Ok(first);
         }
         let regex = match self.latest.take() {
@@ -193,7 +202,8 @@ fn bind(
 ) -> Result<BoundScalar> {
     let first = OnceLock::new();
     signature.fallible_kernel(true, move |call| {
-        body(call, &mut Regexes { function, first: &first, latest: None })
+        let (first, is_constant) = (&first, call.constant(1).is_some());
+        body(call, &mut Regexes { function, first, latest: None, constant: None, is_constant })
     })
 }
 

@@ -198,7 +198,7 @@ impl ShortRegex {
     /// The first match that starts at `start` or later, in text that [suits](Self::suits).
     #[inline]
     pub fn find(&self, text: &[u8], mut start: usize) -> Result<Option<Groups>, GaveUp> {
-        let mut patience = 2 * text.len() + 16;
+        let mut patience = text.len() - start + 6;
         let mut retries = [Retry::Unmark { slot: 0, position: 0 }; MOST_RETRIES];
         while start <= text.len() {
             let is_initial = |byte: &u8| self.initials[usize::from(*byte)];
