@@ -9,6 +9,7 @@ from concurrent.futures import Future, wait
 import pytest
 
 from firesteel import InheritableThread
+from firesteel.core import operations
 from firesteel.errors import IllegalArgumentException, PySparkException
 from firesteel.sql import functions as F
 
@@ -128,6 +129,9 @@ def test_each_way_to_cancel(spark, tmp_path, job, way):
         "stop": spark.stop,
     }
     if way == "stop":
+        # A session that stops first would refuse the job.
+        while not operations._running:
+            time.sleep(0.01)
         time.sleep(0.3)
     assert "cancelled" in stop(outcome, cancel[way])
 

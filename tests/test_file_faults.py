@@ -51,24 +51,19 @@ def test_a_file_that_changes_after_read_is_named(spark, tmp_path, form, change):
         assert load(spark, path, form).count() == 200
 
 
-@pytest.mark.parametrize("placement", ["inline"], indirect=True)
 @pytest.mark.parametrize("form", FORMATS)
-def test_a_file_that_changes_under_a_query_is_named(spark, tmp_path, form, placement):
-    path = save(spark, tmp_path / "old", form, 20_000)
-
-    def truncate(batches):
-        for batch in batches:
-            os.truncate(path, 100)
-            yield batch
-
-    spark.conf.set("spark.sql.execution.arrow.maxRecordsPerBatch", 100)
-    rows = spark.read.load(str(path), form, "value string", rowTag="row")
-    try:
-        count = rows.mapInArrow(truncate, rows.schema).count()
-    except PySparkException as error:
-        count = error.getCondition()
-    # The scan may have ended before the function began.
-    assert count in (20_000, "FAILED_READ_FILE.FILE_CHANGED")
+def test_a_file_that_changes_under_a_query_is_named(spark, tmp_path, form):
+    content = save(spark, tmp_path / "one", form, 3).read_bytes()
+    # More files than an iterator reads ahead.
+    paths = [tmp_path / f"{number}.{form}" for number in range(300)]
+    for path in paths:
+        path.write_bytes(content)
+    rows = load(spark, tmp_path / f"*.{form}", form).toLocalIterator()
+    next(rows)
+    other = save(spark, tmp_path / "other", form, 50).read_bytes()
+    for path in paths:
+        path.write_bytes(other)
+    assert failure(lambda: list(rows)).getCondition() == "FAILED_READ_FILE.FILE_CHANGED"
 
 
 @pytest.mark.parametrize(

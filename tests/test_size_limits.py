@@ -10,6 +10,7 @@ import pytest
 
 from firesteel.errors import AnalysisException
 from firesteel.sql import functions as F
+from firesteel.sql.types import ArrayType, LongType
 
 
 def chain(start, turns, step):
@@ -89,6 +90,7 @@ TOO_COMPLEX = {
     "wide type": lambda rows: chain(
         rows, 40, lambda rows, _: rows.select(F.struct("id", "id").alias("id"))
     ),
+    "given type": lambda rows: rows.id.cast(chain(LongType(), 5000, lambda it, _: ArrayType(it))),
     "repartition": lambda rows: rows.repartition(2_000_000_000),
     "range": lambda rows: rows.sparkSession.range(0, 1, 1, 2_000_000_000),
 }
@@ -145,3 +147,9 @@ def test_large_values_are_made_a_few_rows_at_a_time():
     query = "SELECT lpad(id, 1000000, 'a') AS text FROM range(0, 400, 1, 1)"
     total = f"SELECT sum(octet_length(text) + ascii(text)) FROM ({query})"
     assert with_little_memory([total]) == [str(400 * 1_000_097)]
+
+
+def test_a_large_array_is_not_copied_for_a_whole_batch():
+    pairs = "(SELECT sequence(id, id + 999999) AS items FROM range(2)), range(5000) AS other"
+    query = f"SELECT count(*) FROM {pairs} WHERE size(concat(items, array(other.id))) > 0"
+    assert with_little_memory([query]) == ["FUNCTION_RESULT_TOO_LARGE"]

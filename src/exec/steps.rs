@@ -1,6 +1,6 @@
 //! The steps that keep no state between batches.
 
-use firesteel_functions::FUNCTION_RESULT_TOO_LARGE;
+use firesteel_functions::{FUNCTION_RESULT_TOO_LARGE, check_copies};
 use firesteel_plan::{Attribute, ColumnId};
 use firesteel_types::Result;
 use firesteel_vector::{BATCH_ROWS, Batch, Selection};
@@ -45,7 +45,13 @@ impl Step for Expand {
                 while done < batch.rows {
                     let rows = most_rows.min(batch.rows - done);
                     let part = (rows < batch.rows).then(|| batch.slice(done, rows));
-                    match evaluator.evaluate(part.as_ref().unwrap_or(&batch), place.partition) {
+                    let results =
+                        evaluator.evaluate(part.as_ref().unwrap_or(&batch), place.partition);
+                    let fitting = results.and_then(|results| {
+                        results.columns.iter().filter(|_| may_retry).try_for_each(check_copies)?;
+                        Ok(results)
+                    });
+                    match fitting {
                         Err(error)
                             if error.condition() == FUNCTION_RESULT_TOO_LARGE
                                 && may_retry

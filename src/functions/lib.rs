@@ -40,5 +40,5 @@ pub use generators::{BoundGenerator, Part};
 pub use math::{first_bucket, new_seed};
 pub use nested::has_map;
 pub use registry::{families, functions, lookup};
-pub use size::{FUNCTION_RESULT_TOO_LARGE, check_size, limit_results};
+pub use size::{FUNCTION_RESULT_TOO_LARGE, check_copies, check_size, limit_results};
 pub use variant::encode_variant;

@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use firesteel_types::{Condition, ErrorClass, Result, check_cancelled};
+use firesteel_vector::{Values, Vector};
 
 /// Fewer rows at a time may succeed.
 pub const FUNCTION_RESULT_TOO_LARGE: Condition =
@@ -24,6 +25,20 @@ pub fn limit_results(memory_of_a_thread: usize) {
 #[inline]
 pub fn check_size(bytes: usize) -> Result<()> {
     if bytes < SMALL { Ok(()) } else { check_large(bytes) }
+}
+
+/// For a vector that is about to get a copy of an array for each row that shares it.
+pub fn check_copies(vector: &Vector) -> Result<()> {
+    match (vector, vector.entries().values()) {
+        (Vector::Constant { .. } | Vector::Dictionary { .. }, Values::List { offsets, .. })
+            if vector.len() > 1 =>
+        {
+            let entries = offsets.len() - 1;
+            let length = (offsets[entries] - offsets[0]) as usize / entries.max(1);
+            check_size(length * vector.len() * size_of::<u64>())
+        }
+        _ => Ok(()),
+    }
 }
 
 #[cold]

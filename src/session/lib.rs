@@ -31,7 +31,7 @@ pub use configuration::{Configuration, is_fixed, is_modifiable};
 pub use files::Destination;
 pub use firesteel_exec::POLL_INTERVAL;
 pub use firesteel_planner::analyzer::spell;
-pub use firesteel_planner::build::limits::too_complex;
+pub use firesteel_planner::build::limits::{check_type, too_complex};
 pub use frame::{Buckets, Frame, FrameCursor, FramePartitions, Layout, Metrics};
 pub use keywords::{explain_mode, join_kind, lateral_join_kind, nearest_join, partition_count};
 pub use session::Session;

@@ -97,6 +97,12 @@ pub fn type_to_python<'py>(py: Python<'py>, data_type: &DataType) -> PyResult<Bo
 }
 
 pub fn type_from_python(object: &Bound<'_, PyAny>) -> PyResult<DataType> {
+    let data_type = any_type_from_python(object)?;
+    firesteel_session::check_type(&data_type).map_err(to_python)?;
+    Ok(data_type)
+}
+
+fn any_type_from_python(object: &Bound<'_, PyAny>) -> PyResult<DataType> {
     let py = object.py();
     if !object.is_instance(&types_module(py)?.getattr(intern!(py, "DataType"))?)? {
         let parameters = [

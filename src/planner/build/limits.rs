@@ -19,7 +19,7 @@ pub fn checked_partitions(count: usize) -> Result<usize> {
     if count <= MOST_PARTITIONS { Ok(count) } else { Err(too_complex(refusal())) }
 }
 
-pub(super) fn check_type(data_type: &DataType) -> Result<()> {
+pub fn check_type(data_type: &DataType) -> Result<()> {
     if !data_type.is_nested() || fits(data_type, 0, &mut 0) {
         return Ok(());
     }
