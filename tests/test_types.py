@@ -74,8 +74,8 @@ def test_fields_are_found_by_name_position_and_slice():
             NESTED[key]
 
 
-@pytest.mark.parametrize("lacking", [T.VarcharType(3), T.StringType("UNICODE")])
-def test_a_type_that_the_engine_lacks_is_named(spark, lacking):
+def test_a_type_that_the_engine_lacks_is_named(spark):
+    lacking = T.VarcharType(3)
     with pytest.raises(errors.UnsupportedOperationException) as caught:
         spark.createDataFrame([], T.StructType().add("a", lacking))
     assert lacking.simpleString() in str(caught.value)

@@ -9,7 +9,6 @@ use pyo3::types::IntoPyDict;
 
 use crate::watch::check_process;
 
-
 /// Where the latest panic was, on whichever thread.
 static PANIC_LOCATION: Mutex<String> = Mutex::new(String::new());
 

@@ -42,6 +42,6 @@ pub use cursor::Cursor;
 pub use partitions::{Partitions, planned_partitions};
 pub use pools::POLL_INTERVAL;
 pub use results::Conversion;
-pub use spill::compact;
 pub use runtime::{Cancellation, Runtime};
 pub use sort::words::float_word;
+pub use spill::compact;

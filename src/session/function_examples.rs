@@ -8,8 +8,7 @@ fn every_example_gives_its_result() {
     let session = Session::start([zone].into()).unwrap();
     let run = |call: &str| {
         let query = format!("SELECT coalesce(CAST(({call}) AS STRING), 'NULL')");
-        let batches =
-            session.sql(&query, Bindings::default())?.collect()?;
+        let batches = session.sql(&query, Bindings::default())?.collect()?;
         let cell = batches[0].columns[0].value(0, &firesteel_types::DataType::String);
         Ok::<_, firesteel_types::Error>(cell.as_str().unwrap().to_owned())
     };

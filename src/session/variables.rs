@@ -200,8 +200,7 @@ impl Session {
         }
         let data_type = data_type.map_or(resolved.data_type.clone(), |own| own.as_nullable());
         let query = one_row_of(vec![default.clone()]);
-        let value =
-            self.row_as(query, std::slice::from_ref(&data_type), bindings)?.pop();
+        let value = self.row_as(query, std::slice::from_ref(&data_type), bindings)?.pop();
         Ok(Variable {
             value: value.unwrap_or(Value::Null),
             data_type: data_type.as_nullable(),

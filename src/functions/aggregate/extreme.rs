@@ -43,11 +43,17 @@ impl<T: Native, C: Combine<T>> Fold<T, C> {
         self.seen.mark(groups, flat.nulls());
         let (values, numbers) = (&mut self.values[..], flat.numbers::<T>()?);
         if let (Groups::Single(_), None) = (groups, flat.nulls()) {
-            let held = values[0];
-            values[0] = simd::dispatch(
+            // The compiler will not reorder a fold of floats, so the lanes are spelled out.
+            let ((chunks, rest), mut lanes) = (numbers.as_chunks::<32>(), [self.start; 32]);
+            simd::dispatch(
                 #[inline(always)]
-                || numbers.iter().copied().fold(held, C::combine),
+                || {
+                    for chunk in chunks {
+                        lanes = std::array::from_fn(|at| C::combine(lanes[at], chunk[at]));
+                    }
+                },
             );
+            values[0] = lanes.iter().chain(rest).copied().fold(values[0], C::combine);
         } else {
             groups.visit_values(numbers, flat.nulls(), |group, new| {
                 values[group] = C::combine(values[group], new);
