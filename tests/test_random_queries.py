@@ -37,7 +37,7 @@ def test_a_query_shrinks_to_what_makes_it_fail(tmp_path):
         long, lambda script: queries(script=script).statement(), lambda own: "FULL JOIN" in own.text
     )
     assert len(re.findall("JOIN", short.text)) == 1
-    assert len(short.text) < 250
+    assert len(short.text) < len(long.text) / 3
 
 
 def test_without_the_optimizer_a_filter_stays_above_its_join(spark, capsys):
