@@ -1,6 +1,7 @@
 """Fixtures for all tests, which run in UTC whatever the machine's time zone."""
 
 import os
+import signal
 import sys
 import time
 
@@ -12,6 +13,8 @@ from firesteel.sql import SparkSession
 
 os.environ["TZ"] = "UTC"
 time.tzset()
+# A shell starts background jobs with Ctrl-C ignored, and the tests of it would never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture
