@@ -9,7 +9,7 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use firesteel_types::{Error, Result, watching};
+use firesteel_types::{Condition, Error, Result, watching};
 use firesteel_vector::{BATCH_ROWS, Batch};
 use parking_lot::Mutex;
 
@@ -100,6 +100,10 @@ impl Query<'_> {
                 [] => {}
             }
             if let Some((_, error)) = phase.failure.into_inner() {
+                // A task that was stopped because Python failed in another is not the cause.
+                if error.condition() == Condition::JOB_CANCELLED {
+                    self.cancellation.check_python()?;
+                }
                 return Err(error);
             }
             if phase.halted.into_inner() {
