@@ -19,7 +19,8 @@ CASES = [
         polars=(lambda pl: pl.col("price").cast(pl.Decimal(18, 6)) * (1 - pl.col("rate"))),
         by="sum",
     ),
-    expression("decimal division", "floor(price / rate)"),
+    # DuckDB divides as doubles, and can fall just short of a whole quotient.
+    expression("decimal division", "round(price / rate)"),
     expression(
         "rounding decimals",
         "round(price, 1)",
