@@ -167,9 +167,7 @@ def test_a_killed_statement_leaves_the_old_state_or_the_new(
 
     program, states = SESSION.format(str(warehouse)) + STATEMENTS[statement], []
     changes = supervisor.run(program, **faults).changes
-    # Most changes are SQLite's pages and hidden files' bytes, which no reader sees one by one.
-    steps = [step for step, kind in enumerate(changes, 1) if kind not in ("open", "write", "sync")]
-    for step in [*steps, 0]:
+    for step in [*range(1, len(changes) + 1), 0]:
         prepare()
         assert supervisor.run(program, stop=step, **faults).code == (-signal.SIGKILL if step else 0)
         states.append(state(spark, warehouse))
